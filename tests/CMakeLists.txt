@@ -1,0 +1,3 @@
+if(CTFP_SIM)
+    add_subdirectory(rtl)
+endif()
