@@ -1,0 +1,82 @@
+// Turns each cycle in which something fires into one row for the queue, or drops it. A row is a
+// time, who fired, every payload, and `cut`: end the open packet before these events.
+//
+// A row in which nobody fired is a marker. It lends its time to a packet's end or beginning:
+//
+//   when                                        row
+//   a cut is due and the queue is empty         marker; ends the packet
+//   events meet the queue's last free place     marker; ends the packet and starts a gap
+//   the queue has drained during a gap          this cycle's events or a marker; begins a packet
+//
+// Everything in a gap is dropped, so a loss lies exactly between two packets. A cut falls due on
+// `flush`, and whenever the bits of the time above WINDOW_BITS change. That is both the timeout
+// and what keeps 27-bit timestamps exact: a packet's events share the high bits of its beginning.
+`default_nettype none
+
+module ctfp_intake #(
+    parameter SOURCES      = 1,  // strobes
+    parameter PAYLOAD_BITS = 1,  // all payloads together
+    parameter WINDOW_BITS  = 20  // low bits of the time that may differ within a packet
+) (
+    input wire clk,
+    input wire rst,
+
+    // From the design
+    input wire [     SOURCES-1:0] fire,
+    input wire [PAYLOAD_BITS-1:0] payload,
+    input wire [            63:0] now,
+    input wire                    flush,
+
+    // To the queue
+    input  wire                    empty,
+    input  wire                    last_place,
+    output wire                    push,
+    output wire                    row_cut,
+    output wire [     SOURCES-1:0] row_fired,
+    output reg  [            63:0] row_time,
+    output reg  [PAYLOAD_BITS-1:0] row_payload,
+
+    // Events dropped in the gaps that have ended
+    output wire [63:0] discarded
+);
+    // The design sees only these registers.
+    reg [SOURCES-1:0] fired;
+    reg any_fired, flushed, new_window;
+
+    always @(posedge clk) begin
+        fired       <= fire;
+        any_fired   <= |fire;
+        flushed     <= flush;
+        new_window  <= now[63:WINDOW_BITS] != row_time[63:WINDOW_BITS];
+        row_time    <= now;
+        row_payload <= payload;
+        if (rst) {fired, any_fired, flushed, new_window, row_time} <= 0;
+    end
+
+    reg in_gap;
+    reg cut_due;
+    reg packet_open;  // once the rows pushed so far have been packed
+    reg mark;         // the queue is empty and needs a row, whether or not anything fired
+
+    wire accept = in_gap ? mark : !last_place;
+    wire resume = in_gap && mark;
+
+    assign push      = mark || any_fired && !in_gap;
+    assign row_fired = accept ? fired : 0;
+    assign row_cut   = cut_due || new_window || last_place;
+
+    always @(posedge clk) begin
+        mark   <= empty && !push && (in_gap || cut_due && packet_open);
+        in_gap <= in_gap ? !mark : any_fired && last_place;
+        // A flush covers the events of its own cycle, so it waits for the next row.
+        cut_due     <= flushed || (cut_due || new_window) && (in_gap || !push);
+        packet_open <= packet_open && !push || resume || any_fired && accept;
+        if (rst) {mark, in_gap, cut_due, packet_open} <= 0;
+    end
+
+    ctfp_drop_counter #(.SOURCES(SOURCES)) drop_counter (
+        .clk(clk), .rst(rst), .fired(fired), .drop(!accept), .publish(resume), .discarded(discarded)
+    );
+endmodule
+
+`default_nettype wire

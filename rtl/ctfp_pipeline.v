@@ -1,0 +1,124 @@
+// The probe's stages, wired together. Instantiate ctfp_probe, which checks its parameters and
+// works these out from them.
+//
+//          rows        rows          chunks       words        words        bytes
+//   intake ----> queue ----> encoder -----> packer ----> buffer ----> framer ----> skid
+`default_nettype none
+
+module ctfp_pipeline #(
+    // As in ctfp_encoder
+    parameter                  SOURCES      = 1,
+    parameter [16*SOURCES-1:0] WIDTHS       = 1,
+    parameter [32*SOURCES-1:0] IDS          = 0,
+    parameter [   SOURCES-1:0] BYTE_ALIGNED = 0,
+    parameter [         127:0] UUID         = 0,
+    parameter [           7:0] STREAM_ID    = 0,
+    parameter [           7:0] INSTANCE_ID  = 0,
+    parameter [   SOURCES-1:0] EXTENDED     = 0,
+    parameter [32*SOURCES-1:0] OFFSETS      = 0,
+    parameter                  PAYLOAD_BITS = 1,
+
+    parameter WINDOW_BITS       = 20,  // log2 of FLUSH_TICKS
+    parameter ROW_ADDRESS_BITS  = 8,   // log2 of the rows in the queue
+    parameter WORD_ADDRESS_BITS = 9,   // log2 of the 16-bit words in the largest packet
+    parameter SLOT_BITS         = 1,   // log2 of PACKETS
+    parameter FULL_WORDS        = 256  // a packet with this many words takes no more events
+) (
+    input wire clk,
+    input wire rst,
+
+    input wire [     SOURCES-1:0] fire,
+    input wire [PAYLOAD_BITS-1:0] payload,
+    input wire [            63:0] now,
+    input wire                    flush,
+
+    output wire [7:0] tx_data,
+    output wire       tx_last,
+    output wire       tx_valid,
+    input  wire       tx_ready
+);
+    localparam TIMESTAMP_BEGIN_AT = 48 * 8;  // where closing a packet leaves the packer
+
+    wire empty, last_place, push, row_cut, head_cut, head_valid, retire;
+    wire [SOURCES-1:0] row_fired, head_fired;
+    wire [63:0] row_time, head_time, discarded;
+    wire [PAYLOAD_BITS-1:0] row_payload, head_payload;
+
+    ctfp_intake #(
+        .SOURCES(SOURCES), .PAYLOAD_BITS(PAYLOAD_BITS), .WINDOW_BITS(WINDOW_BITS)
+    ) intake (
+        .clk(clk), .rst(rst), .fire(fire), .payload(payload), .now(now), .flush(flush),
+        .empty(empty), .last_place(last_place), .push(push), .row_cut(row_cut),
+        .row_fired(row_fired), .row_time(row_time), .row_payload(row_payload),
+        .discarded(discarded)
+    );
+
+    ctfp_queue #(.WIDTH(PAYLOAD_BITS + 64 + SOURCES + 1), .ADDRESS_BITS(ROW_ADDRESS_BITS)) queue (
+        .clk(clk), .rst(rst),
+        .push(push), .row({row_payload, row_time, row_fired, row_cut}),
+        .empty(empty), .last_place(last_place),
+        .head({head_payload, head_time, head_fired, head_cut}), .head_valid(head_valid),
+        .retire(retire)
+    );
+
+    wire chunk_valid, chunk_align, chunk_rewind, full, room, commit;
+    wire [15:0] chunk, content_size;
+    wire [4:0] chunk_bits;
+
+    ctfp_encoder #(
+        .SOURCES(SOURCES), .WIDTHS(WIDTHS), .IDS(IDS), .BYTE_ALIGNED(BYTE_ALIGNED),
+        .UUID(UUID), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID),
+        .EXTENDED(EXTENDED), .OFFSETS(OFFSETS), .PAYLOAD_BITS(PAYLOAD_BITS)
+    ) encoder (
+        .clk(clk), .rst(rst),
+        .head_valid(head_valid), .head_cut(head_cut), .head_fired(head_fired),
+        .head_time(head_time), .head_payload(head_payload), .retire(retire), .discarded(discarded),
+        .chunk_valid(chunk_valid), .chunk(chunk), .chunk_bits(chunk_bits),
+        .chunk_align(chunk_align), .chunk_rewind(chunk_rewind),
+        .full(full), .content_size(content_size), .room(room), .commit(commit)
+    );
+
+    wire write, available, read, free;
+    wire [SLOT_BITS-1:0] write_slot;
+    wire [SLOT_BITS+WORD_ADDRESS_BITS-1:0] write_address;
+    wire [WORD_ADDRESS_BITS-1:0] read_address;
+    wire [15:0] write_word, read_word;
+
+    ctfp_packer #(
+        .WORD_ADDRESS_BITS(WORD_ADDRESS_BITS), .SLOT_BITS(SLOT_BITS),
+        .START(TIMESTAMP_BEGIN_AT), .FULL_WORDS(FULL_WORDS)
+    ) packer (
+        .clk(clk), .rst(rst),
+        .chunk_valid(chunk_valid), .chunk(chunk), .chunk_bits(chunk_bits),
+        .chunk_align(chunk_align), .chunk_rewind(chunk_rewind),
+        .full(full), .content_size(content_size),
+        .write_slot(write_slot), .write(write), .write_address(write_address),
+        .write_word(write_word)
+    );
+
+    ctfp_buffer #(.WORD_ADDRESS_BITS(WORD_ADDRESS_BITS), .SLOT_BITS(SLOT_BITS)) buffer (
+        .clk(clk), .rst(rst),
+        .room(room), .write_slot(write_slot), .write(write), .write_address(write_address),
+        .write_word(write_word), .commit(commit),
+        .available(available), .read(read), .read_address(read_address), .read_word(read_word),
+        .free(free)
+    );
+
+    wire [7:0] out_data;
+    wire out_last, out_valid, out_ready;
+
+    ctfp_framer #(.WORD_ADDRESS_BITS(WORD_ADDRESS_BITS)) framer (
+        .clk(clk), .rst(rst),
+        .available(available), .read(read), .read_address(read_address), .read_word(read_word),
+        .free(free),
+        .out_data(out_data), .out_last(out_last), .out_valid(out_valid), .out_ready(out_ready)
+    );
+
+    ctfp_skid #(.WIDTH(9)) skid (
+        .clk(clk), .rst(rst),
+        .in_data({out_last, out_data}), .in_valid(out_valid), .in_ready(out_ready),
+        .out_data({tx_last, tx_data}), .out_valid(tx_valid), .out_ready(tx_ready)
+    );
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,165 @@
+// The probe: events in, CTF packets out as a byte stream. docs/probe.md explains it.
+//
+// To record an event, raise a bit of `fire` for a cycle with that source's bits of `payload`
+// valid. Any sources may fire together, in every cycle: the probe never stalls the design, and
+// counts what it has to drop. Payloads lie side by side with source 0 lowest, and within one the
+// metadata's first field is lowest. Lists of parameters also have source 0 lowest.
+`default_nettype none
+
+module ctfp_probe #(
+    // How many strobes. The events of one cycle are recorded in the order of their sources.
+    parameter SOURCES = 1,
+    // Each source's payload bits, 16 bits a source. A width may be 0.
+    parameter [16*SOURCES-1:0] WIDTHS = 8,
+    // Each source's event id, 32 bits a source; by default its number. An id above 30 takes the
+    // extended header, which is 69 bits longer.
+    parameter [32*SOURCES-1:0] IDS = source_numbers(SOURCES),
+    // A bit a source: its payload starts on a byte boundary, as one that holds text must.
+    parameter [SOURCES-1:0] BYTE_ALIGNED = 0,
+    // The longest burst, in cycles with events, that an empty queue is sure to absorb. The queue
+    // has two rows more, rounded up to a power of two.
+    parameter DEPTH = 254,
+    // The largest packet: a power of two from 128 to 4096.
+    parameter PACKET_BYTES = 1024,
+    // How many packets the buffer holds: a power of two, at least 2.
+    parameter PACKETS = 2,
+    // A part-filled packet leaves when the time passes a multiple of this: a power of two from 2
+    // to 2^27. The default is 10 ms at 100 MHz and 87 ms at 12 MHz.
+    parameter FLUSH_TICKS = 1 << 20,
+    // 0: the time is the cycles since reset. 1: it is `time_in`, which must never go down.
+    parameter EXTERNAL_TIME = 0,
+    // The trace's UUID, with its digits in the order in which the metadata writes them.
+    parameter [127:0] UUID = 0,
+    // The stream class in the metadata, and which of its probes this is: 0 to 255 each.
+    parameter STREAM_ID = 0,
+    parameter INSTANCE_ID = 0
+) (
+    input wire clk,
+    input wire rst,  // synchronous; one cycle is enough
+
+    // From the design
+    input wire [              SOURCES-1:0] fire,
+    input wire [payload_bits(SOURCES)-1:0] payload,
+    input wire [                     63:0] time_in,
+    input wire                             flush,  // send all up to this cycle without waiting
+
+    // To the link
+    output wire [7:0] tx_data,
+    output wire       tx_last,  // the last byte of a packet
+    output wire       tx_valid,
+    input  wire       tx_ready
+);
+    function [32*SOURCES-1:0] source_numbers(input integer sources);
+        integer s;
+        for (s = 0; s < sources; s = s + 1) source_numbers[32*s+:32] = s;
+    endfunction
+
+    function integer width(input integer source);
+        width = {16'd0, WIDTHS[16*source+:16]};
+    endfunction
+
+    function integer offset(input integer source);
+        integer s;
+        begin
+            offset = 0;
+            for (s = 0; s < source; s = s + 1) offset = offset + width(s);
+        end
+    endfunction
+
+    // A port cannot be empty, so a probe without payloads has one bit that it ignores.
+    function integer payload_bits(input integer sources);
+        payload_bits = offset(sources) > 0 ? offset(sources) : 1;
+    endfunction
+
+    function [32*SOURCES-1:0] offsets(input integer sources);
+        integer s;
+        for (s = 0; s < sources; s = s + 1) offsets[32*s+:32] = offset(s);
+    endfunction
+
+    function [SOURCES-1:0] extended(input integer sources);
+        integer s;
+        for (s = 0; s < sources; s = s + 1) extended[s] = IDS[32*s+:32] > 30;
+    endfunction
+
+    function integer largest_event_bits(input integer sources);
+        integer s, bits;
+        begin
+            largest_event_bits = 0;
+            for (s = 0; s < sources; s = s + 1) begin
+                bits = (IDS[32*s+:32] > 30 ? 101 : 32) + (BYTE_ALIGNED[s] ? 7 : 0) + width(s);
+                if (bits > largest_event_bits) largest_event_bits = bits;
+            end
+        end
+    endfunction
+
+    // Sources may share an id, as two instances of one block do, if they are laid out alike.
+    function ids_clash(input integer sources);
+        integer a, b;
+        begin
+            ids_clash = 1'b0;
+            for (a = 0; a < sources; a = a + 1)
+                for (b = 0; b < a; b = b + 1)
+                    if (IDS[32*a+:32] == IDS[32*b+:32])
+                        if (width(a) != width(b) || BYTE_ALIGNED[a] != BYTE_ALIGNED[b])
+                            ids_clash = 1'b1;
+        end
+    endfunction
+
+    function power_of_two(input integer n, input integer least, input integer most);
+        power_of_two = n >= least && n <= most && (n & (n - 1)) == 0;
+    endfunction
+
+    localparam PAYLOAD_BITS = payload_bits(SOURCES);
+    localparam HEADER_WORDS = 28;
+    localparam TRAILER_WORDS = 2;
+    localparam WORDS_IN_FLIGHT = 3;  // chunks that `full` has yet to count when an event starts
+    localparam EVENT_WORDS = (largest_event_bits(SOURCES) + 15) / 16;
+    localparam FULL_WORDS = PACKET_BYTES / 2 - TRAILER_WORDS - EVENT_WORDS - WORDS_IN_FLIGHT;
+
+    // Verilog-2005 has no $error, but every tool names a module that it cannot find.
+    generate
+        if (SOURCES < 1) begin : bad_sources
+            ctfp_error_SOURCES_must_be_at_least_1 error ();
+        end else if (ids_clash(SOURCES)) begin : bad_ids
+            ctfp_error_IDS_repeats_an_id_with_another_width_or_alignment error ();
+        end else if (DEPTH < 1 || DEPTH > 65534) begin : bad_depth
+            ctfp_error_DEPTH_must_be_from_1_to_65534 error ();
+        end else if (!power_of_two(PACKET_BYTES, 128, 4096)) begin : bad_packet_bytes
+            ctfp_error_PACKET_BYTES_must_be_a_power_of_two_from_128_to_4096 error ();
+        end else if (FULL_WORDS <= HEADER_WORDS) begin : bad_widths
+            ctfp_error_WIDTHS_has_an_event_too_large_for_PACKET_BYTES error ();
+        end else if (!power_of_two(PACKETS, 2, 65536)) begin : bad_packets
+            ctfp_error_PACKETS_must_be_a_power_of_two_from_2_to_65536 error ();
+        end else if (!power_of_two(FLUSH_TICKS, 2, 1 << 27)) begin : bad_flush_ticks
+            ctfp_error_FLUSH_TICKS_must_be_a_power_of_two_from_2_to_134217728 error ();
+        end else if (EXTERNAL_TIME != 0 && EXTERNAL_TIME != 1) begin : bad_external_time
+            ctfp_error_EXTERNAL_TIME_must_be_0_or_1 error ();
+        end else if (STREAM_ID < 0 || STREAM_ID > 255) begin : bad_stream_id
+            ctfp_error_STREAM_ID_must_be_from_0_to_255 error ();
+        end else if (INSTANCE_ID < 0 || INSTANCE_ID > 255) begin : bad_instance_id
+            ctfp_error_INSTANCE_ID_must_be_from_0_to_255 error ();
+        end else begin : checked
+            wire [63:0] cycles;
+
+            ctfp_counter #(.WIDTH(64)) time_base (
+                .clk(clk), .rst(rst), .step(1'b1), .count(cycles)
+            );
+
+            ctfp_pipeline #(
+                .SOURCES(SOURCES), .WIDTHS(WIDTHS), .IDS(IDS), .BYTE_ALIGNED(BYTE_ALIGNED),
+                .UUID(UUID), .STREAM_ID(STREAM_ID[7:0]), .INSTANCE_ID(INSTANCE_ID[7:0]),
+                .EXTENDED(extended(SOURCES)), .OFFSETS(offsets(SOURCES)),
+                .PAYLOAD_BITS(PAYLOAD_BITS), .WINDOW_BITS($clog2(FLUSH_TICKS)),
+                .ROW_ADDRESS_BITS($clog2(DEPTH + 2)), .WORD_ADDRESS_BITS($clog2(PACKET_BYTES / 2)),
+                .SLOT_BITS($clog2(PACKETS)), .FULL_WORDS(FULL_WORDS)
+            ) pipeline (
+                .clk(clk), .rst(rst),
+                .fire(fire), .payload(payload), .now(EXTERNAL_TIME != 0 ? time_in : cycles),
+                .flush(flush),
+                .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
+            );
+        end
+    endgenerate
+endmodule
+
+`default_nettype wire
