@@ -1,0 +1,53 @@
+// Logs what the demo does, a line an event, from the design's own signals. It takes nothing from
+// the probe or the metadata, so the tests can hold a decoded trace to it.
+`default_nettype none
+
+module demo_bench (
+    input  wire        clk,
+    input  wire        rst,
+    input  wire [31:0] seed,
+    input  wire        run,
+    output wire        idle,
+
+    input  wire [63:0] now,
+    output wire [ 7:0] tx_data,
+    output wire        tx_valid,
+    input  wire        tx_ready
+);
+    `include "demo_registers.vh"
+
+    import "DPI-C" context function void demo_log(input longint unsigned cycle, input string text);
+
+    demo_top demo (.*);
+
+    function automatic string register_name(input [9:0] target);
+        case (target)
+            DMA_ADDRESS: return "DMA_ADDRESS";
+            DMA_START:   return "DMA_START";
+            DMA_SUM:     return "DMA_SUM";
+            IRQ_PENDING: return "IRQ_PENDING";
+            default:     return "unknown";
+        endcase
+    endfunction
+
+    always @(posedge clk)
+        if (!rst) begin
+            if (demo.done)
+                demo_log(now, $sformatf("bus_access op=%0s target=%s data=%0d wait_cycles=%0d",
+                                        demo.write ? "WRITE" : "READ", register_name(demo.target),
+                                        demo.data, demo.waited));
+            if (demo.push)
+                demo_log(now, $sformatf("fifo_push sample=%0d level=%0d",
+                                        $signed(demo.sensor_sample), demo.level));
+            if (demo.pop)
+                demo_log(now, $sformatf("dma_write address=%0d sample=%0d",
+                                        demo.address, $signed(demo.sample)));
+            if (demo.finished) demo_log(now, $sformatf("dma_done sum=%0d", $signed(demo.sum)));
+            if (demo.irq.raise[LINE_TIMER]) demo_log(now, "irq_raise line=TIMER");
+            if (demo.irq.raise[LINE_DMA]) demo_log(now, "irq_raise line=DMA");
+            if (demo.falls_asleep) demo_log(now, "cpu_sleep");
+            if (demo.gives_up) demo_log(now, $sformatf("job_timeout job=%0d", demo.job));
+        end
+endmodule
+
+`default_nettype wire
