@@ -1,0 +1,90 @@
+// The probe under a simulator that has X. After one cycle of reset no output may be X, though
+// every payload is X unless its source fires. It writes trace/stream_0 and log, for the metadata
+// in icarus_bench.tsdl.
+//
+// It also reaches where the C bench cannot: it moves the probe's own time base to just short of a
+// carry into each of its segments.
+`default_nettype none
+
+module icarus_bench;
+    reg clk = 1'b0, rst = 1'b1, flush = 1'b0, tx_ready = 1'b0;
+    reg [1:0] fire;
+    reg [4:0] number;
+    reg [23:0] text;
+    wire [7:0] tx_data;
+    wire tx_last, tx_valid;
+
+    ctfp_probe #(
+        .SOURCES(2), .WIDTHS({16'd24, 16'd5}), .BYTE_ALIGNED(2'b10), .DEPTH(6), .PACKET_BYTES(128)
+    ) probe (
+        .clk(clk), .rst(rst), .fire(fire), .payload({text, number}), .time_in(64'bx), .flush(flush),
+        .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
+    );
+
+    integer stream, log, seed = 1;
+    reg [63:0] now;
+
+    function chance(input integer percent);
+        chance = {$random(seed)} % 100 < percent;
+    endfunction
+
+    function [7:0] letter(input [7:0] first);
+        letter = first + {$random(seed)} % 26;
+    endfunction
+
+    task run(input integer cycles, input integer fire_percent, input integer link_percent);
+        repeat (cycles) begin
+            fire     = {chance(fire_percent), chance(fire_percent)};
+            number   = fire[0] ? $random(seed) : 5'bx;
+            text     = fire[1] ? {letter("a"), letter("a"), letter("A")} : 24'bx;
+            tx_ready = chance(link_percent);
+            if (fire[0]) $fdisplay(log, "%0d number value=%0d", now, $signed(number));
+            if (fire[1])
+                $fdisplay(log, "%0d text value=%c%c%c", now, text[7:0], text[15:8], text[23:16]);
+
+            #1;
+            if (tx_valid !== 1'b0 && ^{tx_valid, tx_last, tx_data} === 1'bx)
+                $fatal(1, "an output is X in cycle %0d", now);
+            if (tx_valid && tx_ready) $fwrite(stream, "%c", tx_data);
+            clk = 1'b1;
+            #1 clk = 1'b0;
+            now = now + 1;
+        end
+    endtask
+
+    task set_time(input [63:0] later);
+        begin
+            now                                      = {later[63:4], now[3:0]};
+            probe.checked.time_base.segment[0].value = now[19:4];
+            probe.checked.time_base.segment[1].value = now[35:20];
+            probe.checked.time_base.segment[2].value = now[51:36];
+            probe.checked.time_base.segment[3].value = now[63:52];
+        end
+    endtask
+
+    integer bits;
+
+    initial begin
+        stream = $fopen("trace/stream_0", "wb");
+        log    = $fopen("log", "w");
+        #1 clk = 1'b1;
+        #1 clk = 1'b0;
+        rst = 1'b0;
+        now = 0;
+
+        run(300, 5, 100);
+        run(300, 50, 0);
+        run(1000, 5, 70);
+        for (bits = 20; bits <= 52; bits = bits + 16) begin
+            set_time((64'd1 << bits) - 128);
+            run(400, 5, 100);
+        end
+        flush = 1'b1;
+        run(1000, 0, 100);
+        $fclose(stream);
+        $fclose(log);
+        $finish;
+    end
+endmodule
+
+`default_nettype wire
