@@ -118,47 +118,50 @@ module ctfp_probe #(
 
     // Verilog-2005 has no $error, but every tool names a module that it cannot find.
     generate
-        if (SOURCES < 1) begin : bad_sources
-            ctfp_error_SOURCES_must_be_at_least_1 error ();
-        end else if (ids_clash(SOURCES)) begin : bad_ids
-            ctfp_error_IDS_repeats_an_id_with_another_width_or_alignment error ();
-        end else if (DEPTH < 1 || DEPTH > 65534) begin : bad_depth
-            ctfp_error_DEPTH_must_be_from_1_to_65534 error ();
-        end else if (!power_of_two(PACKET_BYTES, 128, 4096)) begin : bad_packet_bytes
-            ctfp_error_PACKET_BYTES_must_be_a_power_of_two_from_128_to_4096 error ();
-        end else if (FULL_WORDS <= HEADER_WORDS) begin : bad_widths
-            ctfp_error_WIDTHS_has_an_event_too_large_for_PACKET_BYTES error ();
-        end else if (!power_of_two(PACKETS, 2, 65536)) begin : bad_packets
-            ctfp_error_PACKETS_must_be_a_power_of_two_from_2_to_65536 error ();
-        end else if (!power_of_two(FLUSH_TICKS, 2, 1 << 27)) begin : bad_flush_ticks
-            ctfp_error_FLUSH_TICKS_must_be_a_power_of_two_from_2_to_134217728 error ();
-        end else if (EXTERNAL_TIME != 0 && EXTERNAL_TIME != 1) begin : bad_external_time
-            ctfp_error_EXTERNAL_TIME_must_be_0_or_1 error ();
-        end else if (STREAM_ID < 0 || STREAM_ID > 255) begin : bad_stream_id
-            ctfp_error_STREAM_ID_must_be_from_0_to_255 error ();
-        end else if (INSTANCE_ID < 0 || INSTANCE_ID > 255) begin : bad_instance_id
-            ctfp_error_INSTANCE_ID_must_be_from_0_to_255 error ();
-        end else begin : checked
-            wire [63:0] cycles;
+        case (1'b1)
+            SOURCES < 1:
+                ctfp_error_SOURCES_must_be_at_least_1 error ();
+            ids_clash(SOURCES):
+                ctfp_error_IDS_repeats_an_id_with_another_width_or_alignment error ();
+            DEPTH < 1 || DEPTH > 65534:
+                ctfp_error_DEPTH_must_be_from_1_to_65534 error ();
+            !power_of_two(PACKET_BYTES, 128, 4096):
+                ctfp_error_PACKET_BYTES_must_be_a_power_of_two_from_128_to_4096 error ();
+            FULL_WORDS <= HEADER_WORDS:
+                ctfp_error_WIDTHS_has_an_event_too_large_for_PACKET_BYTES error ();
+            !power_of_two(PACKETS, 2, 65536):
+                ctfp_error_PACKETS_must_be_a_power_of_two_from_2_to_65536 error ();
+            !power_of_two(FLUSH_TICKS, 2, 1 << 27):
+                ctfp_error_FLUSH_TICKS_must_be_a_power_of_two_from_2_to_134217728 error ();
+            EXTERNAL_TIME != 0 && EXTERNAL_TIME != 1:
+                ctfp_error_EXTERNAL_TIME_must_be_0_or_1 error ();
+            STREAM_ID < 0 || STREAM_ID > 255:
+                ctfp_error_STREAM_ID_must_be_from_0_to_255 error ();
+            INSTANCE_ID < 0 || INSTANCE_ID > 255:
+                ctfp_error_INSTANCE_ID_must_be_from_0_to_255 error ();
+            default: begin : checked
+                wire [63:0] cycles;
 
-            ctfp_counter #(.WIDTH(64)) time_base (
-                .clk(clk), .rst(rst), .step(1'b1), .count(cycles)
-            );
+                ctfp_counter #(.WIDTH(64)) time_base (
+                    .clk(clk), .rst(rst), .step(1'b1), .count(cycles)
+                );
 
-            ctfp_pipeline #(
-                .SOURCES(SOURCES), .WIDTHS(WIDTHS), .IDS(IDS), .BYTE_ALIGNED(BYTE_ALIGNED),
-                .UUID(UUID), .STREAM_ID(STREAM_ID[7:0]), .INSTANCE_ID(INSTANCE_ID[7:0]),
-                .EXTENDED(extended(SOURCES)), .OFFSETS(offsets(SOURCES)),
-                .PAYLOAD_BITS(PAYLOAD_BITS), .WINDOW_BITS($clog2(FLUSH_TICKS)),
-                .ROW_ADDRESS_BITS($clog2(DEPTH + 2)), .WORD_ADDRESS_BITS($clog2(PACKET_BYTES / 2)),
-                .SLOT_BITS($clog2(PACKETS)), .FULL_WORDS(FULL_WORDS)
-            ) pipeline (
-                .clk(clk), .rst(rst),
-                .fire(fire), .payload(payload), .now(EXTERNAL_TIME != 0 ? time_in : cycles),
-                .flush(flush),
-                .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
-            );
-        end
+                ctfp_pipeline #(
+                    .SOURCES(SOURCES), .WIDTHS(WIDTHS), .IDS(IDS), .BYTE_ALIGNED(BYTE_ALIGNED),
+                    .UUID(UUID), .STREAM_ID(STREAM_ID[7:0]), .INSTANCE_ID(INSTANCE_ID[7:0]),
+                    .EXTENDED(extended(SOURCES)), .OFFSETS(offsets(SOURCES)),
+                    .PAYLOAD_BITS(PAYLOAD_BITS), .WINDOW_BITS($clog2(FLUSH_TICKS)),
+                    .ROW_ADDRESS_BITS($clog2(DEPTH + 2)),
+                    .WORD_ADDRESS_BITS($clog2(PACKET_BYTES / 2)),
+                    .SLOT_BITS($clog2(PACKETS)), .FULL_WORDS(FULL_WORDS)
+                ) pipeline (
+                    .clk(clk), .rst(rst),
+                    .fire(fire), .payload(payload), .flush(flush),
+                    .now(EXTERNAL_TIME != 0 ? time_in : cycles),
+                    .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
+                );
+            end
+        endcase
     endgenerate
 endmodule
 

@@ -3,7 +3,7 @@
 // in icarus_bench.tsdl.
 //
 // It also reaches where the C bench cannot: it moves the probe's own time base to just short of a
-// carry into each of its segments.
+// carry into each of its segments. A NETLIST has no such names, and runs without that.
 `default_nettype none
 
 module icarus_bench;
@@ -14,10 +14,8 @@ module icarus_bench;
     wire [7:0] tx_data;
     wire tx_last, tx_valid;
 
-    ctfp_probe #(
-        .SOURCES(2), .WIDTHS({16'd24, 16'd5}), .BYTE_ALIGNED(2'b10), .DEPTH(6), .PACKET_BYTES(128)
-    ) probe (
-        .clk(clk), .rst(rst), .fire(fire), .payload({text, number}), .time_in(64'bx), .flush(flush),
+    icarus_probe wrapper (
+        .clk(clk), .rst(rst), .fire(fire), .number(number), .text(text), .flush(flush),
         .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
     );
 
@@ -54,11 +52,13 @@ module icarus_bench;
 
     task set_time(input [63:0] later);
         begin
-            now                                      = {later[63:4], now[3:0]};
-            probe.checked.time_base.segment[0].value = now[19:4];
-            probe.checked.time_base.segment[1].value = now[35:20];
-            probe.checked.time_base.segment[2].value = now[51:36];
-            probe.checked.time_base.segment[3].value = now[63:52];
+`ifndef NETLIST
+            now = {later[63:4], now[3:0]};
+            wrapper.probe.checked.time_base.segment[0].value = now[19:4];
+            wrapper.probe.checked.time_base.segment[1].value = now[35:20];
+            wrapper.probe.checked.time_base.segment[2].value = now[51:36];
+            wrapper.probe.checked.time_base.segment[3].value = now[63:52];
+`endif
         end
     endtask
 

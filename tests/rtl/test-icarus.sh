@@ -1,13 +1,29 @@
 #!/bin/sh
-# Runs the Verilog benches under Icarus, and holds the probe's trace to its log.
+# Usage: test-icarus.sh rtl|netlist
+# Runs the probe under Icarus, as written or as Yosys maps it to an iCE40, and holds its trace to
+# the log.
 # shellcheck source=tests/rtl/common.sh
 . "$(dirname "$0")/common.sh"
 need iverilog vvp babeltrace2
 
-mkdir trace
-for bench in drop_counter_bench icarus_bench; do
-    iverilog -g2005 -Wall -s "$bench" -o "$bench" "$here/$bench.v" "$rtl"/*.v
+# simulate BENCH ARGUMENT...
+simulate() {
+    bench=$1
+    shift
+    iverilog -s "$bench" -o "$bench" "$@" "$here/$bench.v"
     vvp -n "$bench"
-done
+}
+
+mkdir trace
+if [ "$1" = netlist ]; then
+    need yosys
+    yosys -q -p 'synth_ice40 -top icarus_probe; splitnets; write_verilog -noattr netlist.v' \
+        "$here/icarus_probe.v" "$rtl"/*.v
+    cells=$(dirname "$(command -v yosys)")/../share/yosys/ice40/cells_sim.v
+    simulate icarus_bench -DNETLIST -DNO_ICE40_DEFAULT_ASSIGNMENTS "$cells" netlist.v
+else
+    simulate drop_counter_bench -g2005 -Wall "$rtl"/*.v
+    simulate icarus_bench -g2005 -Wall "$here/icarus_probe.v" "$rtl"/*.v
+fi
 cat "$here/../../metadata/probe.tsdl" "$here/icarus_bench.tsdl" >trace/metadata
 "$here/hold-to-log.sh" "$work/trace" "$work/log"

@@ -81,6 +81,15 @@ static unsigned event_bits(const struct bench *bench, uint64_t fire)
     return bits;
 }
 
+static uint64_t largest_source(const struct bench *bench)
+{
+    uint64_t largest = 1;
+    for (unsigned s = 1; s < bench->parameters.sources; s++)
+        if (event_bits(bench, UINT64_C(1) << s) > event_bits(bench, largest))
+            largest = UINT64_C(1) << s;
+    return largest;
+}
+
 static void burst(struct bench *bench, unsigned cycles)
 {
     while (cycles--)
@@ -160,11 +169,12 @@ static void events_meet_the_end_of_a_packet(void **state)
     unsigned rows = bench->parameters.depth < 8 ? bench->parameters.depth : 8;
     uint64_t packets = 10 + 60000 / bench->parameters.packet_bytes;
 
-    /* Events come back to back, as that is when the packer learns latest that it is full. */
+    /* The worst case is the largest event twice running, from any position. */
     while (bench->reader.packets < packets) {
         unsigned bits = 0;
         for (unsigned row = 0; row < rows; row++) {
-            uint64_t fire = bench_some_sources(bench);
+            bool largest = rng_chance(&bench->rng, 60);
+            uint64_t fire = largest ? largest_source(bench) : bench_some_sources(bench);
             bits += event_bits(bench, fire);
             bench_cycle(bench, fire);
         }
