@@ -1,0 +1,31 @@
+find_package(PkgConfig REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate) # for its fast CRC-32
+
+file(GLOB library_sources CONFIGURE_DEPENDS
+    base/*.c model/*.c tsdl/*.c decode/*.c source/*.c trace/*.c output/*.c)
+add_library(ctfp STATIC ${library_sources})
+target_include_directories(ctfp PUBLIC include PRIVATE .)
+target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ctfp PRIVATE ZLIB::ZLIB PkgConfig::deflate m)
+
+# Dumps compressed in these ways are read if the library is there.
+find_package(LibLZMA)
+find_package(BZip2)
+pkg_check_modules(zstd IMPORTED_TARGET libzstd)
+if(LIBLZMA_FOUND)
+    target_compile_definitions(ctfp PRIVATE CTFP_HAVE_LZMA)
+    target_link_libraries(ctfp PRIVATE LibLZMA::LibLZMA)
+endif()
+if(BZIP2_FOUND)
+    target_compile_definitions(ctfp PRIVATE CTFP_HAVE_BZIP2)
+    target_link_libraries(ctfp PRIVATE BZip2::BZip2)
+endif()
+if(zstd_FOUND)
+    target_compile_definitions(ctfp PRIVATE CTFP_HAVE_ZSTD)
+    target_link_libraries(ctfp PRIVATE PkgConfig::zstd)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(ctfprobe ${cli_sources})
+target_link_libraries(ctfprobe PRIVATE ctfp)

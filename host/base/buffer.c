@@ -1,0 +1,47 @@
+#include "base/buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/bits.h"
+#include "base/compiler.h"
+
+bool ctfp_buffer_reserve(struct ctfp_buffer *buffer, size_t more)
+{
+    if (buffer->data && more <= buffer->capacity - buffer->size)
+        return true;
+    if (more > SIZE_MAX / 4 || buffer->size > SIZE_MAX / 4)
+        return false;
+    size_t capacity = CTFP_MAX(buffer->size + more, buffer->capacity + buffer->capacity / 2);
+    uint8_t *data = realloc(buffer->data, capacity + CTFP_BITS_SLACK);
+    if (!data)
+        return false;
+    memset(data + capacity, 0, CTFP_BITS_SLACK);
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+bool ctfp_buffer_append(struct ctfp_buffer *buffer, const void *bytes, size_t size)
+{
+    if (!ctfp_buffer_reserve(buffer, size))
+        return false;
+    if (size)
+        memcpy(buffer->data + buffer->size, bytes, size);
+    buffer->size += size;
+    return true;
+}
+
+void ctfp_buffer_drop_front(struct ctfp_buffer *buffer, size_t size)
+{
+    if (size == 0)
+        return;
+    buffer->size -= size;
+    memmove(buffer->data, buffer->data + size, buffer->size);
+}
+
+void ctfp_buffer_free(struct ctfp_buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (struct ctfp_buffer){0};
+}

@@ -1,0 +1,18 @@
+/* Hints to the compiler, and small macros that every layer uses. */
+#ifndef CTFP_BASE_COMPILER_H
+#define CTFP_BASE_COMPILER_H
+
+#define CTFP_PRINTF(format_at, arguments_at)                                                       \
+    __attribute__((format(printf, format_at, arguments_at)))
+#define CTFP_INLINE              static inline __attribute__((always_inline))
+#define CTFP_NOINLINE            __attribute__((noinline))
+#define CTFP_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define CTFP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define CTFP_MIN(a, b)    ((a) < (b) ? (a) : (b))
+#define CTFP_MAX(a, b)    ((a) > (b) ? (a) : (b))
+
+/* For the "%s" after a counted noun. */
+#define CTFP_PLURAL(count) ((count) == 1 ? "" : "s")
+
+#endif

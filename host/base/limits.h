@@ -1,0 +1,21 @@
+/* Every limit on input. docs/limits.md states them for users. */
+#ifndef CTFP_BASE_LIMITS_H
+#define CTFP_BASE_LIMITS_H
+
+enum {
+    CTFP_MAX_METADATA_BYTES = 64 << 20,
+    CTFP_MAX_NESTING = 64,
+    CTFP_MAX_FIELDS = 1 << 20, /* in one trace, after type names are expanded */
+    CTFP_MAX_NUMBER_BITS = 1 << 16,
+    CTFP_MAX_EXPONENT_BITS = 60,
+    CTFP_MAX_MANTISSA_BITS = 1024,
+    CTFP_MAX_ALIGN_BITS = 1 << 20,
+    CTFP_MAX_PACKET_BYTES = 256 << 20,
+    CTFP_MAX_HEADER_BYTES = 64 << 10, /* a packet's header and context together */
+    CTFP_MAX_EVENT_VALUES = 1 << 24,
+    CTFP_MAX_EMPTY_ELEMENTS = 4096, /* array elements of no bits, in one event */
+    CTFP_MAX_STREAMS = 4096,        /* in one file */
+    CTFP_MAX_FOLDER_DEPTH = 64,
+};
+
+#endif

@@ -1,0 +1,28 @@
+/* UUIDs as text, and the hexadecimal digits they are made of. */
+#ifndef CTFP_BASE_UUID_H
+#define CTFP_BASE_UUID_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    CTFP_UUID_BYTES = 16
+};
+
+struct ctfp_uuid_text {
+    char text[37];
+};
+
+bool ctfp_uuid_parse(const char *text, uint8_t uuid[CTFP_UUID_BYTES]);
+struct ctfp_uuid_text ctfp_uuid_format(const uint8_t uuid[CTFP_UUID_BYTES]);
+
+/* 0 to 15, or -1. */
+static inline int ctfp_hex_digit(int c)
+{
+    if (c >= '0' && c <= '9')
+        return c - '0';
+    c |= 0x20;
+    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
+#endif

@@ -1,0 +1,6 @@
+#include <ctfprobe/version.h>
+
+const char *ctfp_version(void)
+{
+    return CTFP_VERSION;
+}

@@ -1,0 +1,173 @@
+/* ctfprobe check: validates metadata, decodes every field, and prints counts. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "reading.h"
+
+static const char help[] =
+    "Usage: ctfprobe check [OPTION]... [INPUT]...\n"
+    "Validates metadata, warns of what is suspect in it, decodes every field, and prints counts.\n"
+    "\n"
+    "  ctfprobe check trace\n"
+    "  ctfprobe check -m metadata\n"
+    "  ctfprobe check --explain=3 trace\n"
+    "\n"
+    "      --explain[=N]     show packet N (from 0) bit by bit beside its fields;\n"
+    "                        --explain=@BYTE picks it by a byte that a warning names\n";
+
+enum {
+    OPTION_EXPLAIN = FIRST_OWN_OPTION
+};
+
+static const struct option options[] = {
+    READING_OPTIONS,
+    {"explain", optional_argument, NULL, OPTION_EXPLAIN},
+    {0},
+};
+
+struct check {
+    struct reading reading;
+    bool explains, has_packet;
+    enum ctfp_packet_choice choice;
+    uint64_t packet;
+};
+
+static bool take_packet(struct check *check, const char *text)
+{
+    check->choice = *text == '@' ? CTFP_PACKET_BY_OFFSET : CTFP_PACKET_BY_INDEX;
+    check->has_packet = parse_number(text + (*text == '@'), 0, UINT64_MAX, &check->packet);
+    return check->has_packet;
+}
+
+static int take_options(struct check *check, int argc, char **argv)
+{
+    int code = GO_ON;
+    for (int option; code == GO_ON && (option = getopt_long(argc, argv, ":" READING_LETTERS,
+                                                            options, NULL)) != -1;) {
+        if (option == 'h') {
+            printf("%s%s", help, reading_help);
+            code = finish_stdout(EXIT_DONE);
+        } else if (option == OPTION_EXPLAIN) {
+            check->explains = true;
+            if (optarg && !take_packet(check, optarg))
+                code = fail_usage("check", "--explain takes N or @BYTE, not '%s'", optarg);
+        } else {
+            code = take_reading_option(&check->reading, option, argv);
+        }
+    }
+    if (code != GO_ON)
+        return code;
+    /* As in `--explain 3 trace`. */
+    if (check->explains && !check->has_packet && argc - optind == 2)
+        optind += take_packet(check, argv[optind]);
+    if (check->explains && !check->has_packet && argc - optind == 2 &&
+        take_packet(check, argv[argc - 1]))
+        argc--;
+    if (check->explains && argc - optind != 1)
+        return fail_usage("check", "--explain takes one input");
+    if (optind == argc && check->reading.metadata_count == 0)
+        return fail_usage("check", "name a trace or a dump, or metadata with -m FILE");
+    return GO_ON;
+}
+
+static bool write_stdout(void *context, const char *bytes, size_t size)
+{
+    (void)context;
+    return fwrite(bytes, 1, size, stdout) == size;
+}
+
+static int explain(struct check *check, const char *path)
+{
+    bool is_good;
+    if (!ctfp_reader_explain(check->reading.reader, path, check->choice, check->packet,
+                             write_stdout, NULL, &is_good))
+        return fail_reading(&check->reading);
+    return finish_stdout(is_good ? EXIT_DONE : check->reading.strict ? EXIT_FAILED : EXIT_DAMAGED);
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void print_totals(const struct reading *reading, uint64_t events)
+{
+    const struct ctfp_totals *totals = ctfp_reader_totals(reading->reader);
+    printf("%" PRIu64 " event%s in %" PRIu64 " packet%s of %" PRIu64 " stream%s, %" PRIu64
+           " byte%s",
+           events, plural(events), totals->packets, plural(totals->packets), totals->streams,
+           plural(totals->streams), totals->bytes, plural(totals->bytes));
+    if (totals->runs > 1)
+        printf(", %u runs", totals->runs);
+    if (totals->checksummed_packets)
+        printf("; %" PRIu64 " verified by CRC", totals->checksummed_packets);
+
+    char losses[256];
+    describe_losses(&reading->losses, losses, sizeof losses);
+    printf("\n%s\n", reading->losses.count ? losses : "no loss or damage found");
+}
+
+static void print_counts(const struct reading *reading, const uint64_t *counts)
+{
+    uint64_t events = 0;
+    for (size_t i = 0; i < ctfp_reader_class_count(reading->reader); i++) {
+        events += counts[i];
+        if (counts[i]) {
+            printf("%12" PRIu64 "  ", counts[i]);
+            put_printable(stdout, ctfp_reader_class_name(reading->reader, i));
+            putchar('\n');
+        }
+    }
+    print_totals(reading, events);
+}
+
+static int count_all(struct reading *reading)
+{
+    ctfp_reader *reader = reading->reader;
+    uint64_t *counts = calloc(ctfp_reader_class_count(reader) + 1, sizeof *counts);
+    if (!counts)
+        return fail("out of memory");
+    enum ctfp_item item;
+    while ((item = ctfp_reader_next(reader)) > CTFP_END) {
+        if (item == CTFP_EVENT)
+            counts[ctfp_event_class_index(ctfp_reader_event(reader))]++;
+        else
+            note_loss(&reading->losses, ctfp_reader_loss(reader));
+    }
+    int code = finish_losses(&reading->losses, reading->strict);
+    if (item == CTFP_FAILED)
+        code = fail_reading(reading);
+    else
+        print_counts(reading, counts);
+    free(counts);
+    return finish_stdout(code);
+}
+
+static int run(struct check *check, char **paths, int count)
+{
+    struct reading *reading = &check->reading;
+    reading->wants_advice = true;
+    int code = open_inputs(reading, paths, check->explains ? 0 : count);
+    if (code != GO_ON)
+        return code;
+    if (check->explains)
+        return explain(check, paths[0]);
+    if (count)
+        return count_all(reading);
+    size_t classes = ctfp_reader_class_count(reading->reader);
+    printf("the metadata is valid, with %zu event class%s\n", classes, classes == 1 ? "" : "es");
+    return finish_stdout(EXIT_DONE);
+}
+
+int command_check(int argc, char **argv)
+{
+    struct check check = {0};
+    int code = start_reading(&check.reading, "check", argc);
+    if (code == GO_ON)
+        code = take_options(&check, argc, argv);
+    if (code == GO_ON)
+        code = run(&check, argv + optind, argc - optind);
+    stop_reading(&check.reading);
+    return code;
+}

@@ -1,0 +1,43 @@
+/* What the commands share. They use only the public API of the library. */
+#ifndef CTFP_CLI_CLI_H
+#define CTFP_CLI_CLI_H
+
+#include <ctfprobe/ctfprobe.h>
+#include <getopt.h>
+#include <stdio.h>
+
+enum exit_code {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_DAMAGED = 3,
+};
+
+/* Each takes the arguments from its own name on. */
+int command_decode(int argc, char **argv);
+int command_check(int argc, char **argv);
+int command_sim(int argc, char **argv);
+
+/* messages.c: all that goes to standard error. */
+bool wants_color(int descriptor);
+
+/* Copies text that came from outside, with control characters escaped. */
+void put_printable(FILE *stream, const char *text);
+
+void show_message(const ctfp_message *message);
+
+/* These return their exit code. `command` may be NULL. */
+int fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+int fail_usage(const char *command, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* For what getopt_long() has refused, given an option string that starts with a colon. */
+int fail_option(const char *command, int result, char **argv);
+
+/* Decimal, or hexadecimal after 0x, with nothing around it. */
+bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number);
+
+/* Checks that all of standard output was written. */
+int finish_stdout(int code);
+
+#endif

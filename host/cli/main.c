@@ -1,0 +1,50 @@
+#include <string.h>
+
+#include "cli.h"
+
+static const struct command {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+    {"decode", "print the events of a trace or a dump", command_decode},
+    {"check", "validate metadata and data, and count the events", command_check},
+    {"sim", "simulate the demo design, and write its trace", command_sim},
+};
+
+enum {
+    COMMAND_COUNT = sizeof commands / sizeof *commands
+};
+
+static void print_help(FILE *stream)
+{
+    fputs("Usage: ctfprobe COMMAND [OPTION]...\n"
+          "Tracepoints for FPGAs, in the Common Trace Format.\n\n",
+          stream);
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        fprintf(stream, "  %-8s %s\n", commands[i].name, commands[i].summary);
+    fputs("\nTry it:\n"
+          "  ctfprobe sim -o trace && ctfprobe decode trace\n\n"
+          "'ctfprobe COMMAND --help' says more, and 'ctfprobe --version' gives the version.\n",
+          stream);
+}
+
+int main(int argc, char **argv)
+{
+    setvbuf(stderr, NULL, _IOLBF, 0);
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    const char *word = argv[1];
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(word, commands[i].name) == 0)
+            return commands[i].run(argc - 1, argv + 1);
+
+    if (strcmp(word, "--version") == 0)
+        printf("ctfprobe %s\n", ctfp_version());
+    else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
+        print_help(stdout);
+    else
+        return fail_usage(NULL, "'%s' is not a command", word);
+    return finish_stdout(EXIT_DONE);
+}

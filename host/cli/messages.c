@@ -1,0 +1,135 @@
+#include <ctype.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+bool wants_color(int descriptor)
+{
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return isatty(descriptor) && !(refusal && *refusal) && terminal &&
+           strcmp(terminal, "dumb") != 0;
+}
+
+void put_printable(FILE *stream, const char *text)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        bool is_c1 = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
+        if (is_c1)
+            fprintf(stream, "\\x%02x", *at++);
+        if (is_c1 || *at < ' ' || *at == 0x7f)
+            fprintf(stream, "\\x%02x", *at);
+        else
+            fputc(*at, stream);
+    }
+}
+
+static void put_severity(enum ctfp_severity severity)
+{
+    static const struct {
+        const char *word, *color;
+    } severities[] = {
+        [CTFP_ERROR] = {"error", "1;31"},
+        [CTFP_WARNING] = {"warning", "1;35"},
+        [CTFP_NOTE] = {"note", "1;36"},
+        [CTFP_ADVICE] = {"warning", "1;35"},
+    };
+    if (wants_color(STDERR_FILENO))
+        fprintf(stderr, "\033[%sm%s:\033[0m ", severities[severity].color,
+                severities[severity].word);
+    else
+        fprintf(stderr, "%s: ", severities[severity].word);
+}
+
+/* A place in a text is given as a compiler gives it, so that editors can go there. */
+void show_message(const ctfp_message *message)
+{
+    const char *file = ctfp_message_file(message);
+    unsigned line = ctfp_message_line(message);
+    unsigned column = ctfp_message_column(message);
+    if (column)
+        fprintf(stderr, "%s:%u:%u: ", file, line, column);
+    else if (line)
+        fprintf(stderr, "%s:%u: ", file, line);
+    else
+        fputs("ctfprobe: ", stderr);
+    put_severity(ctfp_message_severity(message));
+    if (!line && *file)
+        fprintf(stderr, "%s: ", file);
+    fprintf(stderr, "%s\n", ctfp_message_cause(message));
+
+    unsigned caret;
+    const char *excerpt = ctfp_message_excerpt(message, &caret);
+    if (column)
+        fprintf(stderr, "%6u | %s\n%6s | %*s^\n", line, excerpt, "", (int)caret, "");
+    if (*ctfp_message_hint(message))
+        fprintf(stderr, "  hint: %s\n", ctfp_message_hint(message));
+}
+
+__attribute__((format(printf, 2, 0))) static void say(enum ctfp_severity severity,
+                                                      const char *format, va_list arguments)
+{
+    char text[4096];
+    vsnprintf(text, sizeof text, format, arguments);
+    fputs("ctfprobe: ", stderr);
+    put_severity(severity);
+    put_printable(stderr, text);
+    fputc('\n', stderr);
+}
+
+int fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(CTFP_ERROR, format, arguments);
+    va_end(arguments);
+    return EXIT_FAILED;
+}
+
+void warn(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(CTFP_WARNING, format, arguments);
+    va_end(arguments);
+}
+
+int fail_usage(const char *command, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(CTFP_ERROR, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "  hint: see 'ctfprobe %s%s--help'\n", command ? command : "",
+            command ? " " : "");
+    return EXIT_USAGE;
+}
+
+int fail_option(const char *command, int result, char **argv)
+{
+    const char *word = argv[optind - 1];
+    if (result == ':')
+        return fail_usage(command, "'%s' needs a value", word);
+    if (optopt > 0 && optopt < 128 && strncmp(word, "--", 2) != 0)
+        return fail_usage(command, "'-%c' is not an option of %s", optopt, command);
+    return fail_usage(command, "'%s' is not an option of %s", word, command);
+}
+
+bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number)
+{
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
+    return isdigit((unsigned char)*text) && !*end && !errno && *number >= least && *number <= most;
+}
+
+int finish_stdout(int code)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return fail("standard output: %s", strerror(errno));
+    return code;
+}

@@ -1,0 +1,57 @@
+/* The options and the reader of every command that reads traces. */
+#ifndef CTFP_CLI_READING_H
+#define CTFP_CLI_READING_H
+
+#include "losses.h"
+
+enum {
+    OPTION_STRICT = 256,
+    OPTION_SALVAGE,
+    OPTION_SAVED_AS,
+    OPTION_RUN,
+    OPTION_ALL_LOSSES,
+    FIRST_OWN_OPTION,
+};
+
+#define READING_LETTERS "m:j:h"
+
+/* clang-format off */
+#define READING_OPTIONS                                         \
+    {"metadata", required_argument, NULL, 'm'},                 \
+    {"threads", required_argument, NULL, 'j'},                  \
+    {"strict", no_argument, NULL, OPTION_STRICT},               \
+    {"salvage", no_argument, NULL, OPTION_SALVAGE},             \
+    {"saved-as", required_argument, NULL, OPTION_SAVED_AS},     \
+    {"run", required_argument, NULL, OPTION_RUN},               \
+    {"all-losses", no_argument, NULL, OPTION_ALL_LOSSES},       \
+    {"help", no_argument, NULL, 'h'}
+/* clang-format on */
+
+extern const char reading_help[];
+
+struct reading {
+    const char *command;
+    ctfp_reader *reader;
+    const char **metadata;
+    size_t metadata_count;
+    bool strict;
+    bool wants_advice;
+    uint64_t messages;
+    struct losses losses;
+};
+
+enum {
+    GO_ON = -1
+}; /* in place of an exit code */
+
+/* These give GO_ON, or the exit code after saying why. */
+int start_reading(struct reading *reading, const char *command, int argc);
+int take_reading_option(struct reading *reading, int option, char **argv);
+int open_inputs(struct reading *reading, char **paths, int count);
+
+/* Shows the reader's error. */
+int fail_reading(const struct reading *reading);
+
+void stop_reading(struct reading *reading);
+
+#endif

@@ -1,0 +1,121 @@
+/*
+ * Decodes one packet at a time, from memory, by a plan.
+ *
+ * ctfp_decode_head() reads a packet's header and context; ctfp_decode_begin() and then
+ * ctfp_decode_events() read its events. CTFP_BITS_SLACK bytes after the data must be readable.
+ */
+#ifndef CTFP_DECODE_DECODER_H
+#define CTFP_DECODE_DECODER_H
+
+#include "base/buffer.h"
+#include "decode/fault.h"
+#include "decode/plan.h"
+
+#define CTFP_ENDLESS UINT64_MAX
+
+/* What a packet's header and context say. */
+struct ctfp_head {
+    const struct ctfp_stream_class *stream;
+    uint64_t roles[CTFP_ROLE_COUNT]; /* as stored; 0 where the stream has no such field */
+    uint64_t head_bits;
+    uint64_t content_bits; /* CTFP_ENDLESS if packets have no size */
+    uint64_t packet_bytes; /* likewise */
+};
+
+/* An event. Its values start with the stream's context, and go on to its own and its payload. */
+struct ctfp_record {
+    const struct ctfp_event_class *event;
+    uint64_t cycles;
+    size_t first_value;
+};
+
+/* Sees each piece of a field as the careful path reads it. */
+struct ctfp_observer {
+    void (*number)(void *context, const struct ctfp_leaf *leaf, uint64_t position, uint64_t value);
+    void (*text)(void *context, const struct ctfp_field *field, uint64_t position, uint64_t bits);
+    void *context;
+};
+
+struct ctfp_decoder {
+    const struct ctfp_plan *plan;
+    const struct ctfp_stream_plan *stream;
+    uint64_t *registers;
+    uint8_t uuid[CTFP_UUID_BYTES];
+
+    const uint8_t *data;
+    uint64_t position, end; /* in bits */
+    bool ends_on_byte;      /* so up to seven bits at the end are padding */
+    bool goes_on;           /* more data will follow the end, so nothing there is padding */
+
+    uint64_t clock;
+    uint64_t packet_begin, packet_end; /* in cycles; the end is UINT64_MAX if unknown */
+    uint64_t earliest, latest;         /* an event outside these is a fault */
+
+    struct ctfp_buffer values;
+    size_t context_first, context_end; /* the packet context's values; events' come after */
+    struct ctfp_fault fault;
+
+    /* For diagnosis. `careful` turns the shortcuts off, as the others need. */
+    bool careful;
+    const struct ctfp_observer *observer;
+    const struct ctfp_event_class *skewed; /* is taken to be `skew` bits longer than declared */
+    int skew;
+};
+
+/* False if memory is short. Free it either way. */
+bool ctfp_decoder_init(struct ctfp_decoder *decoder, const struct ctfp_plan *plan);
+void ctfp_decoder_free(struct ctfp_decoder *decoder);
+
+static inline uint64_t *ctfp_decoder_values(const struct ctfp_decoder *decoder)
+{
+    return CTFP_ITEMS(decoder->values, uint64_t);
+}
+
+/* program.c: the careful path. Runs a program at `position`; false with `fault` set. */
+bool ctfp_run_program(struct ctfp_decoder *decoder, const struct ctfp_op *program);
+
+/*
+ * head.c. False with `fault` set: an overrun if more bytes might help. `head->stream` is set if
+ * all the fields could be read, even if they make no sense.
+ */
+bool ctfp_decode_head(struct ctfp_decoder *decoder, const uint8_t *data, size_t size,
+                      struct ctfp_head *head);
+
+/* Whether a packet's time is wide enough not to wrap, so that packets can be compared by it. */
+bool ctfp_has_full_time(const struct ctfp_stream_class *stream, enum ctfp_role role);
+
+/* How far real producers are seen to slip: an event this near its packet is no damage. */
+uint64_t ctfp_time_slack(const struct ctfp_stream_class *stream);
+
+/* What the packets before this one leave behind. */
+struct ctfp_time_before {
+    uint64_t clock;
+    uint64_t last_event; /* UINT64_MAX if there was none */
+};
+
+/* After ctfp_decode_head(), of the same `size` bytes. If `exact`, no event may slip. */
+void ctfp_decode_begin(struct ctfp_decoder *decoder, const struct ctfp_head *head, size_t size,
+                       struct ctfp_time_before before, bool exact);
+
+/*
+ * events.c. Decodes up to `most` events, whose values replace those of the last call. Stops early
+ * if they are large, at the end, or with `fault` set and `position` and `clock` as before the
+ * faulty event.
+ */
+size_t ctfp_decode_events(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most);
+
+/* Counts the events up to the end or a fault. Changes nothing but `fault`. */
+uint64_t ctfp_decode_ahead(struct ctfp_decoder *decoder);
+
+static inline bool ctfp_decode_is_done(const struct ctfp_decoder *decoder)
+{
+    return decoder->position >= decoder->end || decoder->fault.kind != CTFP_FAULT_NONE;
+}
+
+/*
+ * misfit.c. After a fault, looks for one event class whose real width would make the whole packet
+ * come out right, and adds that to `line`. `start` is the decoder as ctfp_decode_begin() left it.
+ */
+bool ctfp_describe_misfit(char line[CTFP_CAUSE_SIZE], const struct ctfp_decoder *start);
+
+#endif

@@ -1,0 +1,24 @@
+/* The event that a reader hands out: a record, and the packet that it came in. */
+#ifndef CTFP_DECODE_EVENT_H
+#define CTFP_DECODE_EVENT_H
+
+#include <ctfprobe/event.h>
+
+#include "model/model.h"
+
+/* What all the events of one packet share. */
+struct ctfp_origin {
+    const uint64_t *packet_context;
+    uint64_t stream_instance;
+    unsigned run;
+    enum ctfp_trust trust;
+};
+
+struct ctfp_event {
+    const struct ctfp_event_class *class;
+    uint64_t cycles;
+    const uint64_t *values; /* the stream's context, then its own, then its payload */
+    const struct ctfp_origin *origin;
+};
+
+#endif

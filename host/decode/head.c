@@ -1,0 +1,161 @@
+/* A packet's header and context: reading them, and what they allow of the rest. */
+#include "base/limits.h"
+#include "decode/decoder.h"
+
+enum {
+    CRC_BITS = 32,
+    FULL_TIME_BITS = 48, /* a month at 100 MHz */
+    SLIPS_PER_SECOND = 100,
+};
+
+static bool fail(struct ctfp_decoder *decoder, enum ctfp_fault_kind kind, uint64_t found,
+                 uint64_t expected)
+{
+    decoder->fault = (struct ctfp_fault){
+        .kind = kind, .position = decoder->position, .found = found, .expected = expected};
+    memcpy(decoder->fault.uuid, decoder->uuid, CTFP_UUID_BYTES);
+    return false;
+}
+
+bool ctfp_has_full_time(const struct ctfp_stream_class *stream, enum ctfp_role role)
+{
+    return stream->roles[role] && stream->roles[role]->bits >= FULL_TIME_BITS;
+}
+
+/* Below a quarter of the stamp's period, since damage shows as a whole period too many. */
+uint64_t ctfp_time_slack(const struct ctfp_stream_class *stream)
+{
+    if (!stream->clock)
+        return 0;
+    uint64_t slack = stream->clock->frequency / SLIPS_PER_SECOND + 1;
+    uint64_t period = ctfp_role_mask(stream, CTFP_ROLE_TIMESTAMP);
+    return period ? CTFP_MIN(slack, period / 4) : slack;
+}
+
+static bool check_identity(struct ctfp_decoder *decoder)
+{
+    const struct ctfp_model *model = decoder->plan->model;
+    const uint64_t *roles = decoder->registers;
+    if (model->roles[CTFP_ROLE_MAGIC] && roles[CTFP_ROLE_MAGIC] != CTFP_PACKET_MAGIC)
+        return fail(decoder, CTFP_FAULT_MAGIC, roles[CTFP_ROLE_MAGIC], CTFP_PACKET_MAGIC);
+    if (model->roles[CTFP_ROLE_UUID] && model->has_uuid &&
+        memcmp(decoder->uuid, model->uuid, CTFP_UUID_BYTES) != 0)
+        return fail(decoder, CTFP_FAULT_UUID, 0, 0);
+    return true;
+}
+
+static bool check_sizes(struct ctfp_decoder *decoder, struct ctfp_head *head)
+{
+    bool has_content = head->stream->roles[CTFP_ROLE_CONTENT_SIZE];
+    bool has_packet = head->stream->roles[CTFP_ROLE_PACKET_SIZE];
+    head->content_bits = head->packet_bytes = CTFP_ENDLESS;
+    if (!has_content && !has_packet)
+        return true;
+
+    uint64_t content = head->roles[has_content ? CTFP_ROLE_CONTENT_SIZE : CTFP_ROLE_PACKET_SIZE];
+    uint64_t packet = has_packet ? head->roles[CTFP_ROLE_PACKET_SIZE] : ctfp_align_up(content, 8);
+    uint64_t trailer = decoder->plan->model->has_crc_trailer ? CRC_BITS : 0;
+    bool packet_fits = packet % 8 == 0 && packet >= head->head_bits + trailer;
+    if (packet_fits && packet / 8 > CTFP_MAX_PACKET_BYTES)
+        return fail(decoder, CTFP_FAULT_TOO_LARGE, packet / 8, 0);
+
+    head->packet_bytes = packet_fits ? packet / 8 : 0;
+    head->content_bits = packet_fits ? packet - trailer : 0;
+    if (content == 0 && (packet_fits || packet == 0))
+        return fail(decoder, CTFP_FAULT_NEVER_CLOSED, 0, 0);
+    if (!packet_fits || content < head->head_bits || content > packet - trailer)
+        return fail(decoder, CTFP_FAULT_SIZES, content, packet);
+    head->content_bits = content;
+    return true;
+}
+
+/* An end of 0 is what a producer leaves if it stops before it closes the packet. */
+static bool has_end(const struct ctfp_head *head)
+{
+    return head->stream->roles[CTFP_ROLE_PACKET_END] &&
+           (head->roles[CTFP_ROLE_PACKET_END] ||
+            !ctfp_has_full_time(head->stream, CTFP_ROLE_PACKET_END));
+}
+
+static bool check_context(struct ctfp_decoder *decoder, struct ctfp_head *head)
+{
+    const uint64_t *roles = head->roles;
+    if (!check_sizes(decoder, head))
+        return false;
+    if (roles[CTFP_ROLE_COMPRESSION] || roles[CTFP_ROLE_ENCRYPTION])
+        return fail(decoder, CTFP_FAULT_SCHEME, 0, 0);
+    if (has_end(head) && ctfp_has_full_time(head->stream, CTFP_ROLE_PACKET_END) &&
+        roles[CTFP_ROLE_PACKET_END] < roles[CTFP_ROLE_PACKET_BEGIN])
+        return fail(decoder, CTFP_FAULT_ENDS_BEFORE_BEGIN, roles[CTFP_ROLE_PACKET_END],
+                    roles[CTFP_ROLE_PACKET_BEGIN]);
+    return true;
+}
+
+bool ctfp_decode_head(struct ctfp_decoder *decoder, const uint8_t *data, size_t size,
+                      struct ctfp_head *head)
+{
+    const struct ctfp_plan *plan = decoder->plan;
+    const struct ctfp_model *model = plan->model;
+    *head = (struct ctfp_head){0};
+    memset(decoder->registers, 0, sizeof head->roles);
+    decoder->data = data;
+    decoder->position = 0;
+    decoder->end = (uint64_t)CTFP_MIN(size, (size_t)CTFP_MAX_HEADER_BYTES) * 8;
+    decoder->values.size = 0;
+    decoder->fault.kind = CTFP_FAULT_NONE;
+    if (!ctfp_run_program(decoder, plan->packet_header))
+        return false;
+
+    uint64_t id = decoder->registers[CTFP_ROLE_STREAM_ID];
+    const struct ctfp_stream_class *stream =
+        model->roles[CTFP_ROLE_STREAM_ID] ? ctfp_model_stream(model, id) : model->streams;
+    if (!stream)
+        return check_identity(decoder) && fail(decoder, CTFP_FAULT_UNKNOWN_STREAM, id, 0);
+
+    decoder->stream = &plan->streams[stream - model->streams];
+    decoder->context_first = CTFP_ITEM_COUNT(decoder->values, uint64_t);
+    if (!ctfp_run_program(decoder, decoder->stream->packet_context)) {
+        check_identity(decoder); /* if that fails too, more bytes will not help */
+        return false;
+    }
+    decoder->context_end = CTFP_ITEM_COUNT(decoder->values, uint64_t);
+
+    head->stream = stream;
+    head->head_bits = decoder->position;
+    memcpy(head->roles, decoder->registers, sizeof head->roles);
+    bool is_sound = check_context(decoder, head);
+    return check_identity(decoder) && is_sound;
+}
+
+static uint64_t extend(uint64_t clock, const struct ctfp_head *head, enum ctfp_role role)
+{
+    return ctfp_clock_advance(clock, head->roles[role], ctfp_role_mask(head->stream, role));
+}
+
+void ctfp_decode_begin(struct ctfp_decoder *decoder, const struct ctfp_head *head, size_t size,
+                       struct ctfp_time_before before, bool exact)
+{
+    const struct ctfp_stream_class *stream = head->stream;
+    decoder->position = head->head_bits;
+    decoder->end = CTFP_MIN(head->content_bits, (uint64_t)size * 8);
+    decoder->ends_on_byte = !stream->roles[CTFP_ROLE_CONTENT_SIZE];
+    decoder->goes_on = false;
+    decoder->fault.kind = CTFP_FAULT_NONE;
+
+    uint64_t begin = extend(before.clock, head, CTFP_ROLE_PACKET_BEGIN);
+    decoder->clock = decoder->packet_begin = begin;
+    decoder->packet_end = has_end(head) ? extend(begin, head, CTFP_ROLE_PACKET_END) : UINT64_MAX;
+
+    /* A narrow end says little, for the packet may span several of its periods. */
+    uint64_t slack = exact ? 0 : ctfp_time_slack(stream);
+    bool is_bounded = ctfp_has_full_time(stream, CTFP_ROLE_PACKET_END) ||
+                      (exact && stream->roles[CTFP_ROLE_PACKET_BEGIN]);
+    bool has_room = decoder->packet_end <= UINT64_MAX - slack;
+    decoder->latest = is_bounded && has_room ? decoder->packet_end + slack : UINT64_MAX;
+
+    /* An event that made the producer open this packet was stamped before it did so. */
+    decoder->earliest = 0;
+    if (ctfp_has_full_time(stream, CTFP_ROLE_PACKET_BEGIN))
+        decoder->earliest =
+            CTFP_MIN(begin - CTFP_MIN(begin, slack), exact ? begin : before.last_event);
+}

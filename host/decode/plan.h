@@ -1,0 +1,102 @@
+/*
+ * A plan is a model compiled for decoding: a flat program for each scope.
+ *
+ * A program appends values as model/field.h lays them out. Fields of fixed size are gathered into
+ * runs whose offsets are known, so that a run costs one bounds check. A value that is needed
+ * again, as a length, a tag or a role, is copied to a register.
+ */
+#ifndef CTFP_DECODE_PLAN_H
+#define CTFP_DECODE_PLAN_H
+
+#include "model/model.h"
+
+/* Up to 64 bits at a known offset in a run. */
+struct ctfp_leaf {
+    uint64_t mask;
+    uint64_t sign; /* the sign bit, or 0 */
+    const struct ctfp_field *field;
+    uint32_t offset;
+    uint8_t bits;
+    bool big_endian;
+};
+
+enum ctfp_opcode {
+    CTFP_OP_END,
+    CTFP_OP_RUN,    /* aligns, then reads `leaves`, `amount` bits in all */
+    CTFP_OP_KEEP,   /* copies a value to `reg`, less the bits of `amount`: a role has no sign */
+    CTFP_OP_CLOCK,  /* moves the clock on with a value; `amount` is its mask */
+    CTFP_OP_UUID,   /* copies sixteen values to the decoder's UUID */
+    CTFP_OP_STRING, /* reads up to a NUL */
+    CTFP_OP_TEXT,   /* reads as many characters as `reg` says, or else `amount` */
+    CTFP_OP_LOOP,   /* starts an array whose length is found likewise; `target` is past its end */
+    CTFP_OP_NEXT,   /* ends an element; `target` starts the next */
+    CTFP_OP_CHOOSE, /* goes to one of `options`, by the tag in `reg` */
+    CTFP_OP_JUMP,
+};
+
+struct ctfp_op {
+    enum ctfp_opcode code;
+    uint32_t align;
+    uint32_t reg;    /* 0 for none */
+    uint32_t back;   /* which value: 1 is the latest */
+    uint32_t target; /* an index into the program */
+    uint32_t leaf_count;
+    uint64_t amount;
+    const struct ctfp_leaf *leaves;
+    const uint32_t *options;
+    const struct ctfp_field *field;
+};
+
+/* The first registers are the roles'. The keys' follow. */
+static inline uint32_t ctfp_key_register(const struct ctfp_field *key)
+{
+    return CTFP_ROLE_COUNT + key->key_number - 1;
+}
+
+/* A whole record, header included, whose layout follows from its id alone. */
+struct ctfp_shortcut {
+    const struct ctfp_event_class *event; /* NULL if this id has no shortcut */
+    const struct ctfp_leaf *leaves;       /* at least `batch_width`; the spare ones read 0 */
+    uint64_t stamp_mask;                  /* 0 if it has no timestamp */
+    uint32_t stamp_offset;
+    uint32_t bits;
+    uint32_t leaf_count;
+};
+
+struct ctfp_shortcuts {
+    const struct ctfp_shortcut *by_id;
+    size_t count;
+    uint64_t id_mask;
+    uint32_t id_offset;
+    uint32_t id_end;
+    uint32_t align;
+    uint32_t batch_width; /* leaves that are read whatever the record, to spare a branch */
+    uint32_t most_leaves;
+    bool has_long_leaves; /* some do not fit in one load */
+};
+
+struct ctfp_stream_plan {
+    const struct ctfp_stream_class *stream;
+    const struct ctfp_op *packet_context;
+    const struct ctfp_op *event_header;
+    const struct ctfp_op *event_context;
+    const struct ctfp_op **bodies; /* each event's own context and payload, in the model's order */
+    struct ctfp_shortcuts shortcuts;
+};
+
+struct ctfp_plan {
+    struct ctfp_arena arena;
+    const struct ctfp_model *model;
+    const struct ctfp_op *packet_header;
+    struct ctfp_stream_plan *streams; /* in the model's order */
+    size_t register_count;
+};
+
+/* NULL if memory is short. The model must outlive the plan. */
+struct ctfp_plan *ctfp_plan_new(const struct ctfp_model *model);
+void ctfp_plan_free(struct ctfp_plan *plan);
+
+/* shortcuts.c, for plan.c. */
+void ctfp_plan_shortcuts(struct ctfp_arena *arena, struct ctfp_stream_plan *stream);
+
+#endif

@@ -1,0 +1,229 @@
+/* The careful path: runs any program, and checks every step against the end of the data. */
+#include <stdlib.h>
+
+#include "base/limits.h"
+#include "decode/decoder.h"
+
+struct loop {
+    uint64_t left;
+    uint64_t element_start;
+};
+
+struct machine {
+    struct ctfp_decoder *decoder;
+    size_t next;
+    size_t size_limit; /* of the values, in bytes */
+    unsigned empty_elements;
+    unsigned depth;
+    struct loop loops[CTFP_MAX_NESTING + 1];
+};
+
+bool ctfp_decoder_init(struct ctfp_decoder *decoder, const struct ctfp_plan *plan)
+{
+    *decoder = (struct ctfp_decoder){.plan = plan};
+    decoder->registers = calloc(plan->register_count, sizeof *decoder->registers);
+    return decoder->registers && ctfp_buffer_reserve(&decoder->values, 64 * sizeof(uint64_t));
+}
+
+void ctfp_decoder_free(struct ctfp_decoder *decoder)
+{
+    free(decoder->registers);
+    decoder->registers = NULL;
+    ctfp_buffer_free(&decoder->values);
+}
+
+static bool fail(struct ctfp_decoder *decoder, enum ctfp_fault_kind kind,
+                 const struct ctfp_field *field, uint64_t found)
+{
+    decoder->fault = (struct ctfp_fault){
+        .kind = kind, .position = decoder->position, .field = field, .found = found};
+    return false;
+}
+
+static uint64_t *add_values(struct machine *m, size_t count)
+{
+    struct ctfp_buffer *values = &m->decoder->values;
+    size_t size = count * sizeof(uint64_t);
+    if (CTFP_UNLIKELY(values->size + size > m->size_limit)) {
+        fail(m->decoder, CTFP_FAULT_TOO_MANY_VALUES, NULL, 0);
+        return NULL;
+    }
+    if (CTFP_UNLIKELY(size > values->capacity - values->size) &&
+        !ctfp_buffer_reserve(values, size)) {
+        fail(m->decoder, CTFP_FAULT_MEMORY, NULL, 0);
+        return NULL;
+    }
+    values->size += size;
+    return (uint64_t *)(void *)(values->data + values->size - size);
+}
+
+static bool add_value(struct machine *m, uint64_t value)
+{
+    uint64_t *slot = add_values(m, 1);
+    if (slot)
+        *slot = value;
+    return slot;
+}
+
+static const uint64_t *value_for(const struct ctfp_decoder *decoder, const struct ctfp_op *op)
+{
+    return ctfp_decoder_values(decoder) + CTFP_ITEM_COUNT(decoder->values, uint64_t) - op->back;
+}
+
+CTFP_INLINE uint64_t read_leaf(const uint8_t *data, uint64_t start, const struct ctfp_leaf *leaf)
+{
+    uint64_t value = ctfp_read_bits(data, start + leaf->offset, leaf->bits, leaf->big_endian);
+    return (value ^ leaf->sign) - leaf->sign;
+}
+
+/* Shows an observer the leaves that fit. Gives the first that does not, or NULL. */
+static const struct ctfp_leaf *observe_run(const struct ctfp_decoder *decoder,
+                                           const struct ctfp_op *run, uint64_t start)
+{
+    const struct ctfp_observer *observer = decoder->observer;
+    for (uint32_t i = 0; i < run->leaf_count; i++) {
+        const struct ctfp_leaf *leaf = &run->leaves[i];
+        if (start + leaf->offset + leaf->bits > decoder->end)
+            return leaf;
+        if (observer)
+            observer->number(observer->context, leaf, start + leaf->offset,
+                             read_leaf(decoder->data, start, leaf));
+    }
+    return NULL;
+}
+
+static bool read_run(struct machine *m, const struct ctfp_op *run)
+{
+    struct ctfp_decoder *decoder = m->decoder;
+    uint64_t start = ctfp_align_up(decoder->position, run->align);
+    if (CTFP_UNLIKELY(start + run->amount > decoder->end)) {
+        const struct ctfp_leaf *leaf = observe_run(decoder, run, start);
+        decoder->position = leaf ? start + leaf->offset : decoder->position;
+        return fail(decoder, CTFP_FAULT_OVERRUN, leaf ? leaf->field : NULL, 0);
+    }
+    if (CTFP_UNLIKELY(decoder->observer))
+        observe_run(decoder, run, start);
+
+    uint64_t *values = add_values(m, run->leaf_count);
+    if (!values)
+        return false;
+    const uint8_t *data = decoder->data;
+    for (uint32_t i = 0; i < run->leaf_count; i++)
+        values[i] = read_leaf(data, start, &run->leaves[i]);
+    decoder->position = start + run->amount;
+    return true;
+}
+
+static uint64_t length_of(const struct ctfp_decoder *decoder, const struct ctfp_op *op)
+{
+    return op->reg ? decoder->registers[op->reg] : op->amount;
+}
+
+/* The run before has aligned the position to a byte. */
+static bool read_text(struct machine *m, const struct ctfp_op *op)
+{
+    struct ctfp_decoder *decoder = m->decoder;
+    struct ctfp_text text = {(const char *)decoder->data + decoder->position / 8, 0};
+    size_t room = (size_t)((decoder->end - decoder->position) / 8);
+    uint64_t size;
+    if (op->code == CTFP_OP_STRING) {
+        text.length = strnlen(text.bytes, room);
+        size = (uint64_t)text.length + 1;
+    } else {
+        size = length_of(decoder, op);
+        text.length = size <= room ? strnlen(text.bytes, (size_t)size) : 0;
+    }
+    if (size > room)
+        return fail(decoder, CTFP_FAULT_OVERRUN, op->field, 0);
+
+    uint64_t *values = add_values(m, CTFP_TEXT_VALUES);
+    if (!values)
+        return false;
+    memcpy(values, &text, sizeof text);
+    if (CTFP_UNLIKELY(decoder->observer))
+        decoder->observer->text(decoder->observer->context, op->field, decoder->position, size * 8);
+    decoder->position += size * 8;
+    return true;
+}
+
+static bool start_loop(struct machine *m, const struct ctfp_op *op)
+{
+    struct ctfp_decoder *decoder = m->decoder;
+    uint64_t length = length_of(decoder, op);
+    /* Each element takes a bit, or counts as empty: a wrong length fails here and now. */
+    if (length > decoder->end - decoder->position + CTFP_MAX_EMPTY_ELEMENTS)
+        return fail(decoder, CTFP_FAULT_OVERRUN, op->field, 0);
+    if (length)
+        m->loops[m->depth++] = (struct loop){length, decoder->position};
+    else
+        m->next = op->target;
+    return !op->reg || add_value(m, length);
+}
+
+static bool end_element(struct machine *m, const struct ctfp_op *op)
+{
+    struct loop *loop = &m->loops[m->depth - 1];
+    if (m->decoder->position == loop->element_start &&
+        ++m->empty_elements > CTFP_MAX_EMPTY_ELEMENTS)
+        return fail(m->decoder, CTFP_FAULT_TOO_MANY_EMPTY, op->field, 0);
+    loop->element_start = m->decoder->position;
+    if (--loop->left)
+        m->next = op->target;
+    else
+        m->depth--;
+    return true;
+}
+
+static bool choose(struct machine *m, const struct ctfp_op *op)
+{
+    uint64_t tag = m->decoder->registers[op->reg];
+    size_t option = ctfp_ranges_find(&op->field->choices, tag, 0);
+    if (option == CTFP_NO_INDEX)
+        return fail(m->decoder, CTFP_FAULT_NO_OPTION, op->field, tag);
+    m->next = op->options[option];
+    return add_value(m, option);
+}
+
+static bool step(struct machine *m, const struct ctfp_op *op)
+{
+    struct ctfp_decoder *decoder = m->decoder;
+    switch (op->code) {
+    case CTFP_OP_RUN:
+        return read_run(m, op);
+    case CTFP_OP_KEEP:
+        decoder->registers[op->reg] = *value_for(decoder, op) & ~op->amount;
+        return true;
+    case CTFP_OP_CLOCK:
+        decoder->clock = ctfp_clock_advance(decoder->clock, *value_for(decoder, op), op->amount);
+        return true;
+    case CTFP_OP_UUID:
+        for (size_t i = 0; i < CTFP_UUID_BYTES; i++)
+            decoder->uuid[i] = (uint8_t)value_for(decoder, op)[i];
+        return true;
+    case CTFP_OP_STRING:
+    case CTFP_OP_TEXT:
+        return read_text(m, op);
+    case CTFP_OP_LOOP:
+        return start_loop(m, op);
+    case CTFP_OP_NEXT:
+        return end_element(m, op);
+    case CTFP_OP_CHOOSE:
+        return choose(m, op);
+    default:
+        m->next = op->target;
+        return true;
+    }
+}
+
+bool ctfp_run_program(struct ctfp_decoder *decoder, const struct ctfp_op *program)
+{
+    struct machine m; /* not cleared: `loops` is large, and each is set before it is used */
+    m.decoder = decoder;
+    m.next = 0;
+    m.size_limit = decoder->values.size + CTFP_MAX_EVENT_VALUES * sizeof(uint64_t);
+    m.empty_elements = m.depth = 0;
+    while (program[m.next].code != CTFP_OP_END)
+        if (!step(&m, &program[m.next++]))
+            return false;
+    return true;
+}

@@ -1,0 +1,51 @@
+/* Turns events and losses into an output format. Memory does not grow with their number. */
+#ifndef CTFPROBE_PRINTER_H
+#define CTFPROBE_PRINTER_H
+
+#include <ctfprobe/event.h>
+#include <ctfprobe/loss.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ctfp_printer ctfp_printer;
+
+/* Takes all the bytes, or returns false with errno set. */
+typedef bool ctfp_write_handler(void *context, const char *bytes, size_t size);
+
+/* Options of the text format. The first five are babeltrace2's. */
+enum ctfp_print_flag {
+    CTFP_PRINT_CLOCK_CYCLES = 1 << 0,
+    CTFP_PRINT_CLOCK_SECONDS = 1 << 1,
+    CTFP_PRINT_CLOCK_DATE = 1 << 2,
+    CTFP_PRINT_CLOCK_GMT = 1 << 3,
+    CTFP_PRINT_NO_DELTA = 1 << 4,
+    CTFP_PRINT_JOIN_WIDE = 1 << 5, /* a wide integer that was declared in pieces is one number */
+    CTFP_PRINT_TERMINAL = 1 << 6,  /* also escape the non-ASCII bytes that a terminal would obey */
+    CTFP_PRINT_COLOR = 1 << 7,
+};
+
+/* The name of each format in turn, from index 0; then NULL. */
+const char *ctfp_printer_format(size_t index);
+
+/*
+ * A printer serves one reader, and must not be given events after that reader is freed.
+ * NULL, with errno EINVAL for an unknown format or ENOMEM.
+ */
+ctfp_printer *ctfp_printer_new(const char *format, unsigned flags, ctfp_write_handler *write,
+                               void *context);
+
+/* Does not flush. */
+void ctfp_printer_free(ctfp_printer *printer);
+
+/* Output is buffered. After a failure these all return false, with errno set. */
+bool ctfp_printer_event(ctfp_printer *printer, const ctfp_event *event);
+bool ctfp_printer_loss(ctfp_printer *printer, const struct ctfp_loss *loss);
+bool ctfp_printer_flush(ctfp_printer *printer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,109 @@
+/*
+ * Reads traces and gives their events, and their losses, in order of time.
+ *
+ *     ctfp_reader *reader = ctfp_reader_new();
+ *     if (ctfp_reader_add_input(reader, "trace"))
+ *         while ((item = ctfp_reader_next(reader)) > CTFP_END)
+ *             if (item == CTFP_EVENT)
+ *                 puts(ctfp_event_name(ctfp_reader_event(reader)));
+ *     ctfp_reader_free(reader);
+ *
+ * Set options first, then add metadata, then add inputs, then read. A call that fails leaves its
+ * reason in ctfp_reader_error(), and all later calls fail too.
+ */
+#ifndef CTFPROBE_READER_H
+#define CTFPROBE_READER_H
+
+#include <ctfprobe/event.h>
+#include <ctfprobe/loss.h>
+#include <ctfprobe/message.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ctfp_reader ctfp_reader;
+
+/* NULL if memory is short. */
+ctfp_reader *ctfp_reader_new(void);
+void ctfp_reader_free(ctfp_reader *reader);
+
+/* Receives warnings, notes and advice. Without a handler they are dropped. */
+void ctfp_reader_on_message(ctfp_reader *reader, ctfp_message_handler *handler, void *context);
+
+/* Called before the reader waits for a pipe: the moment to flush output. */
+void ctfp_reader_on_wait(ctfp_reader *reader, void (*handler)(void *context), void *context);
+
+/* Also gives what can be read of damaged packets, marked CTFP_SALVAGED. */
+void ctfp_reader_set_salvage(ctfp_reader *reader, bool salvage);
+
+/* Gives only this run, counted from 1. 0, the default, gives all, one after another. */
+void ctfp_reader_set_run(ctfp_reader *reader, unsigned run);
+
+/* How the bytes of a stream were saved. Compression is found without being named. */
+enum ctfp_saved_as {
+    CTFP_SAVED_AUTO,   /* bytes or hexadecimal text, told apart by looking */
+    CTFP_SAVED_RAW,    /* bytes, even if they look like text or a compressed file */
+    CTFP_SAVED_HEX_LE, /* hexadecimal words whose last two digits are the first byte */
+    CTFP_SAVED_HEX_BE, /* hexadecimal words whose first two digits are the first byte */
+    CTFP_SAVED_SWAP16, /* the bytes of each word are reversed */
+    CTFP_SAVED_SWAP32,
+    CTFP_SAVED_SWAP64,
+    CTFP_SAVED_FTDI, /* each 512 bytes start with two status bytes */
+};
+
+void ctfp_reader_set_saved_as(ctfp_reader *reader, enum ctfp_saved_as form);
+
+/*
+ * Names the metadata for all inputs, in place of their own. Several files are read as one text.
+ * Fails if one cannot be read or is wrong.
+ */
+bool ctfp_reader_set_metadata(ctfp_reader *reader, const char *const *paths, size_t count);
+
+/*
+ * Adds every trace in and below a directory, or a raw dump, or standard input ("-"). A dump uses
+ * the metadata that was set, or else the file `metadata` beside it. Fails if there is no trace,
+ * if its metadata is wrong, or if it has data and no packet of it fits the metadata.
+ */
+bool ctfp_reader_add_input(ctfp_reader *reader, const char *path);
+
+/* Whether `path` is another name for a file that is being read, and so must not be written. */
+bool ctfp_reader_reads_file(const ctfp_reader *reader, const char *path);
+
+enum ctfp_item {
+    CTFP_FAILED = -1, /* what came before is still good */
+    CTFP_END,
+    CTFP_EVENT,
+    CTFP_LOSS,
+};
+
+/* Damage is a CTFP_LOSS, and reading goes on after it. Blocks while a pipe is empty. */
+enum ctfp_item ctfp_reader_next(ctfp_reader *reader);
+
+/* What ctfp_reader_next() has just announced. */
+const ctfp_event *ctfp_reader_event(const ctfp_reader *reader);
+const struct ctfp_loss *ctfp_reader_loss(const ctfp_reader *reader);
+
+/* NULL while nothing has failed. */
+const ctfp_message *ctfp_reader_error(const ctfp_reader *reader);
+
+/* The event classes of all the metadata so far. */
+size_t ctfp_reader_class_count(const ctfp_reader *reader);
+const char *ctfp_reader_class_name(const ctfp_reader *reader, size_t index);
+
+/* What has been read so far. */
+struct ctfp_totals {
+    uint64_t streams;
+    uint64_t packets;
+    uint64_t checksummed_packets;
+    uint64_t bytes; /* of those packets */
+    unsigned runs;
+};
+
+const struct ctfp_totals *ctfp_reader_totals(const ctfp_reader *reader);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

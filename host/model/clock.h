@@ -1,0 +1,39 @@
+/* Clocks. All arithmetic on time is in integers, and exact. */
+#ifndef CTFP_MODEL_CLOCK_H
+#define CTFP_MODEL_CLOCK_H
+
+#include <ctfprobe/event.h>
+
+#include "base/bits.h"
+
+#define CTFP_NS_PER_SECOND 1000000000U
+
+struct ctfp_clock {
+    const char *name;
+    uint64_t frequency;
+    int64_t offset_seconds;
+    uint64_t offset_cycles; /* below `frequency` */
+    uint32_t ns_per_cycle;  /* 0 unless it is a whole number */
+};
+
+/* The clock reads 0 at `seconds` plus or minus `cycles` after its origin. */
+void ctfp_clock_init(struct ctfp_clock *clock, uint64_t frequency, int64_t seconds, uint64_t cycles,
+                     bool cycles_negative);
+
+/* Seconds stop at INT64_MAX, which only a clock of 1 or 2 Hz can reach. */
+struct ctfp_time ctfp_clock_time(const struct ctfp_clock *clock, uint64_t cycles);
+
+/* A stamp replaces the bits of `mask` in the clock, and carries if they went down. */
+CTFP_INLINE uint64_t ctfp_clock_advance(uint64_t now, uint64_t stamp, uint64_t mask)
+{
+    return now + ((stamp - now) & mask);
+}
+
+CTFP_INLINE int ctfp_time_compare(struct ctfp_time a, struct ctfp_time b)
+{
+    if (a.seconds != b.seconds)
+        return a.seconds < b.seconds ? -1 : 1;
+    return (a.nanoseconds > b.nanoseconds) - (a.nanoseconds < b.nanoseconds);
+}
+
+#endif

@@ -1,0 +1,120 @@
+#include "model/field.h"
+
+#include <math.h>
+
+_Static_assert(sizeof(struct ctfp_text) <= CTFP_TEXT_VALUES * sizeof(uint64_t),
+               "a text fits in its values");
+
+static uint64_t repeated_end(uint64_t position, uint64_t length, uint64_t size, uint32_t align)
+{
+    uint64_t largest = UINT64_MAX / 4;
+    if (length == 0)
+        return position;
+    if (size > largest / length || position > largest)
+        return CTFP_VARIABLE_SIZE;
+    uint64_t stride = ctfp_align_up(size, align);
+    return stride > largest / length ? CTFP_VARIABLE_SIZE : position + stride * (length - 1) + size;
+}
+
+uint64_t ctfp_field_end(const struct ctfp_field *field, uint64_t position)
+{
+    if (position == CTFP_VARIABLE_SIZE || field->key)
+        return CTFP_VARIABLE_SIZE;
+    position = ctfp_align_up(position, field->align);
+    switch (field->kind) {
+    case CTFP_INTEGER:
+    case CTFP_FLOAT:
+        return position + field->bits;
+    case CTFP_TEXT:
+    case CTFP_ARRAY:
+        return repeated_end(position, field->length, ctfp_field_end(field->children, 0),
+                            field->children->align);
+    case CTFP_STRUCT:
+        for (size_t i = 0; i < field->child_count; i++)
+            position = ctfp_field_end(&field->children[i], position);
+        return position;
+    default:
+        return CTFP_VARIABLE_SIZE;
+    }
+}
+
+void ctfp_field_add_path(char line[CTFP_CAUSE_SIZE], const struct ctfp_field *field)
+{
+    const struct ctfp_field *parent = field->parent;
+    if (!parent)
+        return;
+    ctfp_field_add_path(line, parent);
+    if (parent->kind == CTFP_ARRAY || parent->kind == CTFP_TEXT)
+        ctfp_line_add(line, "[]");
+    else
+        ctfp_line_add(line, "%s%s", parent->parent ? "." : "",
+                      field->name ? field->name : "(padding)");
+}
+
+const uint64_t *ctfp_field_skip(const struct ctfp_field *field, const uint64_t *values)
+{
+    switch (field->kind) {
+    case CTFP_STRING:
+    case CTFP_TEXT:
+        return values + CTFP_TEXT_VALUES;
+    case CTFP_STRUCT:
+        for (size_t i = 0; i < field->child_count; i++)
+            values = ctfp_field_skip(&field->children[i], values);
+        return values;
+    case CTFP_ARRAY:
+        for (uint64_t left = field->key ? *values++ : field->length; left; left--)
+            values = ctfp_field_skip(field->children, values);
+        return values;
+    case CTFP_VARIANT:
+        return ctfp_field_skip(&field->children[*values], values + 1);
+    default:
+        return values + ctfp_words_for(field->bits);
+    }
+}
+
+static bool low_bits_are_zero(const uint64_t *words, unsigned bits)
+{
+    for (unsigned at = 0; at < bits; at += 64)
+        if (ctfp_word_bits(words, at, CTFP_MIN(bits - at, 64)))
+            return false;
+    return true;
+}
+
+struct ctfp_float_parts ctfp_float_split(const struct ctfp_field *field, const uint64_t *words)
+{
+    unsigned fraction_bits = field->bits - 1 - field->exponent_bits;
+    uint64_t biased = ctfp_word_bits(words, fraction_bits, field->exponent_bits);
+    uint64_t all_ones = ctfp_mask(field->exponent_bits);
+    return (struct ctfp_float_parts){
+        .negative = ctfp_word_bits(words, field->bits - 1, 1),
+        .is_finite = biased != all_ones,
+        .leading_one = biased != 0,
+        .fraction_is_zero = low_bits_are_zero(words, fraction_bits),
+        .fraction_bits = fraction_bits,
+        .exponent = (int64_t)CTFP_MAX(biased, 1) - (int64_t)(all_ones / 2) - fraction_bits,
+    };
+}
+
+/* Keeps the top 63 bits, and lets the lowest of them say whether any below were set. */
+static double finite_magnitude(struct ctfp_float_parts parts, const uint64_t *words)
+{
+    unsigned used = parts.fraction_bits;
+    while (!parts.leading_one && used > 62 && !ctfp_word_bits(words, used - 1, 1))
+        used--;
+    unsigned dropped = used > 62 ? used - 62 : 0;
+    uint64_t top = ctfp_word_bits(words, dropped, used - dropped);
+    top |= (uint64_t)parts.leading_one << (used - dropped);
+    top |= !low_bits_are_zero(words, dropped);
+
+    int64_t far = 5000; /* past a double's range, and within an int's */
+    return ldexp((double)top, (int)CTFP_MAX(-far, CTFP_MIN(far, parts.exponent + dropped)));
+}
+
+double ctfp_float_to_double(const struct ctfp_field *field, const uint64_t *words)
+{
+    struct ctfp_float_parts parts = ctfp_float_split(field, words);
+    double magnitude = parts.is_finite          ? finite_magnitude(parts, words)
+                       : parts.fraction_is_zero ? INFINITY
+                                                : NAN;
+    return copysign(magnitude, parts.negative ? -1 : 1);
+}

@@ -1,0 +1,118 @@
+/*
+ * A field: one node in the tree that describes a scope, such as the payload of an event class.
+ *
+ * Type names are gone by now, so no node is shared. A decoded scope is a flat run of 64-bit
+ * values, in the order of the fields; each kind says what it puts there.
+ */
+#ifndef CTFP_MODEL_FIELD_H
+#define CTFP_MODEL_FIELD_H
+
+#include "base/message.h"
+#include "model/clock.h"
+#include "model/ranges.h"
+
+enum ctfp_field_kind {
+    CTFP_INTEGER, /* its words, lowest first; a sign fills the last */
+    CTFP_FLOAT,   /* its bits, as an unsigned integer */
+    CTFP_STRING,  /* ends at a NUL: a struct ctfp_text */
+    CTFP_TEXT,    /* an array of characters: a struct ctfp_text */
+    CTFP_STRUCT,  /* nothing but its children's */
+    CTFP_ARRAY,   /* its length if that is not fixed, then each element's */
+    CTFP_VARIANT, /* the index of the chosen child, then that child's */
+};
+
+/* What a field means to a reader. Only a front end looks at names. */
+enum ctfp_role {
+    CTFP_ROLE_NONE,
+    CTFP_ROLE_MAGIC,
+    CTFP_ROLE_UUID,
+    CTFP_ROLE_STREAM_ID,
+    CTFP_ROLE_STREAM_INSTANCE,
+    CTFP_ROLE_PACKET_SIZE,
+    CTFP_ROLE_CONTENT_SIZE,
+    CTFP_ROLE_PACKET_BEGIN,
+    CTFP_ROLE_PACKET_END,
+    CTFP_ROLE_SEQUENCE,
+    CTFP_ROLE_DISCARDED,
+    CTFP_ROLE_COMPRESSION,
+    CTFP_ROLE_ENCRYPTION,
+    CTFP_ROLE_EVENT_ID,
+    CTFP_ROLE_TIMESTAMP,
+    CTFP_ROLE_PADDING,
+    CTFP_ROLE_COUNT,
+};
+
+struct ctfp_field {
+    enum ctfp_field_kind kind;
+    enum ctfp_role role;
+    const char *name; /* NULL for a scope, an element or padding */
+    struct ctfp_place place;
+    const struct ctfp_field *parent; /* NULL for a scope */
+    uint32_t align;
+
+    /* Numbers. */
+    uint32_t bits;
+    uint8_t exponent_bits;
+    uint8_t base;
+    bool is_signed;
+    bool big_endian;
+    bool is_character;
+    const struct ctfp_clock *clock;
+    const struct ctfp_enumeration *enumeration;
+
+    /* Members, options, or the one element. An integer has some if it was declared in pieces. */
+    struct ctfp_field *children;
+    size_t child_count;
+
+    uint64_t length;              /* of an array or text without a key */
+    const struct ctfp_field *key; /* the earlier field that holds the length, or the tag */
+    struct ctfp_ranges choices;   /* from a variant's tag to its children */
+
+    /* If another field has this one as its key: its number among the trace's keys, from 1. */
+    uint32_t key_number;
+};
+
+/* Points into the packet. Ends before the first NUL. */
+struct ctfp_text {
+    const char *bytes;
+    size_t length;
+};
+
+enum {
+    CTFP_TEXT_VALUES = 2
+};
+
+static inline struct ctfp_text ctfp_text_load(const uint64_t *values)
+{
+    struct ctfp_text text;
+    memcpy(&text, values, sizeof text);
+    return text;
+}
+
+#define CTFP_VARIABLE_SIZE UINT64_MAX
+
+/*
+ * Where the field ends if what precedes it ends at `position`, counted from a point that is
+ * aligned for it. CTFP_VARIABLE_SIZE if that depends on the data.
+ */
+uint64_t ctfp_field_end(const struct ctfp_field *field, uint64_t position);
+
+/* Adds its name within its scope to `line`, as in "lanes[].data". */
+void ctfp_field_add_path(char line[CTFP_CAUSE_SIZE], const struct ctfp_field *field);
+
+/* Steps over the decoded values of a field. */
+const uint64_t *ctfp_field_skip(const struct ctfp_field *field, const uint64_t *values);
+
+/* A float's parts. Its significand is bits 0 to `fraction_bits` - 1 of its words. */
+struct ctfp_float_parts {
+    bool negative, is_finite;
+    bool leading_one; /* the bit above the fraction */
+    bool fraction_is_zero;
+    unsigned fraction_bits;
+    int64_t exponent; /* of the lowest bit */
+};
+
+struct ctfp_float_parts ctfp_float_split(const struct ctfp_field *field, const uint64_t *words);
+double ctfp_float_to_double(const struct ctfp_field *field, const uint64_t *words);
+
+#endif

@@ -1,0 +1,52 @@
+#include "model/model.h"
+
+#include <stdlib.h>
+
+struct ctfp_model *ctfp_model_new(void)
+{
+    return calloc(1, sizeof(struct ctfp_model));
+}
+
+void ctfp_model_free(struct ctfp_model *model)
+{
+    if (model)
+        ctfp_arena_free(&model->arena);
+    free(model);
+}
+
+const struct ctfp_env_entry *ctfp_model_env(const struct ctfp_model *model, const char *name)
+{
+    for (size_t i = 0; i < model->env_count; i++)
+        if (strcmp(model->env[i].name, name) == 0)
+            return &model->env[i];
+    return NULL;
+}
+
+static int compare_id(const uint64_t *wanted, uint64_t id)
+{
+    return (*wanted > id) - (*wanted < id);
+}
+
+static int with_stream_id(const void *wanted, const void *stream)
+{
+    return compare_id(wanted, ((const struct ctfp_stream_class *)stream)->id);
+}
+
+static int with_event_id(const void *wanted, const void *event)
+{
+    return compare_id(wanted, ((const struct ctfp_event_class *)event)->id);
+}
+
+const struct ctfp_stream_class *ctfp_model_stream(const struct ctfp_model *model, uint64_t id)
+{
+    return bsearch(&id, model->streams, model->stream_count, sizeof *model->streams,
+                   with_stream_id);
+}
+
+const struct ctfp_event_class *ctfp_stream_event(const struct ctfp_stream_class *stream,
+                                                 uint64_t id)
+{
+    if (stream->event_count == 0)
+        return NULL;
+    return bsearch(&id, stream->events, stream->event_count, sizeof *stream->events, with_event_id);
+}

@@ -1,0 +1,77 @@
+/* What metadata says, whatever its syntax: one trace class, its stream and event classes. */
+#ifndef CTFP_MODEL_MODEL_H
+#define CTFP_MODEL_MODEL_H
+
+#include "base/arena.h"
+#include "base/uuid.h"
+#include "model/field.h"
+
+#define CTFP_PACKET_MAGIC 0xC1FC1FC1U
+
+struct ctfp_event_class {
+    const char *name;
+    uint64_t id;
+    struct ctfp_place place;
+    const struct ctfp_stream_class *stream;
+    const struct ctfp_field *context, *payload; /* NULL if not declared */
+    bool has_log_level;
+    int64_t log_level;
+    const char *callsite_file; /* NULL if not declared */
+    uint64_t callsite_line;
+    size_t index; /* among all that one reader has */
+};
+
+struct ctfp_stream_class {
+    uint64_t id;
+    struct ctfp_place place;
+    const struct ctfp_model *model;
+    const struct ctfp_field *packet_context, *event_header, *event_context;
+    const struct ctfp_clock *clock;  /* NULL if its events have no time */
+    struct ctfp_event_class *events; /* by id */
+    size_t event_count;
+    /* The narrowest field that has each role, packet header included; NULL if none has. */
+    const struct ctfp_field *roles[CTFP_ROLE_COUNT];
+};
+
+struct ctfp_env_entry {
+    const char *name;
+    const char *text; /* NULL for a number */
+    int64_t number;
+};
+
+struct ctfp_model {
+    struct ctfp_arena arena; /* owns all of it */
+    bool big_endian;
+    bool has_uuid;
+    uint8_t uuid[CTFP_UUID_BYTES];
+    bool has_crc_trailer; /* each packet ends in the CRC-32 of the rest of it */
+    const struct ctfp_field *packet_header;
+    const struct ctfp_field *roles[CTFP_ROLE_COUNT]; /* those of the packet header */
+    struct ctfp_stream_class *streams;               /* by id; at least one */
+    size_t stream_count;
+    struct ctfp_env_entry *env;
+    size_t env_count;
+    uint32_t key_count;
+    uint32_t largest_align;
+};
+
+/* NULL if memory is short. */
+struct ctfp_model *ctfp_model_new(void);
+void ctfp_model_free(struct ctfp_model *model);
+
+/* Each gives NULL if there is none. */
+const struct ctfp_env_entry *ctfp_model_env(const struct ctfp_model *model, const char *name);
+const struct ctfp_stream_class *ctfp_model_stream(const struct ctfp_model *model, uint64_t id);
+const struct ctfp_event_class *ctfp_stream_event(const struct ctfp_stream_class *stream,
+                                                 uint64_t id);
+
+/* All the bits of the field that has a role; 0 if the stream has no such field. */
+static inline uint64_t ctfp_role_mask(const struct ctfp_stream_class *stream, enum ctfp_role role)
+{
+    return stream->roles[role] ? ctfp_mask(stream->roles[role]->bits) : 0;
+}
+
+/* Tells of what is legal but probably not meant. */
+void ctfp_model_advise(const struct ctfp_model *model, const struct ctfp_listener *listener);
+
+#endif

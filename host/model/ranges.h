@@ -1,0 +1,44 @@
+/* Ranges of integers that each stand for something: the labels of an enumeration, the options of
+ * a variant. */
+#ifndef CTFP_MODEL_RANGES_H
+#define CTFP_MODEL_RANGES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A signed bound is held as its two's complement. */
+struct ctfp_range {
+    uint64_t low, high;
+    size_t index; /* of the label or option */
+};
+
+struct ctfp_ranges {
+    struct ctfp_range *items;
+    size_t count;
+    bool is_signed;
+    bool overlap;
+};
+
+#define CTFP_NO_INDEX SIZE_MAX
+
+/* Call once, after the last range is added. */
+void ctfp_ranges_finish(struct ctfp_ranges *ranges);
+
+/* The lowest index, from `first` on, that has a range with `value` in it; or CTFP_NO_INDEX. */
+size_t ctfp_ranges_find(const struct ctfp_ranges *ranges, uint64_t value, size_t first);
+
+/* The next index after `index` that has `value` too. */
+static inline size_t ctfp_ranges_find_next(const struct ctfp_ranges *ranges, uint64_t value,
+                                           size_t index)
+{
+    return ranges->overlap ? ctfp_ranges_find(ranges, value, index + 1) : CTFP_NO_INDEX;
+}
+
+struct ctfp_enumeration {
+    const char **labels; /* each once, in the order of their declaration */
+    size_t label_count;
+    struct ctfp_ranges ranges;
+};
+
+#endif

@@ -1,0 +1,104 @@
+/* Integers as digits, eight at a time. Each may write up to 24 bytes, and returns the real end. */
+#ifndef CTFP_OUTPUT_DIGITS_H
+#define CTFP_OUTPUT_DIGITS_H
+
+#include "base/bits.h"
+
+#define CTFP_TEN_TO_8    100000000U
+#define CTFP_ASCII_ZEROS UINT64_C(0x3030303030303030)
+
+CTFP_INLINE void ctfp_store8(char *at, uint64_t lowest_first)
+{
+    lowest_first = ctfp_le64(lowest_first);
+    memcpy(at, &lowest_first, sizeof lowest_first);
+}
+
+/*
+ * The eight digits of a value below 10^8, a byte each, the first in the lowest. Each step splits
+ * all the lanes of a word at once; 10486 / 2^20 and 103 / 2^10 divide by 100 and by 10.
+ */
+CTFP_INLINE uint64_t ctfp_spread_digits(uint32_t value)
+{
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
+    uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = (pairs * 103 >> 10) & UINT64_C(0x000f000f000f000f);
+    return tens | (pairs - tens * 10) << 8;
+}
+
+CTFP_INLINE char *ctfp_put_eight(char *at, uint32_t value)
+{
+    ctfp_store8(at, ctfp_spread_digits(value) + CTFP_ASCII_ZEROS);
+    return at + 8;
+}
+
+CTFP_INLINE char *ctfp_put_up_to_eight(char *at, uint32_t value)
+{
+    uint64_t digits = ctfp_spread_digits(value);
+    unsigned zeros = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    ctfp_store8(at, (digits + CTFP_ASCII_ZEROS) >> zeros * 8);
+    return at + 8 - zeros;
+}
+
+CTFP_INLINE char *ctfp_put_unsigned(char *at, uint64_t value)
+{
+    if (value < CTFP_TEN_TO_8)
+        return ctfp_put_up_to_eight(at, (uint32_t)value);
+    uint64_t high = value / CTFP_TEN_TO_8;
+    if (high < CTFP_TEN_TO_8) {
+        at = ctfp_put_up_to_eight(at, (uint32_t)high);
+    } else {
+        at = ctfp_put_up_to_eight(at, (uint32_t)(high / CTFP_TEN_TO_8));
+        at = ctfp_put_eight(at, (uint32_t)(high % CTFP_TEN_TO_8));
+    }
+    return ctfp_put_eight(at, (uint32_t)(value % CTFP_TEN_TO_8));
+}
+
+CTFP_INLINE char *ctfp_put_signed(char *at, uint64_t value)
+{
+    uint64_t negative = value >> 63;
+    *at = '-';
+    return ctfp_put_unsigned(at + negative, (value ^ -negative) + negative);
+}
+
+/* Below 10^9, with leading zeros. */
+CTFP_INLINE char *ctfp_put_nine(char *at, uint32_t value)
+{
+    *at = (char)('0' + value / CTFP_TEN_TO_8);
+    return ctfp_put_eight(at + 1, value % CTFP_TEN_TO_8);
+}
+
+/* With leading zeros up to `width`, which is 12 or 20. */
+CTFP_INLINE char *ctfp_put_padded(char *at, uint64_t value, unsigned width)
+{
+    uint64_t high = value / CTFP_TEN_TO_8;
+    if (width == 12 && high >= 10000)
+        return ctfp_put_unsigned(at, value);
+    uint32_t first = (uint32_t)(width == 12 ? high : high / CTFP_TEN_TO_8);
+    ctfp_store8(at, (ctfp_spread_digits(first) + CTFP_ASCII_ZEROS) >> 32);
+    at += 4;
+    if (width == 20)
+        at = ctfp_put_eight(at, (uint32_t)(high % CTFP_TEN_TO_8));
+    return ctfp_put_eight(at, (uint32_t)(value % CTFP_TEN_TO_8));
+}
+
+/* The eight hexadecimal digits of a value, in capitals, the first in the lowest byte. */
+CTFP_INLINE uint64_t ctfp_spread_hex(uint32_t value)
+{
+    uint64_t halves = (value | (uint64_t)value << 16) & UINT64_C(0x0000ffff0000ffff);
+    uint64_t bytes = (halves | halves << 8) & UINT64_C(0x00ff00ff00ff00ff);
+    uint64_t nibbles = (bytes | bytes << 4) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    uint64_t letters = (nibbles + UINT64_C(0x0606060606060606)) >> 4 & UINT64_C(0x0101010101010101);
+    return __builtin_bswap64(nibbles + CTFP_ASCII_ZEROS + letters * ('A' - '9' - 1));
+}
+
+CTFP_INLINE char *ctfp_put_hex(char *at, uint64_t value)
+{
+    unsigned zeros = (unsigned)__builtin_clzll(value | 1) / 4;
+    value <<= zeros * 4;
+    ctfp_store8(at, ctfp_spread_hex((uint32_t)(value >> 32)));
+    ctfp_store8(at + 8, ctfp_spread_hex((uint32_t)value));
+    return at + 16 - zeros;
+}
+
+#endif

@@ -1,0 +1,58 @@
+/*
+ * Buffered output that formats write into directly.
+ *
+ * After ctfp_out_room(), CTFP_OUT_ROOM bytes may be written with no check. A failed write is
+ * remembered, and what follows it is dropped, so formats need not look.
+ */
+#ifndef CTFP_OUTPUT_OUT_H
+#define CTFP_OUTPUT_OUT_H
+
+#include <ctfprobe/printer.h>
+
+#include "base/bits.h"
+
+enum {
+    CTFP_OUT_BYTES = 64 * 1024,
+    CTFP_OUT_ROOM = 256
+};
+
+struct ctfp_out {
+    char *at;
+    unsigned flags; /* enum ctfp_print_flag */
+    int error;      /* errno, or 0 */
+    ctfp_write_handler *write;
+    void *context;
+    char bytes[CTFP_OUT_BYTES + CTFP_OUT_ROOM];
+};
+
+void ctfp_out_flush(struct ctfp_out *out);
+
+/* For loops that keep `at` in a variable of their own, and put it back at the end. */
+CTFP_INLINE char *ctfp_out_room_at(struct ctfp_out *out, char *at)
+{
+    if (CTFP_UNLIKELY(at >= out->bytes + CTFP_OUT_BYTES)) {
+        out->at = at;
+        ctfp_out_flush(out);
+        return out->at;
+    }
+    return at;
+}
+
+CTFP_INLINE char *ctfp_out_room(struct ctfp_out *out)
+{
+    return out->at = ctfp_out_room_at(out, out->at);
+}
+
+/* These make their own room. */
+void ctfp_out_bytes(struct ctfp_out *out, const char *bytes, size_t size);
+
+static inline void ctfp_out_text(struct ctfp_out *out, const char *text)
+{
+    ctfp_out_bytes(out, text, strlen(text));
+}
+
+/* Copies a string literal, with no check. */
+#define CTFP_PUT(at, literal)                                                                      \
+    ((char *)memcpy(at, literal, sizeof(literal) - 1) + sizeof(literal) - 1)
+
+#endif

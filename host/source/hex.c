@@ -1,0 +1,240 @@
+/* The filter for dumps that are hexadecimal text. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/uuid.h"
+#include "source/forms.h"
+#include "source/hex_line.h"
+
+enum {
+    LONGEST_PADDED_WORD = 16,
+    LINE_BYTES = CTFP_HEX_LONGEST_LINE * LONGEST_PADDED_WORD / 4 + 8
+};
+
+#define LONGEST_REPEAT (UINT64_C(1) << 32)
+
+struct hex {
+    struct ctfp_hex_style style;
+    struct ctfp_hex_line line;
+    uint64_t line_number, other_lines, first_other_line;
+    bool after_return;
+
+    /* The latest line's bytes are held back if an address may yet show that the last is padding. */
+    uint8_t bytes[LINE_BYTES];
+    size_t size;
+    bool is_held;
+    bool is_pending; /* `line` waits to take their place */
+    bool has_address, is_repeating;
+    char address[32]; /* the held line's */
+    int radix;        /* of addresses, once two lines have shown it */
+    uint64_t repeats;
+};
+
+static size_t put_word(uint8_t *out, struct ctfp_hex_word word, const struct hex *hex)
+{
+    size_t digits = word.length;
+    if (!hex->line.address.length && digits < hex->style.word_digits)
+        digits = hex->style.word_digits;
+    size_t size = (digits + 1) / 2;
+    memset(out, 0, size);
+    for (size_t i = 0; i < word.length; i++) {
+        int digit = ctfp_hex_digit(word.digits[word.length - 1 - i]);
+        out[hex->style.low_byte_last ? i / 2 : size - 1 - i / 2] |= (uint8_t)(digit << 4 * (i % 2));
+    }
+    return size;
+}
+
+static uint64_t distance_to(const struct hex *hex, const char *address, int radix)
+{
+    return strtoull(address, NULL, radix) - strtoull(hex->address, NULL, radix);
+}
+
+/* od counts in octal unless told otherwise, and the others in hexadecimal. */
+static void learn_radix(struct hex *hex, const char *address)
+{
+    static const int radixes[] = {16, 8, 10};
+    for (size_t i = 0; i < CTFP_COUNT(radixes) && !hex->radix && !hex->is_repeating; i++)
+        if (distance_to(hex, address, radixes[i]) == hex->size)
+            hex->radix = radixes[i];
+}
+
+/* The next address says how often the held line stands, or that its end is padding. */
+static void settle_held_line(struct hex *hex)
+{
+    char address[sizeof hex->address] = "";
+    memcpy(address, hex->line.address.digits,
+           CTFP_MIN(hex->line.address.length, sizeof address - 1));
+    if (hex->is_held) {
+        learn_radix(hex, address);
+        uint64_t distance = distance_to(hex, address, hex->radix ? hex->radix : 16);
+        if (hex->is_repeating && distance <= LONGEST_REPEAT)
+            hex->repeats = CTFP_MAX(distance / hex->size, 1);
+        else if (hex->line.word_count == 0 && distance < hex->size && hex->radix)
+            hex->size = (size_t)distance;
+    }
+    hex->is_repeating = false;
+    memcpy(hex->address, address, sizeof address);
+}
+
+static void flush_held(struct hex *hex, struct ctfp_buffer *out, size_t limit)
+{
+    for (; hex->repeats && out->size + hex->size <= limit; hex->repeats--) {
+        memcpy(out->data + out->size, hex->bytes, hex->size);
+        out->size += hex->size;
+    }
+    hex->is_held = hex->repeats;
+}
+
+static void hold_line(struct hex *hex)
+{
+    hex->size = 0;
+    for (size_t i = 0; i < hex->line.word_count; i++)
+        hex->size += put_word(hex->bytes + hex->size, hex->line.words[i], hex);
+    hex->is_held = hex->size;
+    hex->repeats = hex->is_held;
+}
+
+static size_t next_line(struct hex *hex, const uint8_t *text, size_t size, bool is_whole)
+{
+    size_t used = ctfp_hex_read_line(&hex->line, text, size, is_whole, hex->has_address);
+    if (used == 0)
+        return 0;
+    bool ends_pair = hex->after_return && text[used - 1] == '\n' && hex->line.text[0] == '\0';
+    hex->after_return = text[used - 1] == '\r';
+    if (hex->line.kind == CTFP_HEX_OTHER && hex->other_lines++ == 0)
+        hex->first_other_line = hex->line_number + 1;
+    hex->line_number += !ends_pair && !hex->line.is_unfinished;
+    return used;
+}
+
+/* Adds to `out` up to `limit`, and returns how much of the text it used. */
+static size_t convert_lines(struct hex *hex, const uint8_t *text, size_t size, bool is_whole,
+                            struct ctfp_buffer *out, size_t limit)
+{
+    size_t used = 0;
+    for (;;) {
+        if (hex->is_pending) {
+            flush_held(hex, out, limit);
+            if (hex->is_held)
+                return used;
+            hold_line(hex);
+            hex->is_pending = false;
+        }
+        if (!hex->has_address || (is_whole && used == size))
+            flush_held(hex, out, limit);
+
+        size_t length = next_line(hex, text + used, size - used, is_whole);
+        if (length == 0 || (hex->other_lines && !hex->style.skip_other_text))
+            return used;
+        used += length;
+        hex->is_repeating |= hex->line.kind == CTFP_HEX_REPEAT;
+        hex->is_pending =
+            hex->line.kind == CTFP_HEX_DATA && (hex->line.word_count || hex->line.address.length);
+        if (hex->is_pending && hex->line.address.length) {
+            settle_held_line(hex);
+            hex->has_address = true;
+        }
+    }
+}
+
+static bool convert(struct ctfp_source *source, struct ctfp_message *error)
+{
+    struct hex *hex = source->state;
+    struct ctfp_source *inner = source->inner;
+    size_t had = source->buffer.size;
+    bool is_stuck = hex->other_lines && !hex->style.skip_other_text;
+    if (!is_stuck)
+        ctfp_source_take(inner,
+                         convert_lines(hex, ctfp_source_bytes(inner), ctfp_source_size(inner),
+                                       inner->ended, &source->buffer, had + CTFP_SOURCE_CHUNK));
+    if (source->buffer.size > had || !hex->other_lines)
+        return true;
+
+    struct ctfp_place place = {.file = source->name, .line = (uint32_t)hex->first_other_line};
+    if (!hex->style.skip_other_text)
+        return ctfp_fail_at(error, place, "'%.60s' is not hexadecimal", hex->line.text);
+    if (inner->ended && ctfp_source_size(inner) == 0) {
+        ctfp_tell(source->listener, CTFP_NOTE, place, NULL,
+                  "passed over %" PRIu64 " line%s of other text, from this one on",
+                  hex->other_lines, CTFP_PLURAL(hex->other_lines));
+        hex->other_lines = 0;
+    }
+    return true;
+}
+
+bool ctfp_undo_hex(struct ctfp_source **source, struct ctfp_hex_style style,
+                   struct ctfp_message *error)
+{
+    static const struct ctfp_filter filter = {.convert = convert};
+    if (!ctfp_source_wrap(source, &filter, sizeof(struct hex), error))
+        return false;
+    ((struct hex *)(*source)->state)->style = style;
+    return true;
+}
+
+bool ctfp_hex_holds_magic(const uint8_t *text, size_t size, bool is_whole,
+                          struct ctfp_hex_style style, const struct ctfp_magic *magic)
+{
+    struct hex *hex = calloc(1, sizeof *hex);
+    struct ctfp_buffer bytes = {0};
+    bool holds = false;
+    if (hex && ctfp_buffer_reserve(&bytes, size * 8 + LINE_BYTES)) {
+        hex->style = style;
+        convert_lines(hex, text, size, is_whole, &bytes, bytes.capacity);
+        holds = ctfp_magic_occurs(magic, bytes.data, bytes.size);
+    }
+    ctfp_buffer_free(&bytes);
+    free(hex);
+    return holds;
+}
+
+/* xxd's pairs of bytes are in file order, and so are long rows of digits. */
+static bool order_matters(const struct ctfp_hex_line *line, size_t digits)
+{
+    bool is_row = line->is_unfinished || (digits > 16 && digits != 32 && digits != 64);
+    return digits > 2 && !is_row && !(line->has_colon && digits == 4);
+}
+
+/* The next power of two, or twice the longest for anything longer. */
+static size_t word_width(size_t digits)
+{
+    size_t width = 2;
+    while (width < digits && width <= LONGEST_PADDED_WORD)
+        width *= 2;
+    return width;
+}
+
+struct ctfp_hex_survey ctfp_hex_survey(const uint8_t *text, size_t size, bool is_whole)
+{
+    struct ctfp_hex_survey survey = {0};
+    struct hex *hex = calloc(1, sizeof *hex);
+    size_t longest = 0, previous = 0;
+    size_t votes[LONGEST_PADDED_WORD * 2 + 1] = {0};
+    bool varies = false;
+    for (size_t used = 0, length;
+         hex && (length = next_line(hex, text + used, size - used, is_whole)); used += length) {
+        const struct ctfp_hex_line *line = &hex->line;
+        hex->has_address |= line->kind == CTFP_HEX_DATA && line->address.length;
+        for (size_t i = 0; line->kind == CTFP_HEX_DATA && i < line->word_count; i++) {
+            size_t digits = line->words[i].length;
+            survey.bytes += (digits + 1) / 2;
+            survey.has_words |= digits > longest && order_matters(line, digits);
+            /* Only the very last word may be short because the data ran out. */
+            varies |= previous && (previous < longest || digits > longest);
+            longest = CTFP_MAX(longest, digits);
+            previous = digits;
+            votes[word_width(digits)]++;
+        }
+    }
+    survey.other_lines = hex ? (size_t)hex->other_lines : 0;
+    free(hex);
+
+    /* Verilog's %0h leaves out leading zeros. The widest that is not a stray sets the width. */
+    size_t width = LONGEST_PADDED_WORD * 2;
+    while (width > 2 && votes[width] * width * 8 < survey.bytes)
+        width /= 2;
+    if (varies && width <= LONGEST_PADDED_WORD)
+        survey.word_digits = width;
+    return survey;
+}

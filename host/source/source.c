@@ -1,0 +1,141 @@
+#include "source/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static struct ctfp_source *new_source(const char *name, struct ctfp_message *error)
+{
+    struct ctfp_source *source = calloc(1, sizeof *source);
+    if (source && ctfp_buffer_reserve(&source->buffer, 0)) {
+        source->name = name;
+        source->descriptor = -1;
+        return source;
+    }
+    free(source);
+    ctfp_fail_memory(error);
+    return NULL;
+}
+
+struct ctfp_source *ctfp_source_open(const char *path, struct ctfp_message *error)
+{
+    bool is_stdin = strcmp(path, "-") == 0;
+    struct ctfp_source *source = new_source(is_stdin ? "standard input" : path, error);
+    if (!source)
+        return NULL;
+    source->descriptor = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                  : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    struct stat status;
+    if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0) {
+        ctfp_fail_errno(error, source->name);
+        ctfp_source_close(source);
+        return NULL;
+    }
+    source->is_pipe = is_stdin || !S_ISREG(status.st_mode);
+    return source;
+}
+
+void ctfp_source_close(struct ctfp_source *source)
+{
+    while (source) {
+        struct ctfp_source *inner = source->inner;
+        if (source->descriptor >= 0)
+            close(source->descriptor);
+        if (source->filter && source->filter->release)
+            source->filter->release(source->state);
+        free(source->state);
+        ctfp_buffer_free(&source->buffer);
+        free(source);
+        source = inner;
+    }
+}
+
+bool ctfp_source_wrap(struct ctfp_source **source, const struct ctfp_filter *filter,
+                      size_t state_size, struct ctfp_message *error)
+{
+    struct ctfp_source *outer = new_source((*source)->name, error);
+    if (!outer)
+        return false;
+    outer->inner = *source;
+    outer->is_pipe = (*source)->is_pipe;
+    outer->listener = (*source)->listener;
+    *source = outer;
+    outer->state = calloc(1, state_size);
+    outer->filter = outer->state ? filter : NULL;
+    return outer->state || ctfp_fail_memory(error);
+}
+
+static enum ctfp_fill read_file(struct ctfp_source *source, int milliseconds,
+                                struct ctfp_message *error)
+{
+    struct ctfp_buffer *buffer = &source->buffer;
+    for (;;) {
+        struct pollfd watch = {.fd = source->descriptor, .events = POLLIN};
+        if (source->is_pipe && poll(&watch, 1, milliseconds) == 0)
+            return CTFP_FILL_IDLE;
+        ssize_t got = read(source->descriptor, buffer->data + buffer->size, CTFP_SOURCE_CHUNK);
+        if (got >= 0) {
+            buffer->size += (size_t)got;
+            source->ended = got == 0;
+            return CTFP_FILL_DONE;
+        }
+        if (errno != EINTR && errno != EAGAIN) {
+            ctfp_fail_errno(error, source->name);
+            return CTFP_FILL_FAILED;
+        }
+    }
+}
+
+static enum ctfp_fill run_filter(struct ctfp_source *source, int milliseconds,
+                                 struct ctfp_message *error)
+{
+    struct ctfp_source *inner = source->inner;
+    size_t had = source->buffer.size;
+    for (;;) {
+        uint64_t offset = inner->offset;
+        if (!source->filter->convert(source, error))
+            return CTFP_FILL_FAILED;
+        if (source->buffer.size > had || source->ended)
+            return CTFP_FILL_DONE;
+        if (inner->offset > offset)
+            continue;
+        if (inner->ended) {
+            source->ended = true;
+            source->damage = inner->damage ? inner->damage : source->damage;
+            return CTFP_FILL_DONE;
+        }
+        enum ctfp_fill result = ctfp_source_fill(inner, milliseconds, error);
+        if (result != CTFP_FILL_DONE)
+            return result;
+    }
+}
+
+enum ctfp_fill ctfp_source_fill(struct ctfp_source *source, int milliseconds,
+                                struct ctfp_message *error)
+{
+    if (source->ended)
+        return CTFP_FILL_DONE;
+    /* Moving no more than was taken keeps the cost linear, however much the caller holds on to. */
+    if (source->taken >= ctfp_source_size(source)) {
+        ctfp_buffer_drop_front(&source->buffer, source->taken);
+        source->taken = 0;
+    }
+    if (!ctfp_buffer_reserve(&source->buffer, CTFP_SOURCE_CHUNK)) {
+        ctfp_fail_memory(error);
+        return CTFP_FILL_FAILED;
+    }
+    return source->inner ? run_filter(source, milliseconds, error)
+                         : read_file(source, milliseconds, error);
+}
+
+bool ctfp_source_gather(struct ctfp_source *source, size_t size, struct ctfp_message *error)
+{
+    while (ctfp_source_size(source) < size && !source->ended)
+        if (ctfp_source_fill(source, CTFP_WAIT_FOREVER, error) == CTFP_FILL_FAILED)
+            return false;
+    return true;
+}

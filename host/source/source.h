@@ -1,0 +1,85 @@
+/*
+ * Where bytes come from: a file or pipe, under any number of filters that undo how it was saved.
+ *
+ * A source shows the bytes that it has, and the caller takes what it is done with.
+ */
+#ifndef CTFP_SOURCE_SOURCE_H
+#define CTFP_SOURCE_SOURCE_H
+
+#include <ctfprobe/reader.h>
+
+#include "base/buffer.h"
+#include "base/message.h"
+
+enum {
+    CTFP_SOURCE_CHUNK = 64 * 1024, /* what one step tries to add */
+    CTFP_WAIT_FOREVER = -1,
+};
+
+struct ctfp_source;
+
+struct ctfp_filter {
+    /*
+     * Takes bytes from `source->inner`, and adds up to about a chunk to `source->buffer`, which
+     * has room for that. It may do neither if it needs more input. False sets `error`.
+     */
+    bool (*convert)(struct ctfp_source *source, struct ctfp_message *error);
+    void (*release)(void *state); /* may be NULL; the state itself is freed afterwards */
+};
+
+struct ctfp_source {
+    const char *name;
+    struct ctfp_buffer buffer;
+    size_t taken;    /* of the buffer */
+    uint64_t offset; /* of the first byte not taken */
+    bool ended;      /* no more will be added */
+    bool is_pipe;    /* it can be read only once, and may keep us waiting */
+    const struct ctfp_listener *listener;
+    const char *damage; /* why it ended early, or NULL */
+
+    int descriptor;            /* of the innermost */
+    struct ctfp_source *inner; /* of the others */
+    const struct ctfp_filter *filter;
+    void *state;
+};
+
+/* "-" is standard input. Keeps `path`. NULL sets `error`. */
+struct ctfp_source *ctfp_source_open(const char *path, struct ctfp_message *error);
+
+/* Closes those within it too. */
+void ctfp_source_close(struct ctfp_source *source);
+
+/* Puts a filter, with `state_size` zeroed bytes of state, over `*source`. False sets `error`. */
+bool ctfp_source_wrap(struct ctfp_source **source, const struct ctfp_filter *filter,
+                      size_t state_size, struct ctfp_message *error);
+
+enum ctfp_fill {
+    CTFP_FILL_FAILED,
+    CTFP_FILL_IDLE, /* nothing came in time */
+    CTFP_FILL_DONE, /* there are more bytes, or `ended` is set */
+};
+
+/* May move the bytes. */
+enum ctfp_fill ctfp_source_fill(struct ctfp_source *source, int milliseconds,
+                                struct ctfp_message *error);
+
+static inline const uint8_t *ctfp_source_bytes(const struct ctfp_source *source)
+{
+    return source->buffer.data + source->taken;
+}
+
+static inline size_t ctfp_source_size(const struct ctfp_source *source)
+{
+    return source->buffer.size - source->taken;
+}
+
+static inline void ctfp_source_take(struct ctfp_source *source, size_t size)
+{
+    source->taken += size;
+    source->offset += size;
+}
+
+/* Waits until it has `size` bytes, or has ended. */
+bool ctfp_source_gather(struct ctfp_source *source, size_t size, struct ctfp_message *error);
+
+#endif

@@ -1,0 +1,42 @@
+/* What the bytes in and after a packet say of it. For framer.c. */
+#ifndef CTFP_TRACE_EVIDENCE_H
+#define CTFP_TRACE_EVIDENCE_H
+
+#include "trace/framer.h"
+
+enum ctfp_answer {
+    CTFP_NO,
+    CTFP_YES,
+    CTFP_NOT_YET
+};
+
+/* What comes right after a packet. */
+struct ctfp_follower {
+    bool is_header;
+    bool is_noise;
+    bool is_end; /* of the input, or of the input but for the start of a header */
+    struct ctfp_head head;
+};
+
+/* NOT_YET while more bytes could change the answer. Leaves the reason for NO in the decoder. */
+enum ctfp_answer ctfp_read_head_at(struct ctfp_framer *framer, const struct ctfp_window *window,
+                                   size_t at, struct ctfp_head *head);
+
+/* False while more bytes could change the answer, unless the window is idle. */
+bool ctfp_look_after(struct ctfp_framer *framer, const struct ctfp_window *window, size_t size,
+                     struct ctfp_follower *follower);
+
+/*
+ * Looks for a real packet that starts within the first `size` bytes, which `outer` claims. If the
+ * claimed bytes are not all there, only one that is numbered soon after `outer` counts.
+ */
+enum ctfp_answer ctfp_find_inner(struct ctfp_framer *framer, const struct ctfp_window *window,
+                                 const struct ctfp_head *outer, size_t *at);
+
+bool ctfp_crc_matches(const uint8_t *packet, size_t size);
+uint32_t ctfp_fingerprint(const uint8_t *packet, size_t size);
+
+/* Whether every id, time and length in the packet is right. If not, the decoder has the fault. */
+bool ctfp_comes_out_right(struct ctfp_framer *framer, const uint8_t *packet, size_t size);
+
+#endif

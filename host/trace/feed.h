@@ -1,0 +1,68 @@
+/*
+ * Reads a file, or the files into which one stream was rotated, and deals the packets out to a
+ * lane for each stream.
+ */
+#ifndef CTFP_TRACE_FEED_H
+#define CTFP_TRACE_FEED_H
+
+#include <ctfprobe/reader.h>
+
+#include "trace/lane.h"
+#include "trace/scanner.h"
+
+/* What is to be read, and how. It lives in the reader's arena. */
+struct ctfp_feed_order {
+    const struct ctfp_plan *plan;
+    const char **files;
+    size_t file_count;
+    unsigned first_run;
+    bool must_fit; /* it has not been surveyed, so fail if nothing in it fits the metadata */
+
+    /*
+     * A file of several streams has a feed for each, so that none waits for another. Each takes
+     * keys[share]; the first also takes any stream that is not listed.
+     */
+    const struct ctfp_stream_key *keys;
+    size_t key_count, share;
+};
+
+struct ctfp_feed {
+    struct ctfp_feed_order order;
+    size_t serial;       /* among the reader's feeds */
+    size_t trace_serial; /* that of the first feed with the same metadata */
+    struct ctfp_totals *totals;
+
+    struct ctfp_scanner scanner;
+    size_t next_file;
+    bool is_over;
+    struct ctfp_buffer lanes;      /* pointers */
+    struct ctfp_stream_key latest; /* the stream of the latest good packet */
+    bool has_warned;
+};
+
+/* NULL sets `error`. */
+struct ctfp_feed *ctfp_feed_new(const struct ctfp_feed_order *order,
+                                const struct ctfp_settings *settings, struct ctfp_totals *totals,
+                                struct ctfp_message *error);
+void ctfp_feed_free(struct ctfp_feed *feed);
+
+static inline size_t ctfp_feed_lane_count(const struct ctfp_feed *feed)
+{
+    return CTFP_ITEM_COUNT(feed->lanes, struct ctfp_lane *);
+}
+
+static inline struct ctfp_lane *ctfp_feed_lane(const struct ctfp_feed *feed, size_t index)
+{
+    return CTFP_ITEMS(feed->lanes, struct ctfp_lane *)[index];
+}
+
+/*
+ * Reads on. If `must`, waits until some lane has gained a packet or the feed is over. A pipe that
+ * may hold several streams is also read ahead a little, so that they can be merged.
+ */
+bool ctfp_feed_read(struct ctfp_feed *feed, bool must, struct ctfp_message *error);
+
+/* Whether the metadata lets one file hold several streams. */
+bool ctfp_may_interleave(const struct ctfp_model *model);
+
+#endif

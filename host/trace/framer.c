@@ -1,0 +1,299 @@
+#include "trace/framer.h"
+
+#include "trace/evidence.h"
+
+/* Failed checks may cost this many times the input, and a little; after that, see judge_by_crc().
+ */
+enum {
+    WASTE_FACTOR = 8,
+    WASTE_ALLOWANCE = 1 << 20
+};
+
+/* What to do with the front of the window. */
+struct verdict {
+    enum {
+        WAIT,
+        LINGER,
+        KEEP,
+        DROP
+    } action;
+    enum ctfp_frame_kind kind; /* if kept */
+    size_t size;
+    struct ctfp_fault fault; /* if dropped; NONE for what is no packet at all */
+    bool is_readable;        /* if dropped: its events could be salvaged */
+};
+
+struct ctfp_magic ctfp_magic_of(const struct ctfp_model *model)
+{
+    const struct ctfp_field *field = model->roles[CTFP_ROLE_MAGIC];
+    struct ctfp_magic magic = {.exists = field};
+    for (unsigned i = 0; field && i < sizeof magic.bytes; i++)
+        magic.bytes[field->big_endian ? 3 - i : i] = (uint8_t)(CTFP_PACKET_MAGIC >> 8 * i);
+    return magic;
+}
+
+bool ctfp_framer_init(struct ctfp_framer *framer, const struct ctfp_plan *plan, bool salvage)
+{
+    *framer = (struct ctfp_framer){.magic = ctfp_magic_of(plan->model), .salvage = salvage};
+    return ctfp_decoder_init(&framer->decoder, plan);
+}
+
+void ctfp_framer_free(struct ctfp_framer *framer)
+{
+    ctfp_decoder_free(&framer->decoder);
+    ctfp_history_free(&framer->history);
+}
+
+void ctfp_framer_next_file(struct ctfp_framer *framer)
+{
+    framer->is_endless = framer->is_lost = false;
+    framer->search = (struct ctfp_search){0};
+    framer->wasted_bytes = framer->failed_crc = 0;
+}
+
+static struct verdict keep(enum ctfp_frame_kind kind, size_t size)
+{
+    return (struct verdict){.action = KEEP, .kind = kind, .size = size};
+}
+
+static struct verdict drop_packet(size_t size, struct ctfp_fault fault)
+{
+    return (struct verdict){.action = DROP, .size = size, .fault = fault, .is_readable = true};
+}
+
+static struct verdict drop_short(enum ctfp_fault_kind kind, size_t size,
+                                 const struct ctfp_head *head)
+{
+    return drop_packet(
+        size, (struct ctfp_fault){.kind = kind, .found = size, .expected = head->packet_bytes});
+}
+
+static const struct verdict wait = {.action = WAIT};
+static const struct verdict linger = {.action = LINGER};
+
+/* Up to the next magic number. Without one, nothing shows where a packet starts. */
+static struct verdict drop_to_next_start(struct ctfp_framer *framer,
+                                         const struct ctfp_window *window, struct ctfp_fault fault)
+{
+    struct verdict verdict = {.action = DROP, .size = window->size, .fault = fault};
+    if (framer->magic.exists)
+        verdict.size = 1 + ctfp_magic_find(&framer->magic, window->bytes + 1, window->size - 1);
+    else
+        framer->is_lost = true;
+    if (fault.kind == CTFP_FAULT_MAGIC)
+        verdict.fault.kind = CTFP_FAULT_NONE;
+    return verdict;
+}
+
+/* The header claims more bytes than there are. */
+static struct verdict judge_partial(struct ctfp_framer *framer, const struct ctfp_window *window,
+                                    const struct ctfp_head *head)
+{
+    /* A wrong size must not hold up a live link, so an unusual one is doubted at once. */
+    if (!window->is_last && head->packet_bytes <= framer->largest_packet)
+        return wait;
+    size_t inner;
+    if (ctfp_find_inner(framer, window, head, &inner) == CTFP_YES)
+        return drop_short(CTFP_FAULT_OVERLAP, inner, head);
+    if (!window->is_last)
+        return wait;
+    /* To a CRC, a cut looks the same as a dropped byte. */
+    if (framer->decoder.plan->model->has_crc_trailer)
+        return drop_short(CTFP_FAULT_CUT, window->size, head);
+    return keep(CTFP_FRAME_CUT, window->size);
+}
+
+/* The packet is bad. It ends where it says, unless another starts within it. */
+static struct verdict drop_whole(struct ctfp_framer *framer, const struct ctfp_window *window,
+                                 const struct ctfp_head *head, struct ctfp_fault fault)
+{
+    size_t inner;
+    enum ctfp_answer answer = ctfp_find_inner(framer, window, head, &inner);
+    if (answer == CTFP_NOT_YET)
+        return linger;
+    return answer == CTFP_YES ? drop_short(CTFP_FAULT_OVERLAP, inner, head)
+                              : drop_packet((size_t)head->packet_bytes, fault);
+}
+
+static struct verdict judge_by_crc(struct ctfp_framer *framer, const struct ctfp_window *window,
+                                   const struct ctfp_head *head)
+{
+    size_t size = (size_t)head->packet_bytes;
+    /*
+     * Headers packed close together, each claiming a large packet, would each cost a CRC of it.
+     * Once that has gone on for long, a packet with another header in it is not given one.
+     */
+    bool is_known_bad = framer->failed_crc == window->offset + 1;
+    size_t inner;
+    if (framer->wasted_bytes > WASTE_FACTOR * window->offset + WASTE_ALLOWANCE + size &&
+        ctfp_find_inner(framer, window, head, &inner) == CTFP_YES)
+        return drop_short(CTFP_FAULT_OVERLAP, inner, head);
+    if (!is_known_bad && ctfp_crc_matches(window->bytes, size))
+        return keep(CTFP_FRAME_GOOD, size);
+    framer->wasted_bytes += is_known_bad ? 0 : size;
+    framer->failed_crc = window->offset + 1;
+    return drop_whole(framer, window, head, (struct ctfp_fault){.kind = CTFP_FAULT_CRC});
+}
+
+static struct verdict judge_by_neighbours(struct ctfp_framer *framer,
+                                          const struct ctfp_window *window,
+                                          const struct ctfp_head *head)
+{
+    size_t size = (size_t)head->packet_bytes;
+    struct ctfp_follower next;
+    if (!ctfp_look_after(framer, window, size, &next))
+        return linger;
+    /* A whole packet's worth of bytes can go missing too, so the number must also be right. */
+    const struct ctfp_head *last =
+        next.is_header ? ctfp_history_last(&framer->history, ctfp_key_of(&next.head)) : NULL;
+    bool is_other_stream =
+        next.is_header && !ctfp_same_key(ctfp_key_of(head), ctfp_key_of(&next.head));
+    if (next.is_header && (is_other_stream ? !last || ctfp_follows_directly(last, &next.head)
+                                           : ctfp_follows_directly(head, &next.head)))
+        return keep(CTFP_FRAME_GOOD, size);
+
+    struct verdict if_bad = drop_whole(framer, window, head, (struct ctfp_fault){0});
+    bool is_all_there_is = window->is_idle && window->size == size;
+    if (if_bad.action == DROP ? if_bad.size < size : !is_all_there_is)
+        return if_bad;
+    if (next.is_end)
+        return keep(CTFP_FRAME_GOOD, size);
+    if (ctfp_comes_out_right(framer, window->bytes, size))
+        return keep(next.is_noise ? CTFP_FRAME_SUSPECT : CTFP_FRAME_GOOD, size);
+    if (!next.is_header && !next.is_noise)
+        return wait; /* what follows may yet clear it */
+    return drop_packet(size, framer->decoder.fault);
+}
+
+static struct verdict judge_head(struct ctfp_framer *framer, const struct ctfp_window *window,
+                                 struct ctfp_head *head)
+{
+    enum ctfp_answer answer = ctfp_read_head_at(framer, window, 0, head);
+    struct ctfp_fault fault = framer->decoder.fault;
+    if (answer == CTFP_NOT_YET && !window->is_last)
+        return wait;
+    if (answer == CTFP_NOT_YET) {
+        bool is_chance = framer->skip.bytes && window->size < sizeof framer->magic.bytes;
+        fault = (struct ctfp_fault){.kind = is_chance ? CTFP_FAULT_NONE : CTFP_FAULT_CUT};
+    }
+    bool is_open = fault.kind == CTFP_FAULT_NEVER_CLOSED && head->packet_bytes;
+    if (answer != CTFP_YES && !is_open)
+        return drop_to_next_start(framer, window, fault);
+
+    framer->saw_header = true;
+    if (head->packet_bytes == CTFP_ENDLESS)
+        return keep(CTFP_FRAME_ENDLESS, window->size);
+    if (head->packet_bytes > window->size) {
+        struct verdict verdict = judge_partial(framer, window, head);
+        return is_open && verdict.action != WAIT ? drop_packet(verdict.size, fault) : verdict;
+    }
+    if (is_open)
+        return drop_whole(framer, window, head, fault);
+    if (framer->decoder.plan->model->has_crc_trailer)
+        return judge_by_crc(framer, window, head);
+    if (framer->magic.exists)
+        return judge_by_neighbours(framer, window, head);
+    return keep(CTFP_FRAME_GOOD, (size_t)head->packet_bytes);
+}
+
+/* Places a packet that is to be kept among the earlier ones of its stream. */
+static struct verdict judge_order(struct ctfp_framer *framer, const struct ctfp_window *window,
+                                  struct verdict verdict, struct ctfp_frame *frame)
+{
+    struct ctfp_arrival arrival = {
+        .head = &frame->head,
+        .fingerprint = ctfp_fingerprint(window->bytes, verdict.size),
+        .is_verified = framer->decoder.plan->model->has_crc_trailer,
+    };
+    struct ctfp_follower next;
+    bool is_expected = ctfp_history_expects(&framer->history, &frame->head);
+    if (verdict.kind != CTFP_FRAME_ENDLESS && !(is_expected && arrival.is_verified)) {
+        if (!ctfp_look_after(framer, window, verdict.size, &next) && !is_expected)
+            return linger;
+        arrival.follower = next.is_header ? &next.head : NULL;
+    }
+
+    frame->progress = ctfp_history_judge(&framer->history, &arrival);
+    enum ctfp_fault_kind fault =
+        frame->progress.order == CTFP_ORDER_IMPOSSIBLE
+            ? CTFP_FAULT_OUT_OF_PLACE
+            : ctfp_history_add(&framer->history, &arrival, frame->progress.order);
+    if (fault != CTFP_FAULT_NONE)
+        return drop_packet(verdict.size, (struct ctfp_fault){.kind = fault});
+    return verdict;
+}
+
+static struct verdict judge(struct ctfp_framer *framer, const struct ctfp_window *window,
+                            struct ctfp_frame *frame)
+{
+    if (window->size == 0)
+        return window->is_last ? keep(CTFP_FRAME_END, 0) : wait;
+    if (framer->is_endless)
+        return keep(CTFP_FRAME_MORE, window->size);
+    if (framer->is_lost)
+        return (struct verdict){.action = DROP, .size = window->size};
+    struct verdict verdict = judge_head(framer, window, &frame->head);
+    return verdict.action == KEEP ? judge_order(framer, window, verdict, frame) : verdict;
+}
+
+static void add_to_skip(struct ctfp_skip *skip, const struct ctfp_window *window,
+                        const struct verdict *verdict)
+{
+    if (skip->bytes == 0)
+        *skip = (struct ctfp_skip){
+            .offset = window->offset, .is_uniform = true, .first_byte = window->bytes[0]};
+    skip->bytes += verdict->size;
+    if (verdict->fault.kind != CTFP_FAULT_NONE && skip->packets++ == 0) {
+        skip->fault = verdict->fault;
+        skip->fault_offset = window->offset;
+    }
+
+    uint8_t differences = 0;
+    size_t printable = 0;
+    for (size_t i = 0; skip->packets == 0 && i < verdict->size; i++) {
+        uint8_t c = window->bytes[i];
+        differences |= c ^ skip->first_byte;
+        printable += (uint8_t)(c - ' ') < 95 || (uint8_t)(c - '\t') < 5;
+    }
+    skip->is_uniform &= differences == 0;
+    skip->printable += printable;
+}
+
+static void move_past(struct ctfp_window *window, size_t size)
+{
+    window->bytes += size;
+    window->size -= size;
+    window->offset += size;
+}
+
+enum ctfp_framing ctfp_framer_step(struct ctfp_framer *framer, struct ctfp_window *window,
+                                   struct ctfp_frame *frame)
+{
+    for (;;) {
+        frame->progress = (struct ctfp_progress){0};
+        struct verdict verdict = judge(framer, window, frame);
+        if (verdict.action == WAIT)
+            return CTFP_FRAMING_NEEDS_BYTES;
+        if (verdict.action == LINGER)
+            return window->is_idle ? CTFP_FRAMING_NEEDS_BYTES : CTFP_FRAMING_WOULD_LIKE_BYTES;
+        if (verdict.fault.kind == CTFP_FAULT_MEMORY)
+            return CTFP_FRAMING_NO_MEMORY;
+
+        frame->kind = verdict.action == KEEP ? verdict.kind : CTFP_FRAME_SALVAGE;
+        frame->offset = window->offset;
+        frame->size = verdict.size;
+        frame->run = framer->history.run;
+        frame->skip.bytes = 0;
+        if (verdict.action == KEEP) {
+            frame->skip = framer->skip;
+            framer->skip.bytes = 0;
+            framer->is_endless |= verdict.kind == CTFP_FRAME_ENDLESS;
+            framer->largest_packet = CTFP_MAX(framer->largest_packet, verdict.size);
+        } else {
+            add_to_skip(&framer->skip, window, &verdict);
+        }
+        move_past(window, verdict.size);
+        if (verdict.action == KEEP || (framer->salvage && verdict.is_readable))
+            return CTFP_FRAMING_FOUND;
+    }
+}

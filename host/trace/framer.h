@@ -1,0 +1,93 @@
+/*
+ * Finds the good packets among any bytes. It does no I/O, and can stop and go on at any byte, so
+ * files, pipes and live links all pass through it. docs/damage.md gives its rules.
+ */
+#ifndef CTFP_TRACE_FRAMER_H
+#define CTFP_TRACE_FRAMER_H
+
+#include "source/forms.h"
+#include "trace/history.h"
+
+/* A stretch of bytes that belong to no good packet. */
+struct ctfp_skip {
+    uint64_t offset, bytes;
+    uint64_t packets;        /* how many in it could be told for packets */
+    struct ctfp_fault fault; /* the first of those packets' */
+    uint64_t fault_offset;
+    uint64_t printable; /* of the other bytes */
+    bool is_uniform;
+    uint8_t first_byte;
+};
+
+enum ctfp_frame_kind {
+    CTFP_FRAME_GOOD,
+    CTFP_FRAME_SUSPECT, /* it came out right, but what follows it did not */
+    CTFP_FRAME_CUT,     /* the input ends in it */
+    CTFP_FRAME_SALVAGE, /* damaged; the skip in a later frame covers it */
+    CTFP_FRAME_ENDLESS, /* the start of a packet that has no size */
+    CTFP_FRAME_MORE,    /* more of that packet */
+    CTFP_FRAME_END,     /* no packet: the input is over */
+};
+
+struct ctfp_frame {
+    enum ctfp_frame_kind kind;
+    struct ctfp_skip skip; /* what came just before, if `bytes` is not 0 */
+    uint64_t offset;
+    size_t size;
+    struct ctfp_head head;
+    struct ctfp_progress progress;
+    unsigned run; /* from 0 */
+};
+
+/* The input from the first byte that is not yet used. */
+struct ctfp_window {
+    const uint8_t *bytes;
+    size_t size;
+    uint64_t offset;
+    bool is_last;
+    bool is_idle; /* more may come, but none has for a while */
+};
+
+/* How far a packet has been searched for another within it, so that waiting costs nothing. */
+struct ctfp_search {
+    uint64_t packet; /* its offset, plus 1 */
+    size_t at;
+    bool was_whole;
+};
+
+struct ctfp_framer {
+    struct ctfp_magic magic;
+    bool salvage;
+    struct ctfp_decoder decoder;
+    struct ctfp_history history;
+    struct ctfp_skip skip;
+
+    bool is_endless, is_lost; /* for the rest of the input */
+    uint64_t largest_packet;
+    struct ctfp_search search;
+    uint64_t failed_crc;   /* the offset, plus 1, of the packet that last did */
+    uint64_t wasted_bytes; /* checked, and found not to be a packet */
+    bool saw_header;       /* at least one made sense */
+};
+
+struct ctfp_magic ctfp_magic_of(const struct ctfp_model *model);
+
+/* False if memory is short. Free it either way. */
+bool ctfp_framer_init(struct ctfp_framer *framer, const struct ctfp_plan *plan, bool salvage);
+void ctfp_framer_free(struct ctfp_framer *framer);
+
+/* The next window is of another file of the same streams. */
+void ctfp_framer_next_file(struct ctfp_framer *framer);
+
+enum ctfp_framing {
+    CTFP_FRAMING_NO_MEMORY,
+    CTFP_FRAMING_NEEDS_BYTES,
+    CTFP_FRAMING_WOULD_LIKE_BYTES, /* with `is_idle` it might do without */
+    CTFP_FRAMING_FOUND,
+};
+
+/* Moves the window past what it has used. A frame's bytes lie just before where it then starts. */
+enum ctfp_framing ctfp_framer_step(struct ctfp_framer *framer, struct ctfp_window *window,
+                                   struct ctfp_frame *frame);
+
+#endif

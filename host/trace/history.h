@@ -1,0 +1,74 @@
+/* What a file's packets so far say of the next: whether it follows on, repeats, or starts anew. */
+#ifndef CTFP_TRACE_HISTORY_H
+#define CTFP_TRACE_HISTORY_H
+
+#include "decode/decoder.h"
+
+/* Which stream a packet is of. */
+struct ctfp_stream_key {
+    const struct ctfp_stream_class *stream;
+    uint64_t instance;
+};
+
+static inline struct ctfp_stream_key ctfp_key_of(const struct ctfp_head *head)
+{
+    return (struct ctfp_stream_key){head->stream, head->roles[CTFP_ROLE_STREAM_INSTANCE]};
+}
+
+static inline bool ctfp_same_key(struct ctfp_stream_key a, struct ctfp_stream_key b)
+{
+    return a.stream == b.stream && a.instance == b.instance;
+}
+
+enum ctfp_order {
+    CTFP_ORDER_ONWARD,
+    CTFP_ORDER_RESET,
+    CTFP_ORDER_REPEAT,
+    CTFP_ORDER_LATE,
+    CTFP_ORDER_IMPOSSIBLE, /* its header must be damaged */
+};
+
+/* What a packet adds to the story of its stream. */
+struct ctfp_progress {
+    enum ctfp_order order;
+    bool is_first; /* of its stream in this run */
+    uint64_t missing_packets;
+    uint64_t discarded_events;
+};
+
+struct ctfp_history {
+    struct ctfp_buffer streams;
+    size_t latest; /* the index of the stream last looked up */
+    unsigned run;  /* from 0 */
+};
+
+/* A packet to be judged. */
+struct ctfp_arrival {
+    const struct ctfp_head *head;
+    const struct ctfp_head *follower; /* the header after it, or NULL */
+    uint32_t fingerprint;
+    bool is_verified; /* by its CRC, so that its header is what was sent */
+};
+
+void ctfp_history_free(struct ctfp_history *history);
+
+/* Whether `next` is the very next packet of the same stream, as far as the headers can say. */
+bool ctfp_follows_directly(const struct ctfp_head *head, const struct ctfp_head *next);
+
+/* Whether `next` is numbered a little after `head`, in the same stream. */
+bool ctfp_follows_soon(const struct ctfp_head *head, const struct ctfp_head *next);
+
+/* The head of the latest packet of a stream in this run, or NULL. */
+const struct ctfp_head *ctfp_history_last(struct ctfp_history *history, struct ctfp_stream_key key);
+
+/* If false, ctfp_history_judge() would gain by being shown the follower. */
+bool ctfp_history_expects(struct ctfp_history *history, const struct ctfp_head *head);
+
+struct ctfp_progress ctfp_history_judge(struct ctfp_history *history,
+                                        const struct ctfp_arrival *arrival);
+
+/* Returns the fault that keeps the packet out, or NONE. */
+enum ctfp_fault_kind ctfp_history_add(struct ctfp_history *history,
+                                      const struct ctfp_arrival *arrival, enum ctfp_order order);
+
+#endif

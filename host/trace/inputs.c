@@ -1,0 +1,139 @@
+#include "trace/inputs.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/limits.h"
+#include "tsdl/tsdl.h"
+
+struct identity {
+    dev_t device;
+    ino_t inode;
+};
+
+void ctfp_inputs_free(struct ctfp_inputs *inputs)
+{
+    for (size_t i = 0; i < CTFP_ITEM_COUNT(inputs->plans, struct ctfp_plan *); i++) {
+        struct ctfp_plan *plan = CTFP_ITEMS(inputs->plans, struct ctfp_plan *)[i];
+        ctfp_model_free((struct ctfp_model *)plan->model);
+        ctfp_plan_free(plan);
+    }
+    ctfp_buffer_free(&inputs->plans);
+    ctfp_buffer_free(&inputs->classes);
+    ctfp_buffer_free(&inputs->identities);
+    ctfp_arena_free(&inputs->arena);
+}
+
+static bool identify(const char *path, struct identity *identity)
+{
+    struct stat status;
+    if ((strcmp(path, "-") == 0 ? fstat(0, &status) : stat(path, &status)) != 0)
+        return false;
+    *identity = (struct identity){status.st_dev, status.st_ino};
+    return !S_ISCHR(status.st_mode); /* a terminal or /dev/null may well be used both ways */
+}
+
+bool ctfp_inputs_has_file(const struct ctfp_inputs *inputs, const char *path)
+{
+    struct identity wanted;
+    if (!identify(path, &wanted))
+        return false;
+    const struct identity *known = CTFP_ITEMS(inputs->identities, struct identity);
+    for (size_t i = 0; i < CTFP_ITEM_COUNT(inputs->identities, struct identity); i++)
+        if (known[i].device == wanted.device && known[i].inode == wanted.inode)
+            return true;
+    return false;
+}
+
+bool ctfp_inputs_claim(struct ctfp_inputs *inputs, const char *path)
+{
+    struct identity identity;
+    if (ctfp_inputs_has_file(inputs, path))
+        return false;
+    if (identify(path, &identity))
+        ctfp_buffer_append(&inputs->identities, &identity, sizeof identity);
+    return true;
+}
+
+static struct ctfp_source *read_whole(const char *path, size_t *room, struct ctfp_message *error)
+{
+    struct ctfp_source *source = ctfp_source_open(path, error);
+    if (!source)
+        return NULL;
+    if (ctfp_undo_compression(&source, error) && ctfp_source_gather(source, *room + 1, error)) {
+        if (source->damage) {
+            ctfp_fail(error, path, "%s", source->damage);
+        } else if (ctfp_source_size(source) > *room) {
+            ctfp_fail(error, path, "the metadata is larger than the limit of %d MiB",
+                      CTFP_MAX_METADATA_BYTES >> 20);
+        } else {
+            *room -= ctfp_source_size(source);
+            return source;
+        }
+    }
+    ctfp_source_close(source);
+    return NULL;
+}
+
+static struct ctfp_model *parse_files(struct ctfp_inputs *inputs, const char *const *paths,
+                                      size_t count)
+{
+    struct ctfp_source **sources = calloc(count, sizeof(struct ctfp_source *));
+    struct ctfp_tsdl_file *files = calloc(count, sizeof *files);
+    size_t room = CTFP_MAX_METADATA_BYTES;
+    size_t read = 0;
+    if (!sources || !files)
+        ctfp_fail_memory(inputs->error);
+    for (; sources && files && read < count; read++) {
+        struct ctfp_source *source = sources[read] = read_whole(paths[read], &room, inputs->error);
+        if (!source)
+            break;
+        files[read] = (struct ctfp_tsdl_file){source->name, ctfp_source_bytes(source),
+                                              ctfp_source_size(source)};
+        ctfp_inputs_claim(inputs, paths[read]);
+    }
+    struct ctfp_model *model =
+        read == count ? ctfp_tsdl_parse(files, count, &inputs->settings->listener, inputs->error)
+                      : NULL;
+    while (read)
+        ctfp_source_close(sources[--read]);
+    free(sources);
+    free(files);
+    return model;
+}
+
+static bool number_classes(struct ctfp_inputs *inputs, struct ctfp_model *model)
+{
+    for (size_t s = 0; s < model->stream_count; s++) {
+        for (size_t e = 0; e < model->streams[s].event_count; e++) {
+            struct ctfp_event_class *event = &model->streams[s].events[e];
+            event->index = CTFP_ITEM_COUNT(inputs->classes, struct ctfp_event_class *);
+            if (!ctfp_buffer_append(&inputs->classes, &event, sizeof(struct ctfp_event_class *)))
+                return false;
+        }
+    }
+    return true;
+}
+
+const struct ctfp_plan *ctfp_inputs_load(struct ctfp_inputs *inputs, const char *const *paths,
+                                         size_t count)
+{
+    struct ctfp_model *model = parse_files(inputs, paths, count);
+    if (!model)
+        return NULL;
+    struct ctfp_plan *plan = ctfp_plan_new(model);
+    if (!plan || !ctfp_buffer_append(&inputs->plans, &plan, sizeof(struct ctfp_plan *))) {
+        ctfp_plan_free(plan);
+        ctfp_model_free(model);
+    } else if (number_classes(inputs, model)) {
+        return plan;
+    }
+    ctfp_fail_memory(inputs->error);
+    return NULL;
+}
+
+bool ctfp_inputs_set_metadata(struct ctfp_inputs *inputs, const char *const *paths, size_t count)
+{
+    inputs->given = count ? ctfp_inputs_load(inputs, paths, count) : NULL;
+    return inputs->given || count == 0;
+}

@@ -1,0 +1,51 @@
+/* From the paths that a user names to traces, streams and the feeds that read them. */
+#ifndef CTFP_TRACE_INPUTS_H
+#define CTFP_TRACE_INPUTS_H
+
+#include "trace/feed.h"
+
+struct ctfp_inputs {
+    struct ctfp_arena arena; /* paths and orders */
+    const struct ctfp_settings *settings;
+    struct ctfp_message *error;
+
+    struct ctfp_buffer plans;      /* pointers; each owns its model */
+    const struct ctfp_plan *given; /* the metadata for all inputs, or NULL */
+    struct ctfp_buffer classes;    /* pointers to every event class, by index */
+    struct ctfp_buffer identities; /* of every file and folder in use */
+
+    struct ctfp_feed_order *orders;
+    size_t order_count;
+};
+
+void ctfp_inputs_free(struct ctfp_inputs *inputs);
+
+/* inputs.c. These set `error` when they fail. */
+bool ctfp_inputs_set_metadata(struct ctfp_inputs *inputs, const char *const *paths, size_t count);
+bool ctfp_inputs_has_file(const struct ctfp_inputs *inputs, const char *path);
+const struct ctfp_plan *ctfp_inputs_load(struct ctfp_inputs *inputs, const char *const *paths,
+                                         size_t count);
+
+/* False if it was in use already, under this name or another. */
+bool ctfp_inputs_claim(struct ctfp_inputs *inputs, const char *path);
+
+/* The files that are read with one metadata. */
+struct ctfp_trace_files {
+    const struct ctfp_plan *plan;
+    const char **files;
+    size_t file_count;
+    unsigned run;
+    bool is_folder; /* so they were found, not named */
+};
+
+typedef bool ctfp_trace_visitor(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
+                                void *context);
+
+/* discovery.c. Visits each trace at or below `path`. Visitors may use the arena. */
+bool ctfp_discover(struct ctfp_inputs *inputs, const char *path, ctfp_trace_visitor *visit,
+                   void *context);
+
+/* survey.c. A visitor that looks into the files, and adds orders for them. */
+ctfp_trace_visitor ctfp_order_feeds;
+
+#endif

@@ -1,0 +1,255 @@
+/* Puts each loss into figures and words: what is gone, and the likely reason. */
+#include <inttypes.h>
+
+#include "trace/lane.h"
+
+enum {
+    DIAGNOSES = 8
+}; /* a lane; each takes a few hundred tries at its packet */
+
+static const struct ctfp_loss_edge unknown;
+
+const char *ctfp_loss_name(enum ctfp_loss_kind kind)
+{
+    static const char *const names[] = {
+        [CTFP_LOSS_EVENTS_DISCARDED] = "events_discarded",
+        [CTFP_LOSS_PACKETS_MISSING] = "packets_missing",
+        [CTFP_LOSS_RESET] = "reset",
+        [CTFP_LOSS_BYTES_SKIPPED] = "bytes_skipped",
+        [CTFP_LOSS_PACKET_DAMAGED] = "packet_damaged",
+        [CTFP_LOSS_PACKET_REPEATED] = "packet_repeated",
+        [CTFP_LOSS_PACKET_LATE] = "packet_late",
+        [CTFP_LOSS_CUT_SHORT] = "cut_short",
+    };
+    return (size_t)kind < CTFP_COUNT(names) ? names[kind] : "unknown";
+}
+
+struct ctfp_loss_edge ctfp_lane_edge(const struct ctfp_lane *lane, uint64_t cycles)
+{
+    const struct ctfp_clock *clock = lane->key.stream->clock;
+    return clock ? (struct ctfp_loss_edge){true, cycles, ctfp_clock_time(clock, cycles)} : unknown;
+}
+
+static struct ctfp_report *add_report(struct ctfp_lane *lane, enum ctfp_loss_kind kind,
+                                      struct ctfp_loss_edge begin, struct ctfp_loss_edge end)
+{
+    struct ctfp_report *report = &lane->reports[lane->report_count++];
+    report->cause[0] = '\0';
+    report->loss = (struct ctfp_loss){
+        .kind = kind,
+        .is_damage = kind >= CTFP_LOSS_BYTES_SKIPPED,
+        .file = lane->packet->file,
+        .offset = lane->packet->frame.offset,
+        .stream = lane->key.stream->id,
+        .stream_instance = lane->key.instance,
+        .run = lane->origin.run,
+        .begin = begin,
+        .end = end,
+        .cause = report->cause,
+    };
+    return report;
+}
+
+static void describe_noise(char *line, const struct ctfp_skip *skip, bool packets_are_missing)
+{
+    if (skip->is_uniform && skip->bytes >= 4)
+        ctfp_line_add(line, "they are all 0x%02x, as padding or unused memory is",
+                      skip->first_byte);
+    else if (skip->printable == skip->bytes)
+        ctfp_line_add(line, "they are text, such as boot messages on the same line");
+    else if (packets_are_missing)
+        ctfp_line_add(line, "a packet's header was lost or damaged");
+    else if (skip->offset == 0)
+        ctfp_line_add(line, "the dump starts with noise, or in the middle of a packet");
+    else
+        ctfp_line_add(line, "they are noise, or a packet that lost its header");
+}
+
+/* Narrow stamps count on every wrap being seen. */
+static void warn_of_wraps(char *line, const struct ctfp_stream_class *stream)
+{
+    const struct ctfp_field *stamp = stream->roles[CTFP_ROLE_PACKET_BEGIN];
+    stamp = stamp ? stamp : stream->roles[CTFP_ROLE_TIMESTAMP];
+    if (stamp && !ctfp_has_full_time(stream, stamp->role))
+        ctfp_line_add(line, "; later times may be early by a multiple of 2^%u cycles",
+                      (unsigned)stamp->bits);
+}
+
+static void report_skip(struct ctfp_lane *lane, struct ctfp_loss_edge end)
+{
+    const struct ctfp_frame *frame = &lane->packet->frame;
+    const struct ctfp_model *model = lane->key.stream->model;
+    const struct ctfp_skip *skip = &frame->skip;
+    bool is_last = frame->kind == CTFP_FRAME_END;
+    bool is_cut = is_last && skip->packets && skip->fault.kind == CTFP_FAULT_CUT;
+    struct ctfp_report *report =
+        add_report(lane, is_cut ? CTFP_LOSS_CUT_SHORT : CTFP_LOSS_BYTES_SKIPPED, lane->edge, end);
+    struct ctfp_loss *loss = &report->loss;
+    loss->offset = skip->offset;
+    loss->bytes = skip->bytes;
+    loss->packets =
+        frame->progress.missing_packets ? frame->progress.missing_packets : skip->packets;
+    loss->run -= frame->progress.order == CTFP_ORDER_RESET;
+
+    char *line = report->cause;
+    ctfp_line_add(line, "skipped %" PRIu64 " byte%s", skip->bytes, CTFP_PLURAL(skip->bytes));
+    if (loss->packets)
+        ctfp_line_add(line, " and lost %" PRIu64 " packet%s", loss->packets,
+                      CTFP_PLURAL(loss->packets));
+    ctfp_line_add(line, ": ");
+    if (skip->packets && frame->progress.order == CTFP_ORDER_RESET)
+        ctfp_line_add(line, "the reset that follows cut a packet short");
+    else if (skip->packets)
+        ctfp_fault_describe(line, &skip->fault, model);
+    else
+        describe_noise(line, skip, loss->packets);
+
+    if (is_cut && model->has_crc_trailer && skip->fault.expected && !lane->salvage)
+        ctfp_line_add(line, "; its events need --salvage, since without its CRC a dropped byte "
+                            "looks the same as a cut");
+    if (!model->roles[CTFP_ROLE_MAGIC] && !is_cut && is_last)
+        ctfp_line_add(line, "; packets have no magic number by which to find the next");
+    if (loss->packets && !is_last && !frame->progress.is_first)
+        warn_of_wraps(line, lane->key.stream);
+}
+
+static void report_missing(struct ctfp_lane *lane, struct ctfp_loss_edge end)
+{
+    uint64_t count = lane->packet->frame.progress.missing_packets;
+    struct ctfp_report *report = add_report(lane, CTFP_LOSS_PACKETS_MISSING, lane->edge, end);
+    report->loss.packets = count;
+    ctfp_line_add(report->cause, "lost %" PRIu64 " packet%s: %s sequence number%s missing", count,
+                  CTFP_PLURAL(count), count == 1 ? "its" : "their", count == 1 ? " is" : "s are");
+    warn_of_wraps(report->cause, lane->key.stream);
+}
+
+static void report_reset(struct ctfp_lane *lane)
+{
+    struct ctfp_report *report = add_report(lane, CTFP_LOSS_RESET, unknown, unknown);
+    ctfp_line_add(report->cause, "the producer was reset, and run %u begins", lane->origin.run);
+    uint64_t number = lane->packet->frame.head.roles[CTFP_ROLE_SEQUENCE];
+    if (number)
+        ctfp_line_add(report->cause, " at packet number %" PRIu64, number);
+    ctfp_line_add(report->cause, "; what it had not yet sent is lost");
+}
+
+static void report_stray(struct ctfp_lane *lane, struct ctfp_loss_edge begin,
+                         struct ctfp_loss_edge end)
+{
+    const struct ctfp_frame *frame = &lane->packet->frame;
+    if (frame->progress.order == CTFP_ORDER_LATE) {
+        ctfp_line_add(add_report(lane, CTFP_LOSS_PACKET_LATE, begin, end)->cause,
+                      "a packet came after its successors, so its events are out of order");
+        return;
+    }
+    struct ctfp_report *report = add_report(lane, CTFP_LOSS_PACKET_REPEATED, begin, end);
+    report->loss.bytes = frame->size;
+    ctfp_line_add(report->cause,
+                  "skipped %zu bytes that repeat an earlier packet; no event is lost", frame->size);
+}
+
+static void report_discarded(struct ctfp_lane *lane, struct ctfp_loss_edge end)
+{
+    const struct ctfp_progress *progress = &lane->packet->frame.progress;
+    uint64_t count = progress->discarded_events;
+    struct ctfp_report *report = add_report(lane, CTFP_LOSS_EVENTS_DISCARDED,
+                                            progress->is_first ? unknown : lane->edge, end);
+    report->loss.events = count;
+    ctfp_line_add(report->cause, "the producer dropped %" PRIu64 " event%s%s", count,
+                  CTFP_PLURAL(count), progress->is_first ? " since it started" : "");
+}
+
+/* `begin` and `end` are those of the packet that has just been opened. */
+void ctfp_report_arrival(struct ctfp_lane *lane, struct ctfp_loss_edge begin,
+                         struct ctfp_loss_edge end)
+{
+    const struct ctfp_frame *frame = &lane->packet->frame;
+    enum ctfp_order order = frame->progress.order;
+    if (frame->skip.bytes)
+        report_skip(lane, order == CTFP_ORDER_ONWARD ? begin : unknown);
+    else if (frame->progress.missing_packets)
+        report_missing(lane, begin);
+
+    if (order == CTFP_ORDER_RESET)
+        report_reset(lane);
+    else if (order != CTFP_ORDER_ONWARD)
+        report_stray(lane, begin, end);
+    if (frame->progress.discarded_events)
+        report_discarded(lane, end);
+    if (lane->packet->source_damage)
+        ctfp_line_add(add_report(lane, CTFP_LOSS_CUT_SHORT, lane->edge, unknown)->cause, "%s",
+                      lane->packet->source_damage);
+}
+
+static void report_endless_fault(struct ctfp_lane *lane)
+{
+    const struct ctfp_decoder *decoder = &lane->decoder;
+    bool is_cut = decoder->fault.kind == CTFP_FAULT_OVERRUN;
+    struct ctfp_report *report = add_report(
+        lane, is_cut ? CTFP_LOSS_CUT_SHORT : CTFP_LOSS_PACKET_DAMAGED, lane->edge, unknown);
+    uint64_t bytes = lane->tail.size - decoder->position / 8 + lane->abandoned_bytes;
+    report->loss.offset = lane->tail_offset + decoder->position / 8;
+    report->loss.bytes = bytes;
+
+    struct ctfp_fault fault = decoder->fault;
+    fault.position += (lane->tail_offset - lane->packet->frame.offset) * 8;
+    ctfp_line_add(report->cause, "skipped the last %" PRIu64 " byte%s: %s", bytes,
+                  CTFP_PLURAL(bytes), is_cut ? "the input is cut short, and " : "");
+    ctfp_fault_describe(report->cause, &fault, decoder->plan->model);
+    if (!is_cut)
+        ctfp_line_add(report->cause,
+                      "; with no packets, nothing shows where the next event starts, "
+                      "or that the last few were right");
+}
+
+static void report_cut(struct ctfp_lane *lane, struct ctfp_report *report)
+{
+    const struct ctfp_frame *frame = &lane->packet->frame;
+    struct ctfp_fault cut = {
+        .kind = CTFP_FAULT_CUT, .found = frame->size, .expected = frame->head.packet_bytes};
+    ctfp_fault_describe(report->cause, &cut, lane->key.stream->model);
+    ctfp_line_add(report->cause, "; its whole events are given, unverified");
+}
+
+static void report_damaged(struct ctfp_lane *lane, struct ctfp_report *report)
+{
+    char *line = report->cause;
+    ctfp_line_add(line, "skipped %s packet, %" PRIu64 " bytes: ",
+                  lane->is_withheld ? "a" : "the rest of a", report->loss.bytes);
+    ctfp_fault_describe(line, &lane->decoder.fault, lane->key.stream->model);
+    if (!lane->is_withheld)
+        return;
+    bool is_explained = lane->packet->frame.kind != CTFP_FRAME_CUT &&
+                        lane->diagnoses++ < DIAGNOSES && ctfp_describe_misfit(line, &lane->start);
+    if (!is_explained && lane->decoder.plan->model->has_crc_trailer)
+        ctfp_line_add(line,
+                      "; its CRC is right, so it is the metadata or the producer that is wrong");
+    if (!is_explained && lane->withheld_events && !lane->salvage)
+        ctfp_line_add(line, "; --salvage shows the %" PRIu64 " event%s before that",
+                      lane->withheld_events, CTFP_PLURAL(lane->withheld_events));
+}
+
+/* The open packet, which ends at `end`, did not decode to its last bit. */
+void ctfp_report_fault(struct ctfp_lane *lane, struct ctfp_loss_edge end)
+{
+    const struct ctfp_frame *frame = &lane->packet->frame;
+    if (frame->kind == CTFP_FRAME_ENDLESS) {
+        report_endless_fault(lane);
+        return;
+    }
+    enum ctfp_fault_kind fault = lane->decoder.fault.kind;
+    bool is_only_cut = !lane->is_withheld && fault != CTFP_FAULT_UNKNOWN_EVENT;
+    struct ctfp_report *report = add_report(
+        lane, is_only_cut ? CTFP_LOSS_CUT_SHORT : CTFP_LOSS_PACKET_DAMAGED, lane->edge, end);
+    uint64_t used = lane->is_withheld ? 0 : lane->decoder.position / 8;
+    report->loss.offset += used;
+    report->loss.bytes = frame->size - used;
+    report->loss.packets = lane->is_withheld;
+    if (is_only_cut) {
+        report_cut(lane, report);
+        return;
+    }
+    report_damaged(lane, report);
+    if (frame->kind == CTFP_FRAME_CUT)
+        ctfp_line_add(report->cause, "; it is also cut short");
+}

@@ -1,0 +1,58 @@
+/* Drives a framer from a source: one file after another, in frames. */
+#ifndef CTFP_TRACE_SCANNER_H
+#define CTFP_TRACE_SCANNER_H
+
+#include "trace/framer.h"
+
+/* How a reader was asked to read. */
+struct ctfp_settings {
+    bool salvage;
+    enum ctfp_saved_as saved_as;
+    struct ctfp_listener listener;
+    void (*on_wait)(void *context);
+    void *wait_context;
+};
+
+struct ctfp_scanner {
+    const struct ctfp_settings *settings;
+    struct ctfp_source *source; /* NULL between files */
+    struct ctfp_framer framer;
+    struct ctfp_buffer sample; /* the file's first bytes, until it has shown a packet */
+    bool has_packets;          /* this file */
+    bool has_warned;
+    int64_t lingering_since; /* in milliseconds; 0 while the framer is not */
+};
+
+/* False sets `error`. Free it either way. */
+bool ctfp_scanner_init(struct ctfp_scanner *scanner, const struct ctfp_plan *plan,
+                       const struct ctfp_settings *settings, struct ctfp_message *error);
+void ctfp_scanner_free(struct ctfp_scanner *scanner);
+
+/* Closes the file before, if any. Keeps `path`. */
+bool ctfp_scanner_open(struct ctfp_scanner *scanner, const char *path, struct ctfp_message *error);
+void ctfp_scanner_close(struct ctfp_scanner *scanner);
+
+/* On a clock that only goes forward, and is never 0. */
+int64_t ctfp_milliseconds(void);
+
+#define CTFP_NO_DEADLINE INT64_MAX
+
+/* IDLE if the deadline passes while a pipe is empty. `*bytes` lasts until the next call. */
+enum ctfp_fill ctfp_scanner_next(struct ctfp_scanner *scanner, int64_t deadline,
+                                 struct ctfp_frame *frame, const uint8_t **bytes,
+                                 struct ctfp_message *error);
+
+enum ctfp_barrenness {
+    CTFP_ONLY_DAMAGED, /* or empty: nothing speaks against the metadata */
+    CTFP_MISMATCHED,   /* it has packets, which do not fit the metadata */
+    CTFP_NO_STREAM,    /* it has nothing like a packet */
+};
+
+/*
+ * diagnosis.c. Says why a file has given no packet, from the skip that covers it. Sets `error`
+ * unless it is only damaged.
+ */
+enum ctfp_barrenness ctfp_diagnose(struct ctfp_scanner *scanner, const struct ctfp_skip *skip,
+                                   struct ctfp_message *error);
+
+#endif

@@ -1,0 +1,188 @@
+/*
+ * Looks into a trace's files before they are read: which are streams at all, which continue
+ * each other, and which hold several streams.
+ */
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "trace/inputs.h"
+
+enum {
+    /* In a folder a file is one stream, so a second is looked for only near its start. */
+    GLANCE_BYTES = 16 << 20,
+    MOST_SHARES = 64, /* each reads the whole file; further streams go with the first */
+};
+
+struct survey {
+    const char *file;
+    bool has_packets, is_text;
+    enum ctfp_barrenness barrenness;
+    struct ctfp_head first;
+    struct ctfp_stream_key keys[MOST_SHARES];
+    size_t key_count;
+};
+
+static void note_stream(struct survey *survey, const struct ctfp_head *head)
+{
+    if (!survey->has_packets)
+        survey->first = *head;
+    survey->has_packets = true;
+    for (size_t i = 0; i < survey->key_count; i++)
+        if (ctfp_same_key(survey->keys[i], ctfp_key_of(head)))
+            return;
+    if (survey->key_count < MOST_SHARES)
+        survey->keys[survey->key_count++] = ctfp_key_of(head);
+}
+
+/* Reads to the first packet, and on for `reach` bytes; or to the end if it finds two streams. */
+static bool scan(struct ctfp_scanner *scanner, struct survey *survey, uint64_t reach,
+                 struct ctfp_message *why, struct ctfp_message *error)
+{
+    if (!ctfp_scanner_open(scanner, survey->file, error))
+        return false;
+    const struct ctfp_source *source = scanner->source;
+    survey->is_text =
+        !source->inner && ctfp_is_text(ctfp_source_bytes(source), ctfp_source_size(source));
+    for (;;) {
+        struct ctfp_frame frame;
+        const uint8_t *bytes;
+        if (ctfp_scanner_next(scanner, CTFP_NO_DEADLINE, &frame, &bytes, error) != CTFP_FILL_DONE)
+            return false;
+        if (frame.kind == CTFP_FRAME_END) {
+            if (!survey->has_packets)
+                survey->barrenness = ctfp_diagnose(scanner, &frame.skip, why);
+            return true;
+        }
+        note_stream(survey, &frame.head);
+        if (frame.kind == CTFP_FRAME_ENDLESS || (survey->key_count == 1 && frame.offset >= reach))
+            return true;
+    }
+}
+
+static bool survey_file(const struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
+                        struct survey *survey, struct ctfp_message *why)
+{
+    uint64_t reach = 0;
+    if (ctfp_may_interleave(trace->plan->model))
+        reach = trace->is_folder ? GLANCE_BYTES / trace->file_count : UINT64_MAX;
+    struct ctfp_settings quiet = {.saved_as = inputs->settings->saved_as};
+    struct ctfp_scanner scanner;
+    bool good = ctfp_scanner_init(&scanner, trace->plan, &quiet, inputs->error) &&
+                scan(&scanner, survey, reach, why, inputs->error);
+    ctfp_scanner_free(&scanner);
+    return good;
+}
+
+static struct ctfp_feed_order *add_order(struct ctfp_inputs *inputs,
+                                         const struct ctfp_trace_files *trace, const char *file)
+{
+    struct ctfp_feed_order *order = CTFP_PUSH(&inputs->arena, inputs->orders, inputs->order_count);
+    *order = (struct ctfp_feed_order){.plan = trace->plan, .first_run = trace->run};
+    *CTFP_PUSH(&inputs->arena, order->files, order->file_count) = file;
+    return order;
+}
+
+/* Only an instance id shows that two files are of one stream, and only time gives their order. */
+static bool may_be_rotated(const struct survey *survey)
+{
+    return survey->key_count == 1 && survey->first.stream->roles[CTFP_ROLE_STREAM_INSTANCE] &&
+           ctfp_has_full_time(survey->first.stream, CTFP_ROLE_PACKET_BEGIN);
+}
+
+static int by_stream_and_time(const void *left, const void *right)
+{
+    static const enum ctfp_role order[] = {CTFP_ROLE_STREAM_ID, CTFP_ROLE_STREAM_INSTANCE,
+                                           CTFP_ROLE_PACKET_BEGIN, CTFP_ROLE_SEQUENCE};
+    const struct survey *a = left;
+    const struct survey *b = right;
+    if (may_be_rotated(a) != may_be_rotated(b))
+        return may_be_rotated(a) ? -1 : 1;
+    for (size_t i = 0; i < CTFP_COUNT(order) && may_be_rotated(a); i++)
+        if (a->first.roles[order[i]] != b->first.roles[order[i]])
+            return a->first.roles[order[i]] < b->first.roles[order[i]] ? -1 : 1;
+    return strcmp(a->file, b->file);
+}
+
+static void order_streams(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
+                          struct survey *surveys, size_t count)
+{
+    qsort(surveys, count, sizeof *surveys, by_stream_and_time);
+    struct ctfp_feed_order *order = NULL;
+    for (const struct survey *survey = surveys; survey < surveys + count; survey++) {
+        if (order && may_be_rotated(survey) && ctfp_same_key(survey->keys[0], survey[-1].keys[0])) {
+            *CTFP_PUSH(&inputs->arena, order->files, order->file_count) = survey->file;
+            continue;
+        }
+        for (size_t share = 0; share < CTFP_MAX(survey->key_count, 1); share++) {
+            order = add_order(inputs, trace, survey->file);
+            order->keys = survey->keys;
+            order->key_count = survey->key_count;
+            order->share = share;
+        }
+    }
+}
+
+static bool refuse_text(const struct ctfp_inputs *inputs, const char *file)
+{
+    ctfp_fail(inputs->error, file,
+              "this looks like text, and with no magic number it would be read as events");
+    return ctfp_hint(inputs->error, "move it out of the folder or name the streams themselves; if "
+                                    "it is a stream, say '--saved-as raw'");
+}
+
+static bool is_pipe(const char *file)
+{
+    struct stat status;
+    return strcmp(file, "-") == 0 || (stat(file, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+/* A file with no packet is fatal only if no other has any: else it is a stray, or damage. */
+static size_t drop_strays(const struct ctfp_inputs *inputs, struct survey *surveys, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (surveys[i].barrenness == CTFP_NO_STREAM)
+            ctfp_tell(&inputs->settings->listener, CTFP_NOTE, ctfp_whole_file(surveys[i].file),
+                      NULL, "passed over: there is no magic number in it");
+        else
+            surveys[kept++] = surveys[i];
+    }
+    return kept;
+}
+
+bool ctfp_order_feeds(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
+                      void *context)
+{
+    (void)context;
+    if (trace->file_count == 1 && is_pipe(trace->files[0])) {
+        add_order(inputs, trace, trace->files[0])->must_fit = true;
+        return true;
+    }
+    struct survey *surveys = ctfp_arena_alloc(&inputs->arena, trace->file_count, sizeof *surveys);
+    bool has_stream = trace->file_count == 0;
+    bool fears_text = trace->is_folder && inputs->settings->saved_as == CTFP_SAVED_AUTO &&
+                      !trace->plan->model->roles[CTFP_ROLE_MAGIC];
+    struct ctfp_message why, best_why;
+    enum ctfp_barrenness best = CTFP_ONLY_DAMAGED;
+
+    for (size_t i = 0; i < trace->file_count; i++) {
+        struct survey *survey = &surveys[i];
+        survey->file = trace->files[i];
+        if (!survey_file(inputs, trace, survey, &why))
+            return false;
+        if (fears_text && survey->is_text)
+            return refuse_text(inputs, survey->file);
+        has_stream |= survey->barrenness == CTFP_ONLY_DAMAGED;
+        if (survey->barrenness != CTFP_ONLY_DAMAGED &&
+            (best == CTFP_ONLY_DAMAGED || survey->barrenness < best)) {
+            best = survey->barrenness;
+            best_why = why;
+        }
+    }
+    if (!has_stream) {
+        *inputs->error = best_why;
+        return false;
+    }
+    order_streams(inputs, trace, surveys, drop_strays(inputs, surveys, trace->file_count));
+    return true;
+}

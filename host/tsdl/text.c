@@ -1,0 +1,180 @@
+#include "tsdl/text.h"
+
+#include "base/utf8.h"
+
+/* The header of a metadata packet (section 7.1). */
+enum {
+    METADATA_MAGIC = 0x75D11D57,
+    UUID_AT = 4,
+    CONTENT_SIZE_AT = 24,
+    PACKET_SIZE_AT = 28,
+    COMPRESSION_AT = 32,
+    ENCRYPTION_AT = 33,
+    MAJOR_AT = 35,
+    MINOR_AT = 36,
+    HEADER_BYTES = 37,
+};
+
+static bool starts_with(const struct ctfp_tsdl_file *file, const char *prefix)
+{
+    return file->size >= strlen(prefix) && memcmp(file->bytes, prefix, strlen(prefix)) == 0;
+}
+
+static bool has_magic(const uint8_t *bytes, size_t size, uint32_t magic, bool big_endian)
+{
+    return size >= 4 && ctfp_load32(bytes, big_endian) == magic;
+}
+
+/* NULL if the packet at `at` is good. */
+static const char *packet_fault(const struct ctfp_tsdl_file *file, size_t at, bool big_endian)
+{
+    const uint8_t *packet = file->bytes + at;
+    size_t left = file->size - at;
+    if (left < HEADER_BYTES)
+        return "is cut short";
+    if (!has_magic(packet, left, METADATA_MAGIC, big_endian))
+        return "has no magic number";
+    if (packet[MAJOR_AT] != 1 || packet[MINOR_AT] != 8)
+        return "is not of version 1.8";
+    if (memcmp(packet + UUID_AT, file->bytes + UUID_AT, CTFP_UUID_BYTES) != 0)
+        return "has another UUID than the first";
+    if (packet[COMPRESSION_AT] || packet[ENCRYPTION_AT])
+        return "is compressed or encrypted, which is not supported";
+    uint32_t content_bits = ctfp_load32(packet + CONTENT_SIZE_AT, big_endian);
+    uint32_t packet_bits = ctfp_load32(packet + PACKET_SIZE_AT, big_endian);
+    if (content_bits % 8 || packet_bits % 8 || content_bits < HEADER_BYTES * 8 ||
+        packet_bits < content_bits)
+        return "has impossible sizes";
+    return content_bits / 8 > left ? "is cut short" : NULL;
+}
+
+static bool only_padding(const uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        if (bytes[i] != 0x00 && bytes[i] != 0xff)
+            return false;
+    return true;
+}
+
+static bool join_packets(const struct ctfp_tsdl_file *file, struct ctfp_tsdl_text *text, char *out,
+                         struct ctfp_message *error)
+{
+    size_t at = 0;
+    while (at < file->size && !only_padding(file->bytes + at, file->size - at)) {
+        const char *fault = packet_fault(file, at, text->big_endian);
+        if (fault)
+            return ctfp_fail(error, file->name, "the metadata packet at byte %zu %s", at, fault);
+        const uint8_t *packet = file->bytes + at;
+        size_t size = ctfp_load32(packet + CONTENT_SIZE_AT, text->big_endian) / 8 - HEADER_BYTES;
+        memcpy(out + text->size, packet + HEADER_BYTES, size);
+        text->size += size;
+        at += ctfp_load32(packet + PACKET_SIZE_AT, text->big_endian) / 8;
+    }
+    return true;
+}
+
+struct encoding {
+    size_t unit; /* bytes */
+    bool big_endian;
+};
+
+static uint32_t load_unit(const uint8_t *bytes, struct encoding encoding)
+{
+    uint32_t code = 0;
+    for (size_t i = 0; i < encoding.unit; i++)
+        code = code << 8 | bytes[encoding.big_endian ? i : encoding.unit - 1 - i];
+    return code;
+}
+
+/* TSDL starts with a byte order mark or with ASCII, and only one encoding will read it so. */
+static struct encoding find_encoding(const struct ctfp_tsdl_file *file)
+{
+    static const struct encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
+    for (size_t i = 0; i < CTFP_COUNT(wide); i++) {
+        uint32_t first = file->size >= wide[i].unit ? load_unit(file->bytes, wide[i]) : 0;
+        if (first == 0xfeff || (first > 0 && first < 0x80))
+            return wide[i];
+    }
+    return (struct encoding){1, false};
+}
+
+static size_t convert_to_utf8(const struct ctfp_tsdl_file *file, struct encoding encoding,
+                              char *out)
+{
+    size_t size = 0;
+    for (size_t at = 0; at + encoding.unit <= file->size; at += encoding.unit) {
+        uint32_t code = load_unit(file->bytes + at, encoding);
+        uint32_t next = at + 2 * encoding.unit <= file->size
+                            ? load_unit(file->bytes + at + encoding.unit, encoding)
+                            : 0;
+        if (code >> 10 == 0xd800 >> 10 && next >> 10 == 0xdc00 >> 10) {
+            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
+            at += encoding.unit;
+        }
+        if (code == 0xffff || code > 0x10ffff)
+            code = 0; /* erased flash, which is padding like NUL */
+        size += ctfp_utf8_write(out + size, code);
+    }
+    return size;
+}
+
+/* NUL from a RAM image, 0xFF from flash, Ctrl-Z from DOS or XMODEM. */
+static bool is_end_padding(char c)
+{
+    return c == '\0' || c == '\xff' || c == '\x1a' || c == '\n' || c == '\r' || c == ' ';
+}
+
+static size_t tidy(char *text, size_t size)
+{
+    while (size && is_end_padding(text[size - 1]))
+        size--;
+    size_t kept = 0;
+    for (size_t at = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; at < size; at++) {
+        size_t returns = 0;
+        while (at + returns < size && text[at + returns] == '\r')
+            returns++;
+        at += returns; /* the text does not end in one, so this stays within it */
+        for (; returns && text[at] != '\n'; returns--)
+            text[kept++] = '\n';
+        text[kept++] = text[at];
+    }
+    text[kept] = '\0';
+    return kept;
+}
+
+static bool refuse_other_kinds(const struct ctfp_tsdl_file *file, struct ctfp_message *error)
+{
+    if (starts_with(file, "\x1e") || starts_with(file, "["))
+        return ctfp_fail(error, file->name, "this is CTF 2 metadata; only CTF 1.8 can be read");
+    if (has_magic(file->bytes, file->size, CTFP_PACKET_MAGIC, false) ||
+        has_magic(file->bytes, file->size, CTFP_PACKET_MAGIC, true))
+        return ctfp_fail(error, file->name, "this is a stream of packets, not metadata");
+    return true;
+}
+
+bool ctfp_tsdl_extract(struct ctfp_arena *arena, const struct ctfp_tsdl_file *file,
+                       struct ctfp_tsdl_text *text, struct ctfp_message *error)
+{
+    struct encoding encoding = find_encoding(file);
+    char *out = ctfp_arena_alloc(arena, file->size + 1, encoding.unit == 2 ? 2 : 1);
+    *text = (struct ctfp_tsdl_text){
+        .file = ctfp_arena_text(arena, file->name, strlen(file->name)),
+        .text = out,
+        .big_endian = has_magic(file->bytes, file->size, METADATA_MAGIC, true),
+    };
+    text->in_packets = has_magic(file->bytes, file->size, METADATA_MAGIC, text->big_endian);
+
+    if (!refuse_other_kinds(file, error))
+        return false;
+    if (text->in_packets) {
+        if (!join_packets(file, text, out, error))
+            return false;
+    } else if (encoding.unit > 1) {
+        text->size = convert_to_utf8(file, encoding, out);
+    } else if (file->size) {
+        memcpy(out, file->bytes, file->size);
+        text->size = file->size;
+    }
+    text->size = tidy(out, text->size);
+    return true;
+}
