@@ -5,6 +5,7 @@ option(CTFP_SIM "Build the Verilator simulation" ON)
 option(CTFP_TESTS "Build the tests" OFF)
 option(CTFP_WERROR "Treat compiler warnings as errors" OFF)
 option(CTFP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CTFP_FUZZ "Build the fuzz targets with libFuzzer; needs clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -27,6 +28,10 @@ if(CTFP_SANITIZE)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers}>")
     add_link_options(${sanitizers})
+endif()
+
+if(CTFP_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 add_subdirectory(host)

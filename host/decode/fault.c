@@ -104,6 +104,9 @@ static void describe_framing(char *line, const struct ctfp_fault *fault)
         else
             ctfp_line_add(line, "the last packet is cut short in its header");
         break;
+    case CTFP_FAULT_SIZE_IN_BYTES:
+        ctfp_line_add(line, "a packet gives its size in bytes, and CTF wants bits");
+        break;
     case CTFP_FAULT_OUT_OF_PLACE:
         ctfp_line_add(line, "a packet's number or time does not fit between its neighbours'");
         break;

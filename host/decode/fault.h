@@ -33,6 +33,7 @@ enum ctfp_fault_kind {
     CTFP_FAULT_CRC,
     CTFP_FAULT_OVERLAP, /* found: its bytes before the next header; expected: its size */
     CTFP_FAULT_CUT,     /* found: its bytes before the input ends; expected: its size, or 0 */
+    CTFP_FAULT_SIZE_IN_BYTES,
     CTFP_FAULT_OUT_OF_PLACE,
     CTFP_FAULT_TOO_MANY_STREAMS,
 };

@@ -132,11 +132,11 @@ bool ctfp_crc_matches(const uint8_t *packet, size_t size)
 }
 
 /* It leaves out the last bytes: the CRC of anything followed by its own CRC is a constant. */
-uint32_t ctfp_fingerprint(const uint8_t *packet, size_t size)
+uint64_t ctfp_fingerprint(const uint8_t *packet, size_t size)
 {
     size_t body = size - CTFP_MIN(size, (size_t)CRC_BYTES);
-    return libdeflate_crc32(0, packet, CTFP_MIN(body, (size_t)FINGERPRINT_BYTES)) ^
-           (body ? __builtin_bswap32(ctfp_load32(packet + body, false)) : 0);
+    uint64_t start = libdeflate_crc32(0, packet, CTFP_MIN(body, (size_t)FINGERPRINT_BYTES));
+    return start << 32 | (body ? ctfp_load32(packet + body, false) : 0);
 }
 
 bool ctfp_comes_out_right(struct ctfp_framer *framer, const uint8_t *packet, size_t size)

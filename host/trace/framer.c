@@ -9,6 +9,10 @@ enum {
     WASTE_ALLOWANCE = 1 << 20
 };
 
+enum {
+    LARGEST_SIZE_IN_BYTES = 128 << 10
+};
+
 /* What to do with the front of the window. */
 struct verdict {
     enum {
@@ -135,6 +139,34 @@ static struct verdict judge_by_crc(struct ctfp_framer *framer, const struct ctfp
     return drop_whole(framer, window, head, (struct ctfp_fault){.kind = CTFP_FAULT_CRC});
 }
 
+/* A whole packet's worth of bytes can go missing too, so a header's number must also be right. */
+static bool is_next_in_turn(struct ctfp_framer *framer, const struct ctfp_head *head,
+                            const struct ctfp_head *next)
+{
+    const struct ctfp_head *before = ctfp_same_key(ctfp_key_of(head), ctfp_key_of(next))
+                                         ? head
+                                         : ctfp_history_last(&framer->history, ctfp_key_of(next));
+    return !before || ctfp_leaves_no_gap(before, next);
+}
+
+/* A size in bytes, read as bits, can by chance end a packet between two of its events. */
+static enum ctfp_answer has_size_in_bytes(struct ctfp_framer *framer,
+                                          const struct ctfp_window *window,
+                                          const struct ctfp_head *head)
+{
+    uint64_t real_size = head->packet_bytes * 8;
+    if (framer->largest_packet || real_size > LARGEST_SIZE_IN_BYTES)
+        return CTFP_NO;
+    struct ctfp_follower next;
+    if (real_size > window->size)
+        return window->is_last || window->is_idle ? CTFP_NO : CTFP_NOT_YET;
+    if (!ctfp_look_after(framer, window, (size_t)real_size, &next))
+        return CTFP_NOT_YET;
+    bool is_numbered = head->stream->roles[CTFP_ROLE_SEQUENCE];
+    return is_numbered && next.is_header && ctfp_leaves_no_gap(head, &next.head) ? CTFP_YES
+                                                                                 : CTFP_NO;
+}
+
 static struct verdict judge_by_neighbours(struct ctfp_framer *framer,
                                           const struct ctfp_window *window,
                                           const struct ctfp_head *head)
@@ -143,13 +175,7 @@ static struct verdict judge_by_neighbours(struct ctfp_framer *framer,
     struct ctfp_follower next;
     if (!ctfp_look_after(framer, window, size, &next))
         return linger;
-    /* A whole packet's worth of bytes can go missing too, so the number must also be right. */
-    const struct ctfp_head *last =
-        next.is_header ? ctfp_history_last(&framer->history, ctfp_key_of(&next.head)) : NULL;
-    bool is_other_stream =
-        next.is_header && !ctfp_same_key(ctfp_key_of(head), ctfp_key_of(&next.head));
-    if (next.is_header && (is_other_stream ? !last || ctfp_follows_directly(last, &next.head)
-                                           : ctfp_follows_directly(head, &next.head)))
+    if (next.is_header && is_next_in_turn(framer, head, &next.head))
         return keep(CTFP_FRAME_GOOD, size);
 
     struct verdict if_bad = drop_whole(framer, window, head, (struct ctfp_fault){0});
@@ -158,6 +184,11 @@ static struct verdict judge_by_neighbours(struct ctfp_framer *framer,
         return if_bad;
     if (next.is_end)
         return keep(CTFP_FRAME_GOOD, size);
+    enum ctfp_answer in_bytes = next.is_noise ? has_size_in_bytes(framer, window, head) : CTFP_NO;
+    if (in_bytes == CTFP_NOT_YET)
+        return linger;
+    if (in_bytes == CTFP_YES)
+        return drop_packet(size, (struct ctfp_fault){.kind = CTFP_FAULT_SIZE_IN_BYTES});
     if (ctfp_comes_out_right(framer, window->bytes, size))
         return keep(next.is_noise ? CTFP_FRAME_SUSPECT : CTFP_FRAME_GOOD, size);
     if (!next.is_header && !next.is_noise)

@@ -11,8 +11,8 @@ enum {
 struct story {
     struct ctfp_head last;
     uint64_t count;
-    uint32_t first_fingerprint;
-    uint32_t fingerprints[REMEMBERED];
+    uint64_t first_fingerprint;
+    uint64_t fingerprints[REMEMBERED];
 };
 
 void ctfp_history_free(struct ctfp_history *history)
@@ -62,7 +62,13 @@ static bool is_same_stream(const struct ctfp_head *head, const struct ctfp_head 
     return next && ctfp_same_key(ctfp_key_of(head), ctfp_key_of(next));
 }
 
-bool ctfp_follows_directly(const struct ctfp_head *head, const struct ctfp_head *next)
+/* Some producers leave the number constant. */
+bool ctfp_leaves_no_gap(const struct ctfp_head *head, const struct ctfp_head *next)
+{
+    return advance(head, next, CTFP_ROLE_SEQUENCE) <= 1;
+}
+
+static bool follows_directly(const struct ctfp_head *head, const struct ctfp_head *next)
 {
     return is_same_stream(head, next) &&
            (!is_numbered(head) || advance(head, next, CTFP_ROLE_SEQUENCE) == 1);
@@ -120,7 +126,7 @@ bool ctfp_history_expects(struct ctfp_history *history, const struct ctfp_head *
     return !last || !goes_back(last, head);
 }
 
-static bool is_remembered(const struct story *story, uint32_t fingerprint)
+static bool is_remembered(const struct story *story, uint64_t fingerprint)
 {
     for (size_t i = 0; i < CTFP_MIN(story->count, (uint64_t)REMEMBERED); i++)
         if (story->fingerprints[i] == fingerprint)
@@ -135,7 +141,7 @@ static bool is_stray(const struct ctfp_head *last, const struct ctfp_arrival *ar
     if (!is_same_stream(last, next) || goes_back(last, next) || overlaps(last, next, 0))
         return false;
     return is_numbered(last)
-               ? ctfp_follows_soon(last, next) && !ctfp_follows_directly(arrival->head, next)
+               ? ctfp_follows_soon(last, next) && !follows_directly(arrival->head, next)
                : is_timed(last);
 }
 
@@ -144,7 +150,7 @@ static bool contradicts_neighbours(const struct ctfp_head *last, const struct ct
 {
     const struct ctfp_head *head = arrival->head;
     const struct ctfp_head *next = arrival->follower;
-    bool is_next = is_numbered(head) && ctfp_follows_directly(last, head);
+    bool is_next = is_numbered(head) && follows_directly(last, head);
     if (is_next && time_goes_back(last, head))
         return !is_same_stream(last, next) || !time_goes_back(last, next);
     if (!is_same_stream(last, next) || goes_back(last, next))
@@ -165,7 +171,7 @@ static enum ctfp_order judge_order(const struct story *story, const struct ctfp_
     bool is_unique =
         is_numbered(head) || (is_timed(head) && head->roles[CTFP_ROLE_PACKET_END] > begin_of(head));
     bool is_twin = is_unique && is_remembered(story, arrival->fingerprint);
-    if (is_twin && arrival->fingerprint == story->fingerprints[(story->count - 1) % REMEMBERED])
+    if (is_twin && memcmp(head->roles, last->roles, sizeof head->roles) == 0)
         return CTFP_ORDER_REPEAT;
 
     if (is_twin && goes_back(last, head)) {

@@ -46,14 +46,14 @@ struct ctfp_history {
 struct ctfp_arrival {
     const struct ctfp_head *head;
     const struct ctfp_head *follower; /* the header after it, or NULL */
-    uint32_t fingerprint;
+    uint64_t fingerprint;
     bool is_verified; /* by its CRC, so that its header is what was sent */
 };
 
 void ctfp_history_free(struct ctfp_history *history);
 
-/* Whether `next` is the very next packet of the same stream, as far as the headers can say. */
-bool ctfp_follows_directly(const struct ctfp_head *head, const struct ctfp_head *next);
+/* Whether the headers show no packet missing between two of one stream. */
+bool ctfp_leaves_no_gap(const struct ctfp_head *head, const struct ctfp_head *next);
 
 /* Whether `next` is numbered a little after `head`, in the same stream. */
 bool ctfp_follows_soon(const struct ctfp_head *head, const struct ctfp_head *next);

@@ -1,0 +1,31 @@
+#!/bin/bash
+# make-seeds.sh FOLDER: fills FOLDER/tsdl and FOLDER/packets from the project's own traces.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+mkdir -p "$1"/{tsdl,packets,trace}
+cd "$1"
+
+# seed NAME OPTIONS METADATA < DUMP
+seed() {
+    { printf '%b' "\\x$2" && tr -s ' \n' ' ' <"$3" && printf '\0' && cat; } >"packets/$1"
+}
+
+cp "$here/../output/types.tsdl" "$here/rich.tsdl" tsdl/
+cat "$here"/../../metadata/{probe,demo}.tsdl >tsdl/demo
+for kind in usual crc; do
+    make-trace trace $kind 1 60
+    cp trace/metadata tsdl/$kind
+    seed $kind 00 trace/metadata <trace/stream
+    seed $kind-explained 02 trace/metadata <trace/stream
+    cat trace/stream trace/stream | head -c 1300 | seed $kind-reset 21 trace/metadata
+done
+gzip <trace/stream | seed gzip 00 trace/metadata
+od -tx1 -N300 trace/stream | seed od 00 trace/metadata
+od -An -tx4 -N300 trace/stream | seed words 00 trace/metadata
+for options in 00 20 40 60 80 a0 02; do
+    head -c 600 /dev/zero | seed types-$options $options tsdl/types.tsdl
+    for number in 0 1 1 2; do
+        printf '%b' '\xc1\x1f\xfc\xc1' "\\x0$((number % 2))\\x00\\x02\\x0$number" 'a\0' && head -c 54 /dev/zero
+    done | seed rich-$options $options tsdl/rich.tsdl
+done
+rm -r trace

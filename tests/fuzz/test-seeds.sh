@@ -1,0 +1,8 @@
+#!/bin/bash
+# The fuzz targets take their seeds, and some spoiled copies, without a crash.
+# shellcheck source=tests/support/common.sh
+. "$(dirname "$0")/../support/common.sh"
+
+"$root/tests/fuzz/make-seeds.sh" seeds
+fuzz_tsdl seeds/tsdl/*
+fuzz_packets seeds/packets/*

@@ -1,0 +1,38 @@
+#!/bin/bash
+# The text format is babeltrace2's, byte for byte.
+# shellcheck source=tests/support/common.sh
+. "$(dirname "$0")/../support/common.sh"
+need babeltrace2
+
+agree() {
+    babeltrace2 "$@" >theirs
+    exits 0 ctfprobe decode "$@"
+    [[ -s out ]] || fail "no events in $*"
+    same out theirs "$*"
+}
+
+for seed in $(seq 30); do
+    make-trace "wild$seed" wild "$seed" 100
+    agree --clock-cycles "wild$seed"
+done
+
+# Every kind of field, in every scope, filled with arbitrary bytes.
+mkdir types
+cp "$root/tests/output/types.tsdl" types/metadata
+make-trace noise usual 1 3000
+{
+    bytes 07
+    for i in $(seq 150); do
+        bytes "00 $(printf %02x $((i * 37 % 256))) 00 09 0$((i % 3)) 0$((i % 4))"
+        dd if=noise/stream bs=1 skip=$((i * 131)) count=$((62 + i % 4 * 3)) status=none
+        bytes "01 $(printf %02x $((i * 37 % 256))) 00 41 $(printf %02x $((i + 1)) $((256 - i))) 00"
+        bytes "02 $(printf %02x $((i * 37 % 256))) 00"
+    done
+} >types/stream
+export TZ=ABC-5:30
+agree types
+for options in --no-delta --clock-cycles --clock-seconds --clock-date --clock-gmt \
+    '--clock-date --clock-gmt' '--clock-seconds --clock-date'; do
+    # shellcheck disable=SC2086 # one or two options
+    agree $options types
+done

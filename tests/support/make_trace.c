@@ -1,0 +1,34 @@
+/* make-trace FOLDER usual|crc|wild SEED EVENTS: writes a trace, for shell tests and benchmarks. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "producer.h"
+
+int main(int argc, char **argv)
+{
+    if (argc != 5) {
+        fputs("usage: make-trace FOLDER usual|crc|wild SEED EVENTS\n", stderr);
+        return 2;
+    }
+    uint64_t seed = strtoull(argv[3], NULL, 10);
+    unsigned long events = strtoul(argv[4], NULL, 10);
+    bool is_wild = strcmp(argv[2], "wild") == 0;
+    struct producer producer =
+        start_producer(is_wild ? wild_layout(seed) : usual_layout(seed), seed);
+    producer.layout.has_crc |= strcmp(argv[2], "crc") == 0;
+    producer.is_quiet = true;
+    if (is_wild)
+        producer.longest_gap = UINT64_C(1) << seed % 30;
+
+    unsigned per_packet = events < 100000 ? 20 : 400;
+    produce_packets(&producer, (unsigned)(events / per_packet), per_packet);
+    struct blob metadata = producer_metadata(&producer);
+    mkdir(argv[1], 0777);
+    blob_save(&metadata, argv[1], "metadata");
+    blob_save(&producer.bytes, argv[1], "stream");
+    blob_free(&metadata);
+    free_producer(&producer);
+    return 0;
+}

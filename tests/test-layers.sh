@@ -1,0 +1,29 @@
+#!/bin/bash
+# Includes point one way. Each line names a folder of host/, and the others that it may use.
+# shellcheck source=tests/support/common.sh
+. "$(dirname "$0")/support/common.sh"
+
+declare -A allowed
+while read -r layer others; do
+    allowed[$layer]=" $layer $others "
+done <<'LAYERS'
+include
+base
+model   base
+source  base
+tsdl    base model
+decode  base model
+gen     base model tsdl source
+query   base model decode
+output  base model decode query
+trace   base model tsdl source decode query
+cli
+LAYERS
+
+for folder in "$root"/host/*/; do
+    layer=$(basename "$folder")
+    [[ -v allowed[$layer] ]] || fail "host/$layer is not in this test's table"
+    while IFS=: read -r file used; do
+        [[ ${allowed[$layer]} == *" $used "* ]] || fail "$file includes from $used/"
+    done < <(grep -rE '^#include "[^"]*/' "$folder" | sed -E 's/:#include "([^/]*).*/:\1/')
+done

@@ -1,0 +1,201 @@
+/* Several streams, files and runs. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "scene.h"
+
+static uint64_t number_after(const char *line, const char *key)
+{
+    const char *found = strstr(line, key);
+    return found && found < strchr(line, '\n') ? strtoull(found + strlen(key), NULL, 10) : 0;
+}
+
+static int by_time_and_stream(const void *left, const void *right)
+{
+    static const char *const keys[] = {"\"cycles\": ", "\"instance\": "};
+    const char *a = *(const char *const *)left;
+    const char *b = *(const char *const *)right;
+    for (size_t i = 0; i < COUNT(keys); i++)
+        if (number_after(a, keys[i]) != number_after(b, keys[i]))
+            return number_after(a, keys[i]) < number_after(b, keys[i]) ? -1 : 1;
+    return a < b ? -1 : 1;
+}
+
+static void assert_merged(struct result *result, const struct producer *p)
+{
+    struct blob log = producer_log(p, 0);
+    struct blob sorted = {0};
+    const char *lines[1024];
+    size_t count = 0;
+    for (const char *line = log.data; *line; line = strchr(line, '\n') + 1)
+        lines[count++] = line;
+    qsort(lines, count, sizeof *lines, by_time_and_stream);
+    for (size_t i = 0; i < count; i++)
+        blob_add(&sorted, lines[i], strcspn(lines[i], "\n") + 1);
+    assert_same_lines(blob_text(&result->events), blob_text(&sorted));
+    assert_string_equal(blob_text(&result->causes), "");
+    free_result(result);
+    blob_free(&sorted);
+    blob_free(&log);
+}
+
+/* Each stream has its own time, so their packets overlap, and many events tie. */
+static struct producer three_streams(bool one_after_another)
+{
+    struct producer p = start_producer(usual_layout(3), 3);
+    uint64_t clocks[3] = {0};
+    p.longest_gap = 4;
+    for (unsigned i = 0; i < 30; i++) {
+        p.instance = one_after_another ? 2 - i / 10 : (unsigned)random_below(&p.random, 3);
+        p.clock = clocks[p.instance];
+        produce_packet(&p, (unsigned)random_below(&p.random, 20));
+        clocks[p.instance] = p.clock;
+    }
+    return p;
+}
+
+static void streams_in_one_dump_from_a_file_or_a_pipe(void **state)
+{
+    (void)state;
+    for (int kind = 0; kind < 4; kind++) {
+        struct producer p = three_streams(kind % 2);
+        struct result result = read_produced(&p, (struct how){.trickle = kind < 2 ? 0 : 60000});
+        assert_merged(&result, &p);
+        free_producer(&p);
+    }
+}
+
+static void damage_in_a_shared_dump_is_told_once(void **state)
+{
+    (void)state;
+    struct producer p = three_streams(false);
+    blob_splice(&p.bytes, start_of(&p, 11), 0, "noise", 5);
+    blob_add(&p.bytes, "tail", 4);
+    struct result result = read_produced(&p, (struct how){0});
+    assert_int_equal(result.loss_count, 2);
+    blob_free(&result.causes);
+    assert_merged(&result, &p);
+    free_producer(&p);
+}
+
+static const char *save_metadata(const struct producer *p, const char *folder)
+{
+    struct blob metadata = producer_metadata(p);
+    blob_save(&metadata, folder, "metadata");
+    blob_free(&metadata);
+    return folder;
+}
+
+static void rotated_files_whatever_their_names_and_strays_beside_them(void **state)
+{
+    (void)state;
+    struct producer p = three_streams(false);
+    const char *folder = save_metadata(&p, fresh_folder());
+    for (size_t i = 0; i < p.packet_count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "part%zu", 100 - i);
+        blob_save(&(struct blob){p.bytes.data + start_of(&p, i), p.packets[i].size}, folder, name);
+    }
+    blob_save(&(struct blob){"Taken on the bench.\n", 20}, folder, "README");
+    blob_save(&(struct blob){"\xc1\x1f\xfc\xc1", 4}, folder, ".hidden");
+    struct result result = read_folder(folder, (struct how){0});
+    assert_string_equal(blob_text(&result.messages),
+                        "0:0: passed over: there is no magic number in it; \n");
+    assert_merged(&result, &p);
+    free_producer(&p);
+}
+
+static void with_no_magic_number_a_stray_text_is_refused(void **state)
+{
+    (void)state;
+    struct producer p = start_producer(usual_layout(3), 3);
+    p.layout.lacks_packets = true;
+    produce_packet(&p, 10);
+    const char *folder = save_metadata(&p, fresh_folder());
+    blob_save(&p.bytes, folder, "stream");
+    blob_save(&(struct blob){"Taken on the bench.\n", 20}, folder, "README");
+    struct result result = read_folder(folder, (struct how){0});
+    assert_contains(blob_text(&result.error), "--saved-as raw");
+    free_result(&result);
+    free_producer(&p);
+}
+
+static struct producer two_runs(bool has_crc, bool lacks_sequence, bool is_the_same_again)
+{
+    struct producer p = start_producer(usual_layout(3), 3);
+    p.layout.has_crc = has_crc;
+    p.layout.lacks_sequence = lacks_sequence;
+    produce_packets(&p, 3, 10);
+    reset_producer(&p);
+    p.random = is_the_same_again ? 3 : 4;
+    produce_packets(&p, 4, 10);
+    return p;
+}
+
+static void a_reset_starts_a_run_even_if_all_repeats(void **state)
+{
+    (void)state;
+    for (int kind = 0; kind < 8; kind++) {
+        struct producer p = two_runs(kind & 1, kind & 2, kind & 4);
+        for (unsigned run = 1; run <= 3; run++) {
+            struct result result = read_produced(&p, (struct how){.run = run});
+            if (run < 3)
+                assert_all_but(&result, &p, run == 1 ? ~UINT64_C(7) : 7);
+            else
+                assert_contains(blob_text(&result.error), "no run 3");
+            assert_int_equal(result.loss_count, 0);
+            free_result(&result);
+        }
+        assert_false(assert_one_loss(&p, 0, CTFP_LOSS_RESET, "run 2").is_damage);
+    }
+}
+
+static void a_reset_in_the_middle_of_a_packet(void **state)
+{
+    (void)state;
+    for (int has_crc = 0; has_crc < 2; has_crc++) {
+        for (size_t kept = 1; kept < 150; kept += 5) {
+            struct producer p = two_runs(has_crc, false, false);
+            blob_splice(&p.bytes, start_of(&p, 2) + kept, p.packets[2].size - kept, NULL, 0);
+            struct result result = read_produced(&p, (struct how){0});
+            assert_all_but(&result, &p, PACKET(2));
+            assert_int_equal(result.loss_count, 2);
+            assert_int_equal(result.losses[1].kind, CTFP_LOSS_RESET);
+            free_result(&result);
+            free_producer(&p);
+        }
+    }
+}
+
+static void runs_in_folders_follow_each_other(void **state)
+{
+    (void)state;
+    struct producer p = two_runs(true, false, false);
+    const char *folder = save_metadata(&p, fresh_folder());
+    char second[600];
+    snprintf(second, sizeof second, "%s/run-2", folder);
+    assert_int_equal(mkdir(second, 0700), 0);
+    size_t split = start_of(&p, 3);
+    blob_save(&(struct blob){p.bytes.data, split}, folder, "stream");
+    blob_save(&(struct blob){p.bytes.data + split, p.bytes.size - split}, save_metadata(&p, second),
+              "stream");
+    struct result result = read_folder(folder, (struct how){0});
+    assert_all_but(&result, &p, 0);
+    free_result(&result);
+    free_producer(&p);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(streams_in_one_dump_from_a_file_or_a_pipe),
+        cmocka_unit_test(damage_in_a_shared_dump_is_told_once),
+        cmocka_unit_test(rotated_files_whatever_their_names_and_strays_beside_them),
+        cmocka_unit_test(with_no_magic_number_a_stray_text_is_refused),
+        cmocka_unit_test(a_reset_starts_a_run_even_if_all_repeats),
+        cmocka_unit_test(a_reset_in_the_middle_of_a_packet),
+        cmocka_unit_test(runs_in_folders_follow_each_other),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
