@@ -20,11 +20,13 @@ done
 mkdir types
 cp "$root/tests/output/types.tsdl" types/metadata
 make-trace noise usual 1 3000
+# For text that starts with a NUL, babeltrace2 2.0.4 prints an earlier event's.
+tr '\0' '\1' <noise/stream >random
 {
     bytes 07
     for i in $(seq 150); do
         bytes "00 $(printf %02x $((i * 37 % 256))) 00 09 0$((i % 3)) 0$((i % 4))"
-        dd if=noise/stream bs=1 skip=$((i * 131)) count=$((62 + i % 4 * 3)) status=none
+        dd if=random bs=1 skip=$((i * 131)) count=$((62 + i % 4 * 3)) status=none
         bytes "01 $(printf %02x $((i * 37 % 256))) 00 41 $(printf %02x $((i + 1)) $((256 - i))) 00"
         bytes "02 $(printf %02x $((i * 37 % 256))) 00"
     done
