@@ -6,6 +6,7 @@
 //   when                                        row
 //   a cut is due and the queue is empty         marker; ends the packet
 //   events meet the queue's last free place     marker; ends the packet and starts a gap
+//   sources that share their bits clash         likewise; two markers if no packet is open
 //   the queue has drained during a gap          this cycle's events or a marker; begins a packet
 //
 // Everything in a gap is dropped, so a loss lies exactly between two packets. A cut falls due on
@@ -24,6 +25,7 @@ module ctfp_intake #(
     // From the design
     input wire [     SOURCES-1:0] fire,
     input wire [PAYLOAD_BITS-1:0] payload,
+    input wire                    clash,  // the payloads of this cycle are spoilt
     input wire [            63:0] now,
     input wire                    flush,
 
@@ -39,39 +41,45 @@ module ctfp_intake #(
     // Events dropped in the gaps that have ended
     output wire [63:0] discarded
 );
-    // The design sees only these registers.
-    reg [SOURCES-1:0] fired;
-    reg any_fired, flushed, new_window;
-
-    always @(posedge clk) begin
-        fired       <= fire;
-        any_fired   <= |fire;
-        flushed     <= flush;
-        new_window  <= now[63:WINDOW_BITS] != row_time[63:WINDOW_BITS];
-        row_time    <= now;
-        row_payload <= payload;
-        if (rst) {fired, any_fired, flushed, new_window, row_time} <= 0;
-    end
-
     reg in_gap;
     reg cut_due;
     reg packet_open;  // once the rows pushed so far have been packed
     reg mark;         // the queue is empty and needs a row, whether or not anything fired
+    reg mark_again;   // the last marker only opened a packet, and the gap needs it ended
 
-    wire accept = in_gap ? mark : !last_place;
-    wire resume = in_gap && mark;
+    // The design sees only these registers.
+    reg [SOURCES-1:0] fired;
+    reg any_fired, clashed, flushed, new_window;
 
-    assign push      = mark || any_fired && !in_gap;
-    assign row_fired = accept ? fired : 0;
-    assign row_cut   = cut_due || new_window || last_place;
+    wire needs_packet = clashed && !in_gap && !packet_open;
 
     always @(posedge clk) begin
-        mark   <= empty && !push && (in_gap || cut_due && packet_open);
-        in_gap <= in_gap ? !mark : any_fired && last_place;
+        fired       <= fire;
+        any_fired   <= |fire;
+        clashed     <= clash;
+        flushed     <= flush;
+        new_window  <= now[63:WINDOW_BITS] != row_time[63:WINDOW_BITS];
+        row_payload <= payload;
+        if (!needs_packet) row_time <= now;
+        if (rst) {fired, any_fired, clashed, flushed, new_window, row_time} <= 0;
+    end
+
+    wire refuse = last_place || clashed;
+    wire resume = in_gap && mark && !clashed;
+    wire accept = in_gap ? resume : !refuse;
+
+    assign push      = in_gap ? resume || mark_again : mark || any_fired;
+    assign row_fired = accept ? fired : 0;
+    assign row_cut   = cut_due || new_window || refuse || mark_again;
+
+    always @(posedge clk) begin
+        mark       <= empty && !push && (in_gap || cut_due && packet_open);
+        mark_again <= needs_packet;
+        in_gap     <= in_gap ? !resume : any_fired && refuse;
         // A flush covers the events of its own cycle, so it waits for the next row.
         cut_due     <= flushed || (cut_due || new_window) && (in_gap || !push);
         packet_open <= packet_open && !push || resume || any_fired && accept;
-        if (rst) {mark, in_gap, cut_due, packet_open} <= 0;
+        if (rst) {mark, mark_again, in_gap, cut_due, packet_open} <= 0;
     end
 
     ctfp_drop_counter #(.SOURCES(SOURCES)) drop_counter (

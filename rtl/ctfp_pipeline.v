@@ -29,6 +29,7 @@ module ctfp_pipeline #(
 
     input wire [     SOURCES-1:0] fire,
     input wire [PAYLOAD_BITS-1:0] payload,
+    input wire                    clash,
     input wire [            63:0] now,
     input wire                    flush,
 
@@ -47,8 +48,8 @@ module ctfp_pipeline #(
     ctfp_intake #(
         .SOURCES(SOURCES), .PAYLOAD_BITS(PAYLOAD_BITS), .WINDOW_BITS(WINDOW_BITS)
     ) intake (
-        .clk(clk), .rst(rst), .fire(fire), .payload(payload), .now(now), .flush(flush),
-        .empty(empty), .last_place(last_place), .push(push), .row_cut(row_cut),
+        .clk(clk), .rst(rst), .fire(fire), .payload(payload), .clash(clash), .now(now),
+        .flush(flush), .empty(empty), .last_place(last_place), .push(push), .row_cut(row_cut),
         .row_fired(row_fired), .row_time(row_time), .row_payload(row_payload),
         .discarded(discarded)
     );

@@ -16,6 +16,9 @@ module ctfp_probe #(
     parameter [32*SOURCES-1:0] IDS = source_numbers(SOURCES),
     // A bit a source: its payload starts on a byte boundary, as one that holds text must.
     parameter [SOURCES-1:0] BYTE_ALIGNED = 0,
+    // Each source's group, 16 bits a source; by default its number. Sources of one group share
+    // their bits of the queue. If two of them fire together, that starts a counted loss.
+    parameter [16*SOURCES-1:0] GROUPS = own_groups(SOURCES),
     // The longest burst, in cycles with events, that an empty queue is sure to absorb. The queue
     // has two rows more, rounded up to a power of two.
     parameter DEPTH = 254,
@@ -54,6 +57,11 @@ module ctfp_probe #(
         for (s = 0; s < sources; s = s + 1) source_numbers[32*s+:32] = s;
     endfunction
 
+    function [16*SOURCES-1:0] own_groups(input integer sources);
+        integer s;
+        for (s = 0; s < sources; s = s + 1) own_groups[16*s+:16] = s[15:0];
+    endfunction
+
     function integer width(input integer source);
         width = {16'd0, WIDTHS[16*source+:16]};
     endfunction
@@ -74,6 +82,28 @@ module ctfp_probe #(
     function [32*SOURCES-1:0] offsets(input integer sources);
         integer s;
         for (s = 0; s < sources; s = s + 1) offsets[32*s+:32] = offset(s);
+    endfunction
+
+    // Where each source's group lies in a row of the queue, and above them the bits of all groups.
+    function [32*SOURCES+31:0] row_layout(input integer sources);
+        integer s, t, total, widest;
+        reg is_first;
+        begin
+            total = 0;
+            for (s = 0; s < sources; s = s + 1) begin
+                row_layout[32*s+:32] = total;
+                is_first = 1'b1;
+                widest = 0;
+                for (t = 0; t < sources; t = t + 1)
+                    if (GROUPS[16*t+:16] == GROUPS[16*s+:16]) begin
+                        if (t < s) is_first = 1'b0;
+                        if (t < s) row_layout[32*s+:32] = row_layout[32*t+:32];
+                        if (width(t) > widest) widest = width(t);
+                    end
+                if (is_first) total = total + widest;
+            end
+            row_layout[32*SOURCES+:32] = total > 0 ? total : 1;
+        end
     endfunction
 
     function [SOURCES-1:0] extended(input integer sources);
@@ -140,7 +170,21 @@ module ctfp_probe #(
             INSTANCE_ID < 0 || INSTANCE_ID > 255:
                 ctfp_error_INSTANCE_ID_must_be_from_0_to_255 error ();
             default: begin : checked
+                localparam [32*SOURCES+31:0] ROW_LAYOUT = row_layout(SOURCES);
+                localparam [32*SOURCES-1:0] ROW_OFFSETS = ROW_LAYOUT[32*SOURCES-1:0];
+                localparam integer ROW_BITS = ROW_LAYOUT[32*SOURCES+:32];
+
                 wire [63:0] cycles;
+                wire [ROW_BITS-1:0] overlaid;
+                wire clash;
+
+                ctfp_overlay #(
+                    .SOURCES(SOURCES), .WIDTHS(WIDTHS), .GROUPS(GROUPS),
+                    .OFFSETS(offsets(SOURCES)), .ROW_OFFSETS(ROW_OFFSETS),
+                    .PAYLOAD_BITS(PAYLOAD_BITS), .ROW_BITS(ROW_BITS)
+                ) overlay (
+                    .fire(fire), .payload(payload), .row(overlaid), .clash(clash)
+                );
 
                 ctfp_counter #(.WIDTH(64)) time_base (
                     .clk(clk), .rst(rst), .step(1'b1), .count(cycles)
@@ -149,14 +193,14 @@ module ctfp_probe #(
                 ctfp_pipeline #(
                     .SOURCES(SOURCES), .WIDTHS(WIDTHS), .IDS(IDS), .BYTE_ALIGNED(BYTE_ALIGNED),
                     .UUID(UUID), .STREAM_ID(STREAM_ID[7:0]), .INSTANCE_ID(INSTANCE_ID[7:0]),
-                    .EXTENDED(extended(SOURCES)), .OFFSETS(offsets(SOURCES)),
-                    .PAYLOAD_BITS(PAYLOAD_BITS), .WINDOW_BITS($clog2(FLUSH_TICKS)),
+                    .EXTENDED(extended(SOURCES)), .OFFSETS(ROW_OFFSETS),
+                    .PAYLOAD_BITS(ROW_BITS), .WINDOW_BITS($clog2(FLUSH_TICKS)),
                     .ROW_ADDRESS_BITS($clog2(DEPTH + 2)),
                     .WORD_ADDRESS_BITS($clog2(PACKET_BYTES / 2)),
                     .SLOT_BITS($clog2(PACKETS)), .FULL_WORDS(FULL_WORDS)
                 ) pipeline (
                     .clk(clk), .rst(rst),
-                    .fire(fire), .payload(payload), .flush(flush),
+                    .fire(fire), .payload(overlaid), .clash(clash), .flush(flush),
                     .now(EXTERNAL_TIME != 0 ? time_in : cycles),
                     .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
                 );

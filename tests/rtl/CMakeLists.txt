@@ -23,6 +23,7 @@ foreach(file IN LISTS parameter_files)
     file(STRINGS ${file} parameters REGEX "^[A-Z]")
     list(TRANSFORM parameters PREPEND -G)
     verilate(probe_models PREFIX V${set} TOP_MODULE probe_bench
+        INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/rtl
         SOURCES probe_bench.sv ${probe_sources} VERILATOR_ARGS ${parameters})
     string(APPEND includes "#include \"V${set}.h\"\n")
     string(APPEND sets " X(${set})")

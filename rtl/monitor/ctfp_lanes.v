@@ -1,0 +1,19 @@
+// Clears the bytes of `data` that are not selected: a bus leaves them undefined.
+`default_nettype none
+
+module ctfp_lanes #(
+    parameter BITS = 32
+) (
+    input  wire [      BITS-1:0] data,
+    input  wire [(BITS+7)/8-1:0] select,
+    output wire [      BITS-1:0] kept
+);
+    genvar i;
+    generate
+        for (i = 0; i < BITS; i = i + 1) begin : each
+            assign kept[i] = data[i] && select[i/8];
+        end
+    endgenerate
+endmodule
+
+`default_nettype wire

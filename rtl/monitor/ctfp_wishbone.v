@@ -1,0 +1,70 @@
+// Watches a Wishbone B4 bus, classic or pipelined, and drives nothing on it. Connect each input to
+// the signal of that name, and any that the bus lacks to 0 (`sel` to all ones). The outputs are the
+// events of ctfp_wishbone.tsdl.
+`default_nettype none
+
+module ctfp_wishbone #(
+    parameter ADDRESS_BITS = 32,
+    parameter DATA_BITS    = 32,
+    parameter PIPELINED    = 0,  // 1: each cycle with `stb` and no `stall` is a request
+    parameter DEPTH        = 4   // unanswered requests to remember, if pipelined
+) (
+    input wire clk,
+    input wire rst,
+
+    input wire                       cyc,
+    input wire                       stb,
+    input wire                       we,
+    input wire [   ADDRESS_BITS-1:0] adr,
+    input wire [      DATA_BITS-1:0] dat_w,  // from the master
+    input wire [      DATA_BITS-1:0] dat_r,  // from the slave
+    input wire [(DATA_BITS+7)/8-1:0] sel,
+    input wire                       ack,
+    input wire                       err,
+    input wire                       rty,
+    input wire                       stall,
+
+    output wire                       access_fire,
+    output wire                       access_op,
+    output wire [   ADDRESS_BITS-1:0] access_address,
+    output wire [      DATA_BITS-1:0] access_data,
+    output wire [(DATA_BITS+7)/8-1:0] access_select,
+    output wire [                1:0] access_status,
+    output wire [               15:0] access_latency,
+
+    output wire        unmatched_fire,
+    output wire [15:0] unmatched_count
+);
+    localparam LANES = (DATA_BITS + 7) / 8;
+    localparam [1:0] OK = 0, ERROR = 1, RETRY = 2, ABORT = 3;
+
+    wire [15:0] level;
+    wire [DATA_BITS-1:0] written, carried;
+    wire any, known;
+
+    // A classic request lasts until its answer, and an answer counts only while it does.
+    wire active = cyc && (PIPELINED != 0 || stb);
+    wire is_new = cyc && stb && (PIPELINED != 0 || level == 0);
+    wire answered = active && (ack || err || rty);
+    wire abandoned = !active && level != 0;
+
+    ctfp_pending #(
+        .WIDTH(1 + ADDRESS_BITS + DATA_BITS + LANES), .DEPTH(PIPELINED != 0 ? DEPTH : 1)
+    ) pending (
+        .clk(clk), .clear(rst || abandoned),
+        .valid(is_new), .ready(PIPELINED == 0 || !stall), .request({we, adr, dat_w, sel}),
+        .level(level), .any(any), .known(known), .age(access_latency), .pop(answered && any),
+        .oldest({access_op, access_address, written, access_select})
+    );
+
+    assign access_fire   = (answered || abandoned) && known;
+    assign access_status = abandoned ? ABORT : err ? ERROR : rty ? RETRY : OK;
+    assign carried       = access_op ? written : access_status == OK ? dat_r : 0;
+
+    ctfp_lanes #(.BITS(DATA_BITS)) lanes (.data(carried), .select(access_select), .kept(access_data));
+
+    assign unmatched_count = abandoned ? level - {15'd0, known} : 16'd1;
+    assign unmatched_fire  = abandoned ? level != 1 : answered && !known;
+endmodule
+
+`default_nettype wire
