@@ -8,6 +8,7 @@ add_library(ctfp STATIC ${library_sources})
 target_include_directories(ctfp PUBLIC include PRIVATE .)
 target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ctfp PRIVATE ZLIB::ZLIB PkgConfig::deflate m)
+include(gen/gen.cmake)
 
 # Dumps compressed in these ways are read if the library is there.
 find_package(LibLZMA)

@@ -12,23 +12,27 @@ static const char help[] =
     "  ctfprobe check trace\n"
     "  ctfprobe check -m metadata\n"
     "  ctfprobe check --explain=3 trace\n"
+    "  ctfprobe check --layout -m events.tsdl\n"
     "\n"
     "      --explain[=N]     show packet N (from 0) bit by bit beside its fields;\n"
-    "                        --explain=@BYTE picks it by a byte that a warning names\n";
+    "                        --explain=@BYTE picks it by a byte that a warning names\n"
+    "      --layout          draw the bits of each event, from metadata or an events file\n";
 
 enum {
-    OPTION_EXPLAIN = FIRST_OWN_OPTION
+    OPTION_EXPLAIN = FIRST_OWN_OPTION,
+    OPTION_LAYOUT,
 };
 
 static const struct option options[] = {
     READING_OPTIONS,
     {"explain", optional_argument, NULL, OPTION_EXPLAIN},
+    {"layout", no_argument, NULL, OPTION_LAYOUT},
     {0},
 };
 
 struct check {
     struct reading reading;
-    bool explains, has_packet;
+    bool explains, has_packet, draws_layout;
     enum ctfp_packet_choice choice;
     uint64_t packet;
 };
@@ -52,12 +56,16 @@ static int take_options(struct check *check, int argc, char **argv)
             check->explains = true;
             if (optarg && !take_packet(check, optarg))
                 code = fail_usage("check", "--explain takes N or @BYTE, not '%s'", optarg);
+        } else if (option == OPTION_LAYOUT) {
+            check->draws_layout = true;
         } else {
             code = take_reading_option(&check->reading, option, argv);
         }
     }
     if (code != GO_ON)
         return code;
+    if (check->explains && check->draws_layout)
+        return fail_usage("check", "give --explain or --layout, not both");
     /* As in `--explain 3 trace`. */
     if (check->explains && !check->has_packet && argc - optind == 2)
         optind += take_packet(check, argv[optind]);
@@ -144,15 +152,38 @@ static int count_all(struct reading *reading)
     return finish_stdout(code);
 }
 
+static bool ends_with(const char *text, const char *ending)
+{
+    size_t length = strlen(text);
+    return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
+}
+
+/* A file named `metadata` is a trace's, and has to be complete. */
+static bool has_only_events(const struct reading *reading)
+{
+    const char *path = reading->metadata_count == 1 ? reading->metadata[0] : NULL;
+    return path && !ends_with(path, "metadata") && ctfp_is_events_file(path);
+}
+
 static int run(struct check *check, char **paths, int count)
 {
     struct reading *reading = &check->reading;
     reading->wants_advice = true;
+    /* As in `check --layout events.tsdl`, which can be no trace. */
+    if (count == 1 && !check->explains && reading->metadata_count == 0 &&
+        (ends_with(paths[0], ".tsdl") || (check->draws_layout && ends_with(paths[0], "metadata"))))
+        reading->metadata[reading->metadata_count++] = paths[--count];
+    if (count == 0 && has_only_events(reading))
+        return check_events_file(reading->metadata[0], check->draws_layout ? write_stdout : NULL);
+
     int code = open_inputs(reading, paths, check->explains ? 0 : count);
     if (code != GO_ON)
         return code;
     if (check->explains)
         return explain(check, paths[0]);
+    if (check->draws_layout)
+        return ctfp_reader_layout(reading->reader, write_stdout, NULL) ? finish_stdout(EXIT_DONE)
+                                                                       : fail_reading(reading);
     if (count)
         return count_all(reading);
     size_t classes = ctfp_reader_class_count(reading->reader);

@@ -17,6 +17,10 @@ enum exit_code {
 int command_decode(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_sim(int argc, char **argv);
+int command_gen(int argc, char **argv);
+
+/* gen.c: `check` for an events file. `write_layout` is NULL unless a layout is wanted. */
+int check_events_file(const char *path, ctfp_write_handler *write_layout);
 
 /* messages.c: all that goes to standard error. */
 bool wants_color(int descriptor);

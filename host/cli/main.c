@@ -8,6 +8,7 @@ static const struct command {
 } commands[] = {
     {"decode", "print the events of a trace or a dump", command_decode},
     {"check", "validate metadata and data, and count the events", command_check},
+    {"gen", "write a probe and its metadata from a list of events", command_gen},
     {"sim", "simulate the demo design, and write its trace", command_sim},
 };
 

@@ -108,7 +108,7 @@ static void read_enum(struct tsdl_parser *p, struct specifier *specifier)
         return;
     else
         container = ctfp_tsdl_find_type(p, "int");
-    if (!container)
+    if (!container && !p->events)
         ctfp_tsdl_fail(p, specifier->place, "name its integer, as in 'enum : uint8_t { ... }'",
                        "this enumeration rests on 'int', which is not declared");
 

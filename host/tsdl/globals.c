@@ -1,10 +1,6 @@
 /* The blocks that hold for a whole trace: trace, env and clock. */
 #include "tsdl/parser.h"
 
-enum {
-    WIRE_FORMAT = 1
-};
-
 /* Steps through the blocks of one name; `*at` starts at 0. */
 struct tsdl_block *ctfp_tsdl_next_block(struct tsdl_parser *p, const char *name, size_t *at)
 {
@@ -41,13 +37,13 @@ static void read_announcement(struct tsdl_parser *p, const struct tsdl_attribute
                            "packets with this trailer cannot be checked");
         p->model->has_crc_trailer = true;
     } else if (strcmp(attribute->name, "ctfprobe_wire_format") == 0) {
-        if (ctfp_tsdl_unsigned(p, value, "the wire format", 1, UINT64_MAX) > WIRE_FORMAT)
+        if (ctfp_tsdl_unsigned(p, value, "the wire format", 1, UINT64_MAX) > CTFP_WIRE_FORMAT)
             ctfp_tsdl_fail(p, value->place, "use a later version of ctfprobe",
-                           "this wire format is newer than format %d", WIRE_FORMAT);
+                           "this wire format is newer than format %d", CTFP_WIRE_FORMAT);
     }
 }
 
-static void build_env(struct tsdl_parser *p)
+void ctfp_tsdl_build_env(struct tsdl_parser *p)
 {
     struct ctfp_model *model = p->model;
     const struct tsdl_block *block;
@@ -153,7 +149,9 @@ static struct tsdl_block *only_trace_block(struct tsdl_parser *p, struct ctfp_pl
     size_t at = 0;
     struct tsdl_block *trace = ctfp_tsdl_next_block(p, "trace", &at);
     if (!trace)
-        ctfp_tsdl_fail(p, start, "add 'trace { major = 1; minor = 8; byte_order = le; };'",
+        ctfp_tsdl_fail(p, start,
+                       "add 'trace { major = 1; minor = 8; byte_order = le; };', or, if this is an "
+                       "events file, use the metadata that 'ctfprobe gen' writes from it",
                        "the metadata has no trace block");
     const struct tsdl_block *second = ctfp_tsdl_next_block(p, "trace", &at);
     if (second)
@@ -174,7 +172,7 @@ struct ctfp_field *ctfp_tsdl_build_globals(struct tsdl_parser *p, struct ctfp_pl
     take_unsigned(p, trace, "major", 0, 1); /* early producers wrote 0.1 for the same format */
     take_unsigned(p, trace, "minor", 0, 8);
 
-    build_env(p);
+    ctfp_tsdl_build_env(p);
     struct tsdl_block *block;
     for (size_t at = 0; (block = ctfp_tsdl_next_block(p, "clock", &at));)
         build_clock(p, block);

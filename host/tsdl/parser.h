@@ -10,6 +10,7 @@
 
 #include "base/limits.h"
 #include "base/map.h"
+#include "tsdl/events.h"
 #include "tsdl/text.h"
 
 enum tsdl_token_kind {
@@ -64,7 +65,7 @@ struct tsdl_block {
     struct ctfp_place place;
     struct tsdl_attribute *attributes;
     size_t count;
-    const char *known[12]; /* the names that were looked for, to suggest */
+    const char *known[24]; /* the names that were looked for, to suggest */
     size_t known_count;
 };
 
@@ -126,7 +127,14 @@ struct tsdl_parser {
     struct ctfp_clock **clocks;
     size_t clock_count;
     size_t field_count;
+
+    struct ctfp_events *events; /* NULL unless the text is an events file */
 };
+
+/* tsdl.c */
+struct ctfp_model *ctfp_tsdl_run(struct tsdl_parser *p, void (*read)(void *parser));
+const struct ctfp_tsdl_text *ctfp_tsdl_open(struct tsdl_parser *p);
+struct tsdl_block *ctfp_tsdl_top_level(struct tsdl_parser *p, const char *const *names);
 
 /* lexer.c */
 void ctfp_tsdl_start(struct tsdl_parser *p, const struct ctfp_tsdl_text *texts, size_t count);
@@ -140,8 +148,6 @@ const char *ctfp_tsdl_format(struct tsdl_parser *p, const char *format, ...) CTF
 const char *ctfp_tsdl_suggest(struct tsdl_parser *p, const char *word, const char *otherwise);
 const char *ctfp_tsdl_first_at(struct tsdl_parser *p, struct ctfp_place place);
 bool ctfp_tsdl_is(const struct tsdl_token *token, const char *text);
-bool ctfp_tsdl_among(const char *word, const char *list);
-bool ctfp_tsdl_is_keyword(const char *word);
 bool ctfp_tsdl_is_type_word(const char *word);
 bool ctfp_tsdl_accept(struct tsdl_parser *p, const char *text);
 void ctfp_tsdl_expect(struct tsdl_parser *p, const char *text);
@@ -184,6 +190,8 @@ const struct tsdl_type *ctfp_tsdl_enum_body(struct tsdl_parser *p,
                                             struct ctfp_place place);
 
 /* types.c: the names of types. */
+struct tsdl_type *ctfp_tsdl_plain_integer(struct tsdl_parser *p, uint32_t bits, uint8_t base,
+                                          struct ctfp_place place);
 void ctfp_tsdl_define(struct tsdl_parser *p, const char *name, struct ctfp_place place,
                       const struct tsdl_type *type);
 const struct tsdl_type *ctfp_tsdl_find_type(struct tsdl_parser *p, const char *name);
@@ -233,6 +241,7 @@ void ctfp_tsdl_clock_roles(struct ctfp_stream_class *stream, struct ctfp_field *
 
 /* globals.c and classes.c: from blocks to the model. */
 struct tsdl_block *ctfp_tsdl_next_block(struct tsdl_parser *p, const char *name, size_t *at);
+void ctfp_tsdl_build_env(struct tsdl_parser *p);
 struct ctfp_field *ctfp_tsdl_build_globals(struct tsdl_parser *p, struct ctfp_place start);
 const struct ctfp_clock *ctfp_tsdl_mapped_clock(struct tsdl_parser *p,
                                                 const struct tsdl_value *map);
@@ -240,5 +249,11 @@ const struct ctfp_clock *ctfp_tsdl_implied_clock(struct tsdl_parser *p,
                                                  const struct ctfp_field *stamp);
 void ctfp_tsdl_build_classes(struct tsdl_parser *p, struct ctfp_field *packet_header,
                              struct ctfp_place start);
+
+/* events.c, monitors.c and payload.c: events files. `monitor` may be NULL. */
+void ctfp_tsdl_add_event(struct tsdl_parser *p, struct tsdl_block *block,
+                         const struct ctfp_monitor *monitor);
+void ctfp_tsdl_add_monitor(struct tsdl_parser *p, struct tsdl_block *block);
+const struct ctfp_field *ctfp_tsdl_payload(struct tsdl_parser *p, const struct tsdl_value *value);
 
 #endif

@@ -159,12 +159,24 @@ static void read_enumerator(struct tsdl_parser *p, const struct ctfp_field *cont
     *CTFP_PUSH(&p->model->arena, ranges->items, ranges->count) = range;
 }
 
-/* At the opening brace. */
+static uint32_t bits_needed(const struct ctfp_ranges *ranges)
+{
+    uint32_t bits = 1;
+    for (size_t i = 0; i < ranges->count; i++)
+        while (ranges->items[i].high > ctfp_mask(bits))
+            bits++;
+    return bits;
+}
+
+/* At the opening brace. With no container, it takes as many bits as its values need. */
 const struct tsdl_type *ctfp_tsdl_enum_body(struct tsdl_parser *p,
                                             const struct tsdl_type *container,
                                             struct ctfp_place place)
 {
-    const struct ctfp_field *shape = &container->shape;
+    struct tsdl_type *type = ctfp_tsdl_plain_integer(p, 64, 10, place);
+    if (container)
+        *type = *container;
+    struct ctfp_field *shape = &type->shape;
     if (shape->kind != CTFP_INTEGER || shape->enumeration || shape->bits > 64)
         ctfp_tsdl_fail(p, place, "name one, as in 'enum : uint8_t { ... }'",
                        "an enumeration rests on an integer of up to 64 bits");
@@ -185,9 +197,9 @@ const struct tsdl_type *ctfp_tsdl_enum_body(struct tsdl_parser *p,
         ctfp_tsdl_fail(p, opening, NULL, "an enumeration needs at least one label");
     ctfp_ranges_finish(&enumeration->ranges);
 
-    struct tsdl_type *type = CTFP_NEW(&p->scratch, struct tsdl_type);
-    *type = *container;
-    type->shape.enumeration = enumeration;
-    type->shape.is_character = false;
+    if (!container)
+        shape->bits = bits_needed(&enumeration->ranges);
+    shape->enumeration = enumeration;
+    shape->is_character = false;
     return type;
 }

@@ -53,7 +53,6 @@ bool ctfp_tsdl_is(const struct tsdl_token *token, const char *text)
            strcmp(token->text, text) == 0;
 }
 
-/* `list` is words separated by spaces. */
 bool ctfp_tsdl_among(const char *word, const char *list)
 {
     size_t length = strlen(word);

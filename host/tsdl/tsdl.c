@@ -5,27 +5,26 @@
 #include "base/spelling.h"
 #include "tsdl/parser.h"
 
-static const char *const block_names[] = {"trace", "env", "clock", "stream", "event", "callsite"};
-
-static void read_top_level(struct tsdl_parser *p)
+/* Reads a declaration and gives NULL, or a block with one of `names`, which end with NULL. */
+struct tsdl_block *ctfp_tsdl_top_level(struct tsdl_parser *p, const char *const *names)
 {
     struct ctfp_spelling spelling = {.typed = p->token.text};
-    for (size_t i = 0; i < CTFP_COUNT(block_names); i++) {
-        if (ctfp_tsdl_is(&p->token, block_names[i])) {
+    for (size_t i = 0; names[i]; i++) {
+        if (ctfp_tsdl_is(&p->token, names[i])) {
             struct tsdl_block *block = ctfp_tsdl_block(p);
             *CTFP_PUSH(&p->scratch, p->blocks, p->block_count) = block;
             ctfp_tsdl_expect(p, ";");
-            return;
+            return block;
         }
     }
     if (p->token.kind != TOKEN_WORD)
         ctfp_tsdl_unexpected(p, "a block or a declaration");
     if (ctfp_tsdl_is_keyword(p->token.text) || ctfp_tsdl_find_type(p, p->token.text)) {
         ctfp_tsdl_declaration(p, NULL);
-        return;
+        return NULL;
     }
-    for (size_t i = 0; i < CTFP_COUNT(block_names); i++)
-        ctfp_spelling_offer(&spelling, block_names[i]);
+    for (size_t i = 0; names[i]; i++)
+        ctfp_spelling_offer(&spelling, names[i]);
     ctfp_spelling_offer(&spelling, "typealias");
     ctfp_spelling_offer(&spelling, "typedef");
     ctfp_spelling_offer(&spelling, "struct");
@@ -56,9 +55,9 @@ static void check_packet_order(struct tsdl_parser *p, const struct ctfp_tsdl_tex
                        text->big_endian ? "big" : "little");
 }
 
-static void parse(void *context)
+/* Goes to the first token of the files, and gives their texts. */
+const struct ctfp_tsdl_text *ctfp_tsdl_open(struct tsdl_parser *p)
 {
-    struct tsdl_parser *p = context;
     size_t count = p->file_count;
     p->scratch.escape = p->model->arena.escape;
 
@@ -74,36 +73,47 @@ static void parse(void *context)
         ctfp_tsdl_fail(p, ctfp_whole_file(texts[0].file), NULL, "the metadata is empty");
 
     ctfp_tsdl_start(p, texts, count);
-    struct ctfp_place start = p->token.place;
     ctfp_tsdl_open_scope(p, NULL);
+    return texts;
+}
+
+static void parse(void *context)
+{
+    static const char *const blocks[] = {"trace", "env",      "clock", "stream",
+                                         "event", "callsite", NULL};
+    struct tsdl_parser *p = context;
+    const struct ctfp_tsdl_text *texts = ctfp_tsdl_open(p);
+    struct ctfp_place start = p->token.place;
     while (p->token.kind != TOKEN_END)
-        read_top_level(p);
+        ctfp_tsdl_top_level(p, blocks);
 
     struct ctfp_field *packet_header = ctfp_tsdl_build_globals(p, start);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < p->file_count; i++)
         check_packet_order(p, &texts[i]);
     ctfp_tsdl_build_classes(p, packet_header, start);
     ctfp_tsdl_check_loose(p);
     ctfp_model_advise(p->model, p->listener);
 }
 
+/* Gives `read` the parser and a new model to fill. NULL if that fails. */
+struct ctfp_model *ctfp_tsdl_run(struct tsdl_parser *p, void (*read)(void *parser))
+{
+    /* An arena that runs out says nothing, so this stands unless a real mistake replaces it. */
+    ctfp_fail_memory(p->error);
+    p->model = ctfp_model_new();
+    bool good = p->model && ctfp_arena_try(&p->model->arena, read, p);
+    ctfp_arena_free(&p->scratch);
+    if (!good) {
+        ctfp_model_free(p->model);
+        return NULL;
+    }
+    return p->model;
+}
+
 struct ctfp_model *ctfp_tsdl_parse(const struct ctfp_tsdl_file *files, size_t count,
                                    const struct ctfp_listener *listener, struct ctfp_message *error)
 {
-    /* An arena that runs out says nothing, so this stands unless a real mistake replaces it. */
-    ctfp_fail_memory(error);
     struct tsdl_parser parser = {
-        .model = ctfp_model_new(),
-        .files = files,
-        .file_count = count,
-        .listener = listener,
-        .error = error,
-    };
-    bool good = parser.model && ctfp_arena_try(&parser.model->arena, parse, &parser);
-    ctfp_arena_free(&parser.scratch);
-    if (!good) {
-        ctfp_model_free(parser.model);
-        return NULL;
-    }
-    return parser.model;
+        .files = files, .file_count = count, .listener = listener, .error = error};
+    return ctfp_tsdl_run(&parser, parse);
 }

@@ -4,6 +4,10 @@
 
 #include "model/model.h"
 
+enum {
+    CTFP_WIRE_FORMAT = 1 /* of docs/wire-format.md */
+};
+
 /* A metadata file as it was saved: text in any usual encoding, or packets. */
 struct ctfp_tsdl_file {
     const char *name;
@@ -15,5 +19,10 @@ struct ctfp_tsdl_file {
 struct ctfp_model *ctfp_tsdl_parse(const struct ctfp_tsdl_file *files, size_t count,
                                    const struct ctfp_listener *listener,
                                    struct ctfp_message *error);
+
+bool ctfp_tsdl_is_keyword(const char *word);
+
+/* `list` is words separated by spaces. */
+bool ctfp_tsdl_among(const char *word, const char *list);
 
 #endif

@@ -30,15 +30,48 @@ const struct tsdl_type *ctfp_tsdl_find_type(struct tsdl_parser *p, const char *n
     return NULL;
 }
 
-/* The width that a name like uint12_t or int7_t implies, or 0. */
+/* The width that a name like uint12_t, int7_t or hex20_t implies, or 0. */
 static unsigned implied_width(const char *name)
 {
-    name += name[0] == 'u';
-    if (strncmp(name, "int", 3) != 0 || name[3] < '1' || name[3] > '9')
+    bool is_unsigned = name[0] == 'u';
+    name += is_unsigned;
+    if ((strncmp(name, "int", 3) != 0 && (is_unsigned || strncmp(name, "hex", 3) != 0)) ||
+        name[3] < '1' || name[3] > '9')
         return 0;
     char *end;
     unsigned long bits = strtoul(name + 3, &end, 10);
     return strcmp(end, "_t") == 0 && bits <= CTFP_MAX_NUMBER_BITS ? (unsigned)bits : 0;
+}
+
+struct tsdl_type *ctfp_tsdl_plain_integer(struct tsdl_parser *p, uint32_t bits, uint8_t base,
+                                          struct ctfp_place place)
+{
+    struct tsdl_type *type = ctfp_tsdl_new_type(p, CTFP_INTEGER, place);
+    type->shape.bits = bits;
+    type->shape.base = base;
+    return type;
+}
+
+/* What an events file may use without declaring it, or NULL. */
+static const struct tsdl_type *built_in(struct tsdl_parser *p, const char *name,
+                                        struct ctfp_place place)
+{
+    static const struct {
+        const char *name;
+        struct ctfp_field shape;
+    } words[] = {
+        {"bool", {.kind = CTFP_INTEGER, .align = 1, .bits = 1, .base = 10}},
+        {"char", {.kind = CTFP_INTEGER, .align = 8, .bits = 8, .base = 10, .is_character = true}},
+        {"float", {.kind = CTFP_FLOAT, .align = 1, .bits = 32, .exponent_bits = 8}},
+        {"double", {.kind = CTFP_FLOAT, .align = 1, .bits = 64, .exponent_bits = 11}},
+    };
+    struct tsdl_type *type =
+        ctfp_tsdl_plain_integer(p, implied_width(name), name[0] == 'h' ? 16 : 10, place);
+    type->shape.is_signed = name[0] == 'i';
+    for (size_t i = 0; i < CTFP_COUNT(words); i++)
+        if (strcmp(name, words[i].name) == 0)
+            type->shape = words[i].shape;
+    return type->shape.bits ? type : NULL;
 }
 
 static const char *declaration_hint(struct tsdl_parser *p, const char *name)
@@ -47,7 +80,7 @@ static const char *declaration_hint(struct tsdl_parser *p, const char *name)
     if (bits)
         return ctfp_tsdl_format(
             p, "declare it first: typealias integer { size = %u; signed = %s; } := %s;", bits,
-            name[0] == 'u' ? "false" : "true", name);
+            name[0] == 'i' ? "true" : "false", name);
     if (ctfp_tsdl_among(name, "float double"))
         return ctfp_tsdl_format(
             p, "declare it first: typealias floating_point { %s } := %s;",
@@ -60,13 +93,18 @@ static const char *declaration_hint(struct tsdl_parser *p, const char *name)
     if (ctfp_tsdl_find_type(p, tagged) ||
         ctfp_tsdl_find_type(p, tagged = ctfp_tsdl_format(p, "enum %s", name)))
         nearest = tagged;
-    return ctfp_tsdl_suggest(p, nearest, "TSDL has no built-in types: declare each before its use");
+    return ctfp_tsdl_suggest(p, nearest,
+                             p->events ? "built in are uintN_t, intN_t and hexN_t for any width N, "
+                                         "bool, char, float and double"
+                                       : "TSDL has no built-in types: declare each before its use");
 }
 
 const struct tsdl_type *ctfp_tsdl_named_type(struct tsdl_parser *p, const char *name,
                                              struct ctfp_place place)
 {
     const struct tsdl_type *type = ctfp_tsdl_find_type(p, name);
+    if (!type && p->events)
+        type = built_in(p, name, place);
     if (!type)
         ctfp_tsdl_fail(p, place, declaration_hint(p, name), "the type '%s' is not declared", name);
     return type;

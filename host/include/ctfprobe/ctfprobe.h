@@ -10,6 +10,8 @@
 
 #include <ctfprobe/event.h>
 #include <ctfprobe/explain.h>
+#include <ctfprobe/gen.h>
+#include <ctfprobe/layout.h>
 #include <ctfprobe/loss.h>
 #include <ctfprobe/message.h>
 #include <ctfprobe/printer.h>

@@ -1,0 +1,227 @@
+/* ctfprobe gen: writes a probe and its metadata from an events file. */
+#include <ctype.h>
+#include <string.h>
+
+#include "cli.h"
+
+static const char help[] =
+    "Usage: ctfprobe gen --name NAME --clock-hz HZ [OPTION]... -o DIR EVENTS.tsdl\n"
+    "Writes a Verilog module with a port for each field of each event, and its metadata.\n"
+    "Prints an instance to paste, and what the probe costs.\n"
+    "\n"
+    "  echo 'event { name = sample; fields := struct { int12_t level; }; };' >events.tsdl\n"
+    "  ctfprobe gen --name tracer --clock-hz 100000000 -o probe events.tsdl\n"
+    "\n"
+    "      --name NAME       of the module\n"
+    "      --clock-hz HZ     the frequency of its clock, such as 12000000 or 12M\n"
+    "  -o, --output DIR      gets NAME.v, NAME.vh, NAME.f, metadata and the probe's Verilog\n"
+    "      --depth N         the longest burst to absorb, in cycles with events (254);\n"
+    "                        up to 2 keeps the queue out of block RAM\n"
+    "      --packet-bytes N  the largest packet: a power of two from 128 to 4096 (1024)\n"
+    "      --packets N       packets in the buffer: a power of two (2)\n"
+    "      --flush TIME      the longest that a part-filled packet waits (20ms),\n"
+    "                        in s, ms, us or ns, or in cycles as 4096c\n"
+    "      --no-control      leave out the ports for commands\n"
+    "  -h, --help\n"
+    "\n"
+    "Fields are uintN_t, intN_t or hexN_t of any width N, bool, float, double, enum { A, B },\n"
+    "char text[8], arrays and structures. 'monitor { name = cpu; type = wishbone; };' adds the\n"
+    "events of a bus; the types are axi_lite, change, log, stream and wishbone.\n"
+    "\n"
+    "Exit: 0 done; 1 refused or failed; 2 wrong usage.\n";
+
+enum {
+    OPTION_NAME = 256,
+    OPTION_CLOCK_HZ,
+    OPTION_DEPTH,
+    OPTION_PACKET_BYTES,
+    OPTION_PACKETS,
+    OPTION_FLUSH,
+    OPTION_NO_CONTROL,
+    CARRY_ON = -1, /* in place of an exit code */
+};
+
+static const struct option options[] = {
+    {"name", required_argument, NULL, OPTION_NAME},
+    {"clock-hz", required_argument, NULL, OPTION_CLOCK_HZ},
+    {"output", required_argument, NULL, 'o'},
+    {"depth", required_argument, NULL, OPTION_DEPTH},
+    {"packet-bytes", required_argument, NULL, OPTION_PACKET_BYTES},
+    {"packets", required_argument, NULL, OPTION_PACKETS},
+    {"flush", required_argument, NULL, OPTION_FLUSH},
+    {"no-control", no_argument, NULL, OPTION_NO_CONTROL},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+struct request {
+    struct ctfp_gen_options options;
+    const char *folder, *flush;
+};
+
+struct unit {
+    const char *suffix;
+    uint64_t times, over;
+};
+
+/* A decimal number, which may have a fraction, then one of `units`. Gives it as a quotient. */
+static bool parse_quantity(const char *text, const struct unit *units, struct unit *quantity)
+{
+    *quantity = (struct unit){.over = 1};
+    bool in_fraction = false;
+    bool good = isdigit((unsigned char)*text);
+    for (; good && (isdigit((unsigned char)*text) || (*text == '.' && !in_fraction)); text++) {
+        if (*text == '.') {
+            in_fraction = true;
+            continue;
+        }
+        good = quantity->times < UINT64_MAX / 10 && quantity->over < UINT64_MAX / 10;
+        quantity->times = quantity->times * 10 + (uint64_t)(*text - '0');
+        quantity->over *= in_fraction ? 10 : 1;
+    }
+    while (units->suffix && strcmp(text, units->suffix) != 0)
+        units++;
+    return good && units->suffix &&
+           !__builtin_mul_overflow(quantity->times, units->times, &quantity->times) &&
+           !__builtin_mul_overflow(quantity->over, units->over, &quantity->over);
+}
+
+static int take_frequency(struct request *request, const char *text)
+{
+    static const struct unit units[] = {{"", 1, 1},         {"k", 1000, 1},       {"M", 1000000, 1},
+                                        {"e6", 1000000, 1}, {"G", 1000000000, 1}, {0}};
+    struct unit hertz;
+    if (!parse_quantity(text, units, &hertz) || !hertz.times || hertz.times % hertz.over)
+        return fail_usage(
+            "gen", "--clock-hz takes whole hertz, such as 12500000 or 12.5M, not '%s'", text);
+    request->options.clock_hz = hertz.times / hertz.over;
+    return CARRY_ON;
+}
+
+static int take_flush(struct request *request)
+{
+    uint64_t hz = request->options.clock_hz;
+    const struct unit units[] = {{"s", hz, 1},           {"ms", hz, 1000}, {"us", hz, 1000000},
+                                 {"ns", hz, 1000000000}, {"c", 1, 1},      {0}};
+    struct unit cycles;
+    if (!parse_quantity(request->flush, units, &cycles) || cycles.times / cycles.over < 2)
+        return fail_usage("gen", "--flush takes 2 cycles or more, such as 5ms or 4096c, not '%s'",
+                          request->flush);
+    request->options.flush_cycles = cycles.times / cycles.over;
+    return CARRY_ON;
+}
+
+static int take_count(const char *option, uint64_t *count)
+{
+    if (!parse_number(optarg, 1, UINT64_MAX, count))
+        return fail_usage("gen", "%s takes a number from 1 up, not '%s'", option, optarg);
+    return CARRY_ON;
+}
+
+static int take_option(struct request *request, int option, char **argv)
+{
+    switch (option) {
+    case 'h':
+        fputs(help, stdout);
+        return finish_stdout(EXIT_DONE);
+    case 'o':
+        request->folder = optarg;
+        return CARRY_ON;
+    case OPTION_NAME:
+        request->options.name = optarg;
+        return CARRY_ON;
+    case OPTION_FLUSH:
+        request->flush = optarg;
+        return CARRY_ON;
+    case OPTION_NO_CONTROL:
+        request->options.no_control = true;
+        return CARRY_ON;
+    case OPTION_CLOCK_HZ:
+        return take_frequency(request, optarg);
+    case OPTION_DEPTH:
+        return take_count("--depth", &request->options.depth);
+    case OPTION_PACKET_BYTES:
+        return take_count("--packet-bytes", &request->options.packet_bytes);
+    case OPTION_PACKETS:
+        return take_count("--packets", &request->options.packets);
+    default:
+        return fail_option("gen", option, argv);
+    }
+}
+
+static int take_options(struct request *request, int argc, char **argv)
+{
+    for (int option; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
+        int code = take_option(request, option, argv);
+        if (code != CARRY_ON)
+            return code;
+    }
+    if (argc - optind != 1)
+        return fail_usage("gen", "name one events file");
+    if (!request->options.name)
+        return fail_usage("gen", "give the module a name with --name NAME");
+    if (!request->options.clock_hz)
+        return fail_usage("gen", "give the frequency of the clock with --clock-hz HZ");
+    if (!request->folder || !*request->folder)
+        return fail_usage("gen", "name a folder for the files with -o DIR");
+    const char *fault = ctfp_gen_check_options(&request->options);
+    if (fault)
+        return fail_usage("gen", "%s", fault);
+    return request->flush ? take_flush(request) : CARRY_ON;
+}
+
+static void hear(void *context, const ctfp_message *message)
+{
+    (void)context;
+    show_message(message);
+}
+
+/* NULL, after saying so, if memory is short. */
+static ctfp_gen *start_gen(void)
+{
+    ctfp_gen *gen = ctfp_gen_new();
+    if (gen)
+        ctfp_gen_on_message(gen, hear, NULL);
+    else
+        fail("out of memory");
+    return gen;
+}
+
+static int finish_gen(ctfp_gen *gen)
+{
+    int code = gen && !ctfp_gen_error(gen) ? finish_stdout(EXIT_DONE) : EXIT_FAILED;
+    if (gen && ctfp_gen_error(gen))
+        show_message(ctfp_gen_error(gen));
+    ctfp_gen_free(gen);
+    return code;
+}
+
+int check_events_file(const char *path, ctfp_write_handler *write_layout)
+{
+    /* Neither changes a layout, and no port can have this name. */
+    static const struct ctfp_gen_options any = {.name = "probe", .clock_hz = 100000000};
+    ctfp_gen *gen = start_gen();
+    if (gen && ctfp_gen_read(gen, path, &any)) {
+        size_t count = ctfp_gen_event_count(gen);
+        if (write_layout)
+            ctfp_gen_layout(gen, write_layout, NULL);
+        else
+            printf("the events file is valid, with %zu event class%s; 'ctfprobe gen' makes "
+                   "metadata of it\n",
+                   count, count == 1 ? "" : "es");
+    }
+    return finish_gen(gen);
+}
+
+int command_gen(int argc, char **argv)
+{
+    struct request request = {0};
+    int code = take_options(&request, argc, argv);
+    if (code != CARRY_ON)
+        return code;
+    ctfp_gen *gen = start_gen();
+    if (gen && ctfp_gen_read(gen, argv[optind], &request.options) &&
+        ctfp_gen_write(gen, request.folder))
+        fputs(ctfp_gen_report(gen), stdout);
+    return finish_gen(gen);
+}

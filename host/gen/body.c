@@ -1,0 +1,220 @@
+/* What is inside NAME.v: the monitors, the probe and the sink. Its own names start with ctfp_. */
+#include <inttypes.h>
+
+#include "gen/design.h"
+
+enum {
+    LINE_WIDTH = 100
+};
+
+/* Adds to a list with commas, and goes on to a line with `indent` spaces when one is full. */
+static void print_item(struct ctfp_page *page, bool is_first, int indent, const char *item)
+{
+    if (!is_first && ctfp_page_column(page) + strlen(item) + strlen(", };") > LINE_WIDTH)
+        ctfp_print(page, ",\n%*s%s", indent, "", item);
+    else
+        ctfp_print(page, "%s%s", is_first ? "" : ", ", item);
+}
+
+static void print_wire(struct ctfp_design *design, struct ctfp_page *page, const char *name,
+                       uint32_t bits)
+{
+    ctfp_print(page, "    wire %s%s%s;\n", ctfp_gen_range(design, bits), bits > 1 ? " " : "", name);
+}
+
+static void print_connections(struct ctfp_design *design, struct ctfp_page *page,
+                              const struct ctfp_ports *ports)
+{
+    ctfp_print(page, ",\n        ");
+    for (size_t i = 0; i < ports->count; i++)
+        print_item(page, i == 0, 8,
+                   ctfp_format(&design->arena, ".%s(%s)", ports->items[i]->local_name,
+                               ports->items[i]->name));
+}
+
+static void print_parameters(struct ctfp_design *design, struct ctfp_page *page,
+                             const struct ctfp_monitor *monitor)
+{
+    for (size_t i = 0; i < monitor->parameter_count; i++) {
+        const struct ctfp_monitor_parameter *parameter = &monitor->parameters[i];
+        print_item(page, i == 0, 8,
+                   ctfp_format(&design->arena, ".%s%s(%s%" PRIu64 ")",
+                               ctfp_gen_upper(design, parameter->name),
+                               parameter->is_width ? "_BITS" : "",
+                               parameter->value > INT32_MAX ? "64'd" : "", parameter->value));
+    }
+}
+
+/* `first` is its first event, and the others follow. */
+static void print_monitor(struct ctfp_design *design, struct ctfp_page *page,
+                          const struct ctfp_tracepoint *first)
+{
+    const struct ctfp_monitor *monitor = first->event->monitor;
+    const struct ctfp_tracepoint *end = first;
+    for (; end < design->points + design->point_count && end->event->monitor == monitor; end++)
+        for (size_t i = 0; i < end->ports.count; i++)
+            print_wire(design, page, end->ports.items[i]->name, end->ports.items[i]->bits);
+
+    ctfp_print(page, "\n    ctfp_%s #(\n        ", monitor->type);
+    print_parameters(design, page, monitor);
+    ctfp_print(page, "\n    ) ctfp_monitor_%s (\n        .clk(clk), .rst(rst)",
+               ctfp_gen_identifier(design, monitor->name));
+    print_connections(design, page, &first->inputs);
+    for (const struct ctfp_tracepoint *point = first; point < end; point++)
+        print_connections(design, page, &point->ports);
+    ctfp_print(page, "\n    );\n\n");
+}
+
+static bool is_text(const struct ctfp_port *port)
+{
+    return port->field && port->field->kind == CTFP_TEXT;
+}
+
+/* The signal that has a port's bits in the order in which they are recorded. */
+static const char *recorded(struct ctfp_design *design, const struct ctfp_port *port)
+{
+    return is_text(port) ? ctfp_format(&design->arena, "ctfp_bytes_%s", port->name) : port->name;
+}
+
+static void print_text(struct ctfp_design *design, struct ctfp_page *page,
+                       const struct ctfp_port *port)
+{
+    print_wire(design, page, recorded(design, port), port->bits);
+    ctfp_print(page,
+               "    ctfp_text #(.LENGTH(%" PRIu64 "), .COUNT(%u)) ctfp_text_%s (\n"
+               "        .strings(%s), .bytes(%s)\n"
+               "    );\n\n",
+               port->field->length, (unsigned)port->copies, port->name, port->name,
+               recorded(design, port));
+}
+
+static const char *slice_text(struct ctfp_design *design, const struct ctfp_slice *slice)
+{
+    if (!slice->port)
+        return ctfp_format(&design->arena, "%u'd0", (unsigned)slice->bits);
+    if (slice->bits == slice->port->bits)
+        return recorded(design, slice->port);
+    return ctfp_format(&design->arena, "%s[%u:%u]", recorded(design, slice->port),
+                       (unsigned)(slice->lowest + slice->bits - 1), (unsigned)slice->lowest);
+}
+
+static void print_payload(struct ctfp_design *design, struct ctfp_page *page)
+{
+    uint32_t bits = 0;
+    for (size_t i = 0; i < design->point_count; i++)
+        bits += design->points[i].bits;
+    ctfp_print(page, "    wire [%u:0] ctfp_payload = {", (unsigned)CTFP_MAX(bits, 1) - 1);
+
+    const char *separator = "";
+    for (size_t i = design->point_count; i--;) {
+        const struct ctfp_tracepoint *point = &design->points[i];
+        if (point->slice_count == 0)
+            continue;
+        ctfp_print(page, "%s\n        ", separator);
+        for (size_t k = point->slice_count; k--;)
+            print_item(page, k + 1 == point->slice_count, 12,
+                       slice_text(design, &point->slices[k]));
+        separator = ",";
+    }
+    ctfp_print(page, "%s};\n\n", bits ? "\n    " : "1'b0");
+}
+
+enum column {
+    FIRE,
+    IDS,
+    WIDTHS,
+    BYTE_ALIGNED,
+    GROUPS,
+};
+
+static const char *cell(struct ctfp_design *design, const struct ctfp_tracepoint *point,
+                        enum column column)
+{
+    switch (column) {
+    case FIRE:
+        return point->ports.items[0]->name;
+    case IDS:
+        return ctfp_format(&design->arena, "32'd%" PRIu64, point->event->class.id);
+    case WIDTHS:
+        return ctfp_format(&design->arena, "16'd%u", (unsigned)point->bits);
+    case BYTE_ALIGNED:
+        return point->is_byte_aligned ? "1'b1" : "1'b0";
+    default:
+        return ctfp_format(&design->arena, "16'd%zu", point->group);
+    }
+}
+
+static void print_list(struct ctfp_design *design, struct ctfp_page *page, const char *kind,
+                       size_t bits_each, const char *name, enum column column)
+{
+    size_t count = design->point_count;
+    ctfp_print(page, "    %s [%zu:0] %s = {", kind, count * bits_each - 1, name);
+    for (size_t i = count; i--;)
+        print_item(page, i + 1 == count, 8, cell(design, &design->points[i], column));
+    ctfp_print(page, "};\n");
+}
+
+static void print_constants(struct ctfp_design *design, struct ctfp_page *page)
+{
+    ctfp_print(page, "    // Each list runs from the last event of the file down to the first.\n");
+    print_list(design, page, "localparam", 32, "ctfp_ids", IDS);
+    print_list(design, page, "localparam", 16, "ctfp_widths", WIDTHS);
+    print_list(design, page, "localparam", 1, "ctfp_aligned", BYTE_ALIGNED);
+    print_list(design, page, "localparam", 16, "ctfp_groups", GROUPS);
+    ctfp_print(page, "    localparam [127:0] ctfp_uuid = 128'h%s;\n\n",
+               ctfp_gen_identifier(design, ctfp_uuid_format(design->uuid).text));
+}
+
+/* The parameters that the sink must have in common with the probe. */
+static void print_layout(const struct ctfp_design *design, struct ctfp_page *page)
+{
+    ctfp_print(page,
+               "        .SOURCES(%zu), .IDS(ctfp_ids), .WIDTHS(ctfp_widths), "
+               ".BYTE_ALIGNED(ctfp_aligned),\n"
+               "        .PACKET_BYTES(%" PRIu64 "), .FLUSH_TICKS(%" PRIu64
+               "), .UUID(ctfp_uuid), .INSTANCE_ID(INSTANCE_ID),\n",
+               design->point_count, design->options.packet_bytes, design->options.flush_cycles);
+}
+
+static void print_probe(const struct ctfp_design *design, struct ctfp_page *page)
+{
+    static const char signals[] =
+        "        .clk(clk), .rst(rst), .fire(ctfp_fire), .payload(ctfp_payload), "
+        ".flush(ctfp_flush),\n"
+        "        .tx_data(ctfp_tx_data), .tx_last(ctfp_tx_last), .tx_valid(ctfp_tx_valid),\n"
+        "        .tx_ready(ctfp_tx_ready)";
+    const struct ctfp_gen_options *options = &design->options;
+    ctfp_print(page, "    wire ctfp_flush, ctfp_tx_last;\n\n    ctfp_probe #(\n");
+    print_layout(design, page);
+    ctfp_print(page,
+               "        .GROUPS(ctfp_groups), .DEPTH(%" PRIu64 "), .PACKETS(%" PRIu64 ")\n"
+               "    ) ctfp_core (\n%s, .time_in(64'd0)\n    );\n"
+               "\n`ifdef CTFP_SINK\n"
+               "    ctfp_sink #(\n",
+               options->depth, options->packets, signals);
+    print_layout(design, page);
+    ctfp_print(page,
+               "        .NAME(\"%s\")\n"
+               "    ) ctfp_to_file (\n%s\n    );\n"
+               "`else\n"
+               "    assign ctfp_flush = 1'b0;\n"
+               "`endif\n"
+               "\n    wire ctfp_unused = &{ctfp_tx_last%s};\n",
+               options->name, signals, options->no_control ? "" : ", ctfp_rx_data, ctfp_rx_valid");
+}
+
+void ctfp_gen_print_body(struct ctfp_design *design, struct ctfp_page *page)
+{
+    for (size_t i = 0; i < design->point_count; i++) {
+        const struct ctfp_tracepoint *point = &design->points[i];
+        if (point->inputs.count)
+            print_monitor(design, page, point);
+        for (size_t k = 0; k < point->ports.count; k++)
+            if (is_text(point->ports.items[k]))
+                print_text(design, page, point->ports.items[k]);
+    }
+    print_constants(design, page);
+    print_list(design, page, "wire", 1, "ctfp_fire", FIRE);
+    print_payload(design, page);
+    print_probe(design, page);
+}

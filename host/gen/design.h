@@ -1,0 +1,130 @@
+/*
+ * What the files of the generator share.
+ *
+ *     events file -> tracepoints and ports -> sizes -> metadata, Verilog, report -> folder
+ *
+ * All of it lives in one arena, and any error jumps out of the ctfp_arena_try() around the work.
+ */
+#ifndef CTFP_GEN_DESIGN_H
+#define CTFP_GEN_DESIGN_H
+
+#include <ctfprobe/gen.h>
+
+#include "base/map.h"
+#include "gen/page.h"
+#include "tsdl/events.h"
+
+/* A signal for one integer, float or text, or for all of its copies in an array. */
+struct ctfp_port {
+    const char *name;
+    const char *local_name;         /* at a monitor: without the monitor's name */
+    const struct ctfp_field *field; /* NULL for a strobe */
+    uint32_t bits, copies;
+};
+
+struct ctfp_ports {
+    struct ctfp_port **items;
+    size_t count;
+};
+
+/* A run of a payload's bits. */
+struct ctfp_slice {
+    const struct ctfp_port *port; /* NULL for padding */
+    uint32_t lowest, bits;
+};
+
+/* One event, and so one source of the probe. */
+struct ctfp_tracepoint {
+    const struct ctfp_declared_event *event;
+    const char *name;          /* as an identifier */
+    struct ctfp_ports ports;   /* the strobe comes first */
+    struct ctfp_ports inputs;  /* a monitor's, kept with the first of its events */
+    struct ctfp_slice *slices; /* lowest first */
+    size_t slice_count;
+    uint32_t bits; /* of the payload */
+    bool is_byte_aligned;
+    size_t group; /* the number of the first source that it shares with, or its own */
+};
+
+struct ctfp_design {
+    struct ctfp_arena arena;
+    struct ctfp_listener listener;
+    struct ctfp_message *error;
+
+    struct ctfp_gen_options options; /* with the defaults filled in by ctfp_gen_size() */
+    struct ctfp_events events;
+    struct ctfp_tracepoint *points;
+    size_t point_count;
+    struct ctfp_map names;
+
+    uint8_t uuid[CTFP_UUID_BYTES];
+    struct ctfp_tsdl_file *outputs; /* the metadata comes first */
+    size_t output_count;
+};
+
+/* The RTL, the monitors' files and probe.tsdl, from embed.cmake. A NUL follows each. */
+extern const struct ctfp_tsdl_file ctfp_gen_library[];
+extern const size_t ctfp_gen_library_count;
+
+/* gen.c. `hint` may be NULL. */
+_Noreturn void ctfp_gen_fail(struct ctfp_design *design, struct ctfp_place place, const char *hint,
+                             const char *format, ...) CTFP_PRINTF(4, 5);
+
+/* names.c */
+enum {
+    CTFP_LONGEST_NAME = 120 /* Verilator shortens those above 127 */
+};
+
+const char *ctfp_gen_name_fault(const char *name);
+char *ctfp_gen_identifier(struct ctfp_design *design, const char *text);
+char *ctfp_gen_upper(struct ctfp_design *design, const char *text);
+void ctfp_gen_claim(struct ctfp_design *design, const char *name, struct ctfp_place place);
+
+/* tracepoints.c */
+void ctfp_gen_tracepoints(struct ctfp_design *design);
+
+/* Those of a tracepoint that are ports of the module. */
+static inline const struct ctfp_ports *ctfp_gen_outer_ports(const struct ctfp_tracepoint *point)
+{
+    return point->event->monitor ? &point->inputs : &point->ports;
+}
+
+/* sizes.c */
+struct ctfp_block_rams {
+    uint32_t row_bits, rows;
+    uint64_t queue, buffer;
+};
+
+void ctfp_gen_check_width(struct ctfp_design *design, const struct ctfp_declared_event *event);
+void ctfp_gen_size(struct ctfp_design *design);
+uint32_t ctfp_gen_event_bits(const struct ctfp_tracepoint *point);
+double ctfp_gen_link_bytes(const struct ctfp_design *design, const struct ctfp_tracepoint *point);
+struct ctfp_block_rams ctfp_gen_block_rams(const struct ctfp_design *design);
+
+/* Each of these prints one text, and has a file of that name. */
+void ctfp_gen_print_metadata(struct ctfp_design *design, struct ctfp_page *page); /* sets `uuid` */
+void ctfp_gen_print_module(struct ctfp_design *design, struct ctfp_page *page);
+void ctfp_gen_print_labels(struct ctfp_design *design, struct ctfp_page *page);
+void ctfp_gen_print_report(struct ctfp_design *design, struct ctfp_page *page);
+
+/* module.c and body.c */
+struct ctfp_fixed_port {
+    const char *name;
+    bool is_output;
+    uint32_t bits;
+    const char *in_simulation; /* what to connect if there is no link */
+    const char *heading;       /* of the group that it starts, or NULL */
+};
+
+/* The ports that follow the events'. */
+const struct ctfp_fixed_port *ctfp_gen_link_ports(const struct ctfp_design *design, size_t *count);
+const char *ctfp_gen_range(struct ctfp_design *design, uint32_t bits);
+void ctfp_gen_print_body(struct ctfp_design *design, struct ctfp_page *page);
+
+/* digest.c */
+void ctfp_gen_digest(const void *bytes, size_t size, uint8_t uuid[CTFP_UUID_BYTES]);
+
+/* folder.c. `input` is never replaced. */
+void ctfp_gen_write_folder(struct ctfp_design *design, const char *folder, const char *input);
+
+#endif

@@ -1,0 +1,218 @@
+/* The handle behind <ctfprobe/gen.h>, and the list of what it writes. */
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/limits.h"
+#include "gen/design.h"
+#include "gen/layout.h"
+#include "source/source.h"
+
+struct ctfp_gen {
+    struct ctfp_design design;
+    const char *input, *folder;
+    const char *report;
+    struct ctfp_model *model; /* of the metadata to be written */
+    bool has_failed;
+    struct ctfp_message error;
+};
+
+void ctfp_gen_fail(struct ctfp_design *design, struct ctfp_place place, const char *hint,
+                   const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ctfp_message_set(design->error, CTFP_ERROR, place, format, arguments);
+    va_end(arguments);
+    if (hint)
+        ctfp_hint(design->error, "%s", hint);
+    longjmp(*design->arena.escape, 1);
+}
+
+ctfp_gen *ctfp_gen_new(void)
+{
+    ctfp_gen *gen = calloc(1, sizeof *gen);
+    if (gen) {
+        gen->design.error = &gen->error;
+        gen->design.events.library = ctfp_gen_library;
+        gen->design.events.library_count = ctfp_gen_library_count;
+    }
+    return gen;
+}
+
+void ctfp_gen_free(ctfp_gen *gen)
+{
+    if (!gen)
+        return;
+    ctfp_model_free(gen->model);
+    ctfp_model_free(gen->design.events.model);
+    ctfp_arena_free(&gen->design.arena);
+    free(gen);
+}
+
+void ctfp_gen_on_message(ctfp_gen *gen, ctfp_message_handler *handler, void *context)
+{
+    gen->design.listener = (struct ctfp_listener){handler, context};
+}
+
+/* `file` lasts until the source is closed. NULL sets `error`. */
+static struct ctfp_source *load(const char *path, struct ctfp_tsdl_file *file,
+                                struct ctfp_message *error)
+{
+    struct ctfp_source *source = ctfp_source_open(path, error);
+    if (source && ctfp_source_gather(source, CTFP_MAX_METADATA_BYTES + 1, error)) {
+        *file = (struct ctfp_tsdl_file){source->name, ctfp_source_bytes(source),
+                                        ctfp_source_size(source)};
+        if (file->size <= CTFP_MAX_METADATA_BYTES)
+            return source;
+        ctfp_fail(error, path, "this is larger than the limit of %d MiB",
+                  CTFP_MAX_METADATA_BYTES >> 20);
+    }
+    ctfp_source_close(source);
+    return NULL;
+}
+
+bool ctfp_is_events_file(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    struct ctfp_message ignored;
+    struct ctfp_tsdl_file file;
+    struct ctfp_source *source = load(path, &file, &ignored);
+    bool is_events = source && ctfp_tsdl_is_events_file(&file);
+    ctfp_source_close(source);
+    return is_events;
+}
+
+static bool is_verilog(const char *name)
+{
+    return strcmp(strrchr(name, '.') ? strrchr(name, '.') : "", ".v") == 0;
+}
+
+static void add_text(struct ctfp_design *design, const char *stem, const char *ending,
+                     void (*print)(struct ctfp_design *, struct ctfp_page *))
+{
+    struct ctfp_page page = {.arena = &design->arena};
+    print(design, &page);
+    *CTFP_PUSH(&design->arena, design->outputs, design->output_count) = (struct ctfp_tsdl_file){
+        ctfp_arena_join(&design->arena, stem, ending, ""), (const uint8_t *)page.text, page.size};
+}
+
+/* A module's file has its name, and each instance starts a line and has parameters. */
+static void add_modules_used_by(struct ctfp_design *design, const char *verilog)
+{
+    struct ctfp_arena *arena = &design->arena;
+    for (size_t i = 0; i < ctfp_gen_library_count; i++) {
+        const struct ctfp_tsdl_file *file = &ctfp_gen_library[i];
+        int stem = (int)strcspn(file->name, ".");
+        if (is_verilog(file->name) &&
+            strstr(verilog, ctfp_format(arena, "  %.*s #(", stem, file->name)) &&
+            !ctfp_map_add(&design->names, arena, ctfp_gen_library, file->name, design)) {
+            *CTFP_PUSH(arena, design->outputs, design->output_count) = *file;
+            add_modules_used_by(design, (const char *)file->bytes);
+        }
+    }
+}
+
+static void print_file_list(struct ctfp_design *design, struct ctfp_page *page)
+{
+    for (size_t i = 0; i < design->output_count; i++)
+        if (is_verilog(design->outputs[i].name))
+            ctfp_print(page, "%s\n", design->outputs[i].name);
+}
+
+static void work_out(void *context)
+{
+    ctfp_gen *gen = context;
+    struct ctfp_design *design = &gen->design;
+    const char *name = design->options.name =
+        ctfp_format(&design->arena, "%s", design->options.name);
+    gen->input = ctfp_format(&design->arena, "%s", gen->input);
+
+    ctfp_gen_tracepoints(design);
+    ctfp_gen_size(design);
+    add_text(design, "metadata", "", ctfp_gen_print_metadata);
+    add_text(design, name, ".vh", ctfp_gen_print_labels);
+    add_text(design, name, ".v", ctfp_gen_print_module);
+    add_modules_used_by(design, (const char *)design->outputs[design->output_count - 1].bytes);
+    add_text(design, name, ".f", print_file_list);
+
+    struct ctfp_page report = {.arena = &design->arena};
+    ctfp_gen_print_report(design, &report);
+    gen->report = report.text;
+}
+
+/* An arena that runs out says nothing, so that is the error unless the work sets another. */
+static bool attempt(ctfp_gen *gen, void (*work)(void *context))
+{
+    ctfp_fail_memory(&gen->error);
+    return ctfp_arena_try(&gen->design.arena, work, gen);
+}
+
+static bool read_file(ctfp_gen *gen, const char *path, const struct ctfp_gen_options *options)
+{
+    struct ctfp_design *design = &gen->design;
+    const char *fault = gen->input ? "a handle reads one file" : ctfp_gen_check_options(options);
+    if (fault)
+        return ctfp_fail(&gen->error, NULL, "%s", fault);
+    gen->input = path;
+    design->options = *options;
+
+    struct ctfp_tsdl_file file;
+    struct ctfp_source *source = load(path, &file, &gen->error);
+    bool good =
+        source && ctfp_tsdl_parse_events(&design->events, &file, &design->listener, &gen->error);
+    ctfp_source_close(source);
+    if (!good || !attempt(gen, work_out))
+        return false;
+    gen->model = ctfp_tsdl_parse(design->outputs, 1, NULL, &gen->error);
+    return gen->model;
+}
+
+bool ctfp_gen_read(ctfp_gen *gen, const char *path, const struct ctfp_gen_options *options)
+{
+    gen->has_failed = gen->has_failed || !read_file(gen, path, options);
+    return !gen->has_failed;
+}
+
+static bool is_ready(ctfp_gen *gen)
+{
+    return !gen->has_failed &&
+           (gen->model || ctfp_fail(&gen->error, NULL, "no file has been read"));
+}
+
+static void write_folder(void *context)
+{
+    ctfp_gen *gen = context;
+    ctfp_gen_write_folder(&gen->design, gen->folder, gen->input);
+}
+
+bool ctfp_gen_write(ctfp_gen *gen, const char *folder)
+{
+    gen->folder = folder;
+    gen->has_failed = !is_ready(gen) || !attempt(gen, write_folder);
+    return !gen->has_failed;
+}
+
+bool ctfp_gen_layout(ctfp_gen *gen, ctfp_write_handler *write, void *context)
+{
+    if (gen->model)
+        gen->model->has_uuid = false;
+    gen->has_failed = !is_ready(gen) || !ctfp_write_layout(gen->model, write, context, &gen->error);
+    return !gen->has_failed;
+}
+
+size_t ctfp_gen_event_count(const ctfp_gen *gen)
+{
+    return gen->design.point_count;
+}
+
+const char *ctfp_gen_report(const ctfp_gen *gen)
+{
+    return gen->report;
+}
+
+const ctfp_message *ctfp_gen_error(const ctfp_gen *gen)
+{
+    return gen->has_failed ? &gen->error : NULL;
+}

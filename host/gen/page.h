@@ -1,0 +1,21 @@
+/* Text that grows in an arena, and so is built within ctfp_arena_try(). */
+#ifndef CTFP_GEN_PAGE_H
+#define CTFP_GEN_PAGE_H
+
+#include "base/arena.h"
+#include "base/compiler.h"
+
+struct ctfp_page {
+    struct ctfp_arena *arena;
+    char *text; /* terminated, once anything has been printed */
+    size_t size, capacity;
+};
+
+void ctfp_print(struct ctfp_page *page, const char *format, ...) CTFP_PRINTF(2, 3);
+
+/* Characters since the last newline. */
+size_t ctfp_page_column(const struct ctfp_page *page);
+
+char *ctfp_format(struct ctfp_arena *arena, const char *format, ...) CTFP_PRINTF(2, 3);
+
+#endif

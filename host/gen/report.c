@@ -1,0 +1,109 @@
+/* What gen tells its user: an instance to paste, and the budget. */
+#include <inttypes.h>
+
+#include "gen/design.h"
+
+static const struct link {
+    const char *name;
+    double bytes_a_second;
+} links[] = {
+    {"sync-fifo", 40e6},
+    {"async-fifo", 8e6},
+    {"uart 12M", 1.2e6},
+    {"uart 115200", 11520},
+};
+
+static void print_connection(struct ctfp_design *design, struct ctfp_page *page,
+                             const struct ctfp_port *port)
+{
+    if (port->bits == 1)
+        ctfp_print(page, "        .%s(),\n", port->name);
+    else
+        ctfp_print(page, "        %-39s // %u bits\n",
+                   ctfp_format(&design->arena, ".%s(),", port->name), (unsigned)port->bits);
+}
+
+static void print_instance(struct ctfp_design *design, struct ctfp_page *page)
+{
+    const char *name = design->options.name;
+    ctfp_print(page,
+               "An instance to paste and fill in. Its last ports are set for a simulation.\n\n"
+               "    %s %s (\n        .clk(clk),\n        .rst(rst),\n",
+               name, strcmp(name, "probe") == 0 ? "the_probe" : "probe");
+    for (size_t i = 0; i < design->point_count; i++) {
+        const struct ctfp_ports *ports = ctfp_gen_outer_ports(&design->points[i]);
+        for (size_t k = 0; k < ports->count; k++)
+            print_connection(design, page, ports->items[k]);
+    }
+    size_t count;
+    const struct ctfp_fixed_port *ports = ctfp_gen_link_ports(design, &count);
+    for (size_t i = 0; i < count; i++)
+        ctfp_print(page, "        .%s(%s)%s\n", ports[i].name, ports[i].in_simulation,
+                   i + 1 < count ? "," : "");
+    ctfp_print(page, "    );\n");
+}
+
+/* To three digits, with a prefix such as k or m. */
+static const char *scaled(struct ctfp_design *design, double value, const char *unit)
+{
+    static const char *const prefixes[] = {"n", "u", "m", "", "k", "M", "G"};
+    size_t index = 0;
+    value *= 1e9;
+    for (; value >= 999.5 && index + 1 < CTFP_COUNT(prefixes); index++)
+        value /= 1000;
+    return ctfp_format(&design->arena, "%.3g%s%s%s", value, *unit ? " " : "", prefixes[index],
+                       unit);
+}
+
+static void print_rates(struct ctfp_design *design, struct ctfp_page *page)
+{
+    int width = (int)strlen("event");
+    for (size_t i = 0; i < design->point_count; i++)
+        width = CTFP_MAX(width, (int)strlen(design->points[i].name));
+
+    ctfp_print(page,
+               "\nBits an event, and events a second that each link sustains:\n\n"
+               "    %-*s %5s %5s",
+               width, "event", "id", "bits");
+    for (size_t k = 0; k < CTFP_COUNT(links); k++)
+        ctfp_print(page, " %12s", links[k].name);
+    for (size_t i = 0; i < design->point_count; i++) {
+        const struct ctfp_tracepoint *point = &design->points[i];
+        double bytes = ctfp_gen_link_bytes(design, point);
+        ctfp_print(page, "\n    %-*s %5" PRIu64 " %5u", width, point->name, point->event->class.id,
+                   (unsigned)ctfp_gen_event_bits(point));
+        for (size_t k = 0; k < CTFP_COUNT(links); k++) {
+            /* The probe sends at most a byte a clock. */
+            double rate = CTFP_MIN(links[k].bytes_a_second, (double)design->options.clock_hz);
+            ctfp_print(page, " %12s", scaled(design, rate / bytes, ""));
+        }
+    }
+    ctfp_print(page, "\n");
+}
+
+static void print_sizes(struct ctfp_design *design, struct ctfp_page *page)
+{
+    const struct ctfp_gen_options *options = &design->options;
+    struct ctfp_block_rams rams = ctfp_gen_block_rams(design);
+    ctfp_print(page, "\nQueue:      %u rows of %u bits%s, for a burst of %" PRIu64 " cycle%s\n",
+               (unsigned)rams.rows, (unsigned)rams.row_bits, rams.queue ? "" : " in registers",
+               options->depth, CTFP_PLURAL(options->depth));
+    ctfp_print(page,
+               "Packets:    %" PRIu64 " of %" PRIu64 " bytes; a part-filled one leaves within %s "
+               "(%" PRIu64 " cycles)\n",
+               options->packets, options->packet_bytes,
+               scaled(design, (double)options->flush_cycles / (double)options->clock_hz, "s"),
+               options->flush_cycles);
+    ctfp_print(page,
+               "Block RAM:  %" PRIu64 " of an iCE40's 4 kbit blocks: %" PRIu64
+               " for the queue and %" PRIu64 " for the packets\n",
+               rams.queue + rams.buffer, rams.queue, rams.buffer);
+    ctfp_print(page, "UUID:       %s\n", ctfp_uuid_format(design->uuid).text);
+}
+
+void ctfp_gen_print_report(struct ctfp_design *design, struct ctfp_page *page)
+{
+    print_instance(design, page);
+    print_rates(design, page);
+    print_sizes(design, page);
+}

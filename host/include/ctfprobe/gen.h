@@ -1,0 +1,74 @@
+/*
+ * Turns an events file into a Verilog module around the probe, and its metadata.
+ *
+ *     ctfp_gen *gen = ctfp_gen_new();
+ *     struct ctfp_gen_options options = {.name = "tracer", .clock_hz = 100000000};
+ *     if (ctfp_gen_read(gen, "events.tsdl", &options) && ctfp_gen_write(gen, "probe"))
+ *         fputs(ctfp_gen_report(gen), stdout);
+ *     ctfp_gen_free(gen);
+ *
+ * A handle reads one file. A call that fails leaves its reason in ctfp_gen_error(), and all later
+ * calls fail too. docs/events.md describes the input and the output.
+ */
+#ifndef CTFPROBE_GEN_H
+#define CTFPROBE_GEN_H
+
+#include <ctfprobe/message.h>
+#include <ctfprobe/printer.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ctfp_gen ctfp_gen;
+
+/* The first two are required. Any other that is 0 takes its default. */
+struct ctfp_gen_options {
+    const char *name; /* of the module */
+    uint64_t clock_hz;
+    bool no_control;       /* leave out the ports for commands */
+    uint64_t depth;        /* the longest burst to absorb, in cycles with events */
+    uint64_t packet_bytes; /* of the largest packet */
+    uint64_t packets;      /* in the buffer */
+    uint64_t flush_cycles; /* the longest that a part-filled packet may wait */
+};
+
+/* NULL if memory is short. */
+ctfp_gen *ctfp_gen_new(void);
+void ctfp_gen_free(ctfp_gen *gen);
+
+/* Receives warnings and notes. Without a handler they are dropped. */
+void ctfp_gen_on_message(ctfp_gen *gen, ctfp_message_handler *handler, void *context);
+
+/* NULL if the options are good; else a sentence that says what is wrong with one. */
+const char *ctfp_gen_check_options(const struct ctfp_gen_options *options);
+
+/* Whether `path` is a regular file that holds events, but not complete metadata. */
+bool ctfp_is_events_file(const char *path);
+
+/* Reads the file ("-" is standard input) and works everything out, but writes nothing. */
+bool ctfp_gen_read(ctfp_gen *gen, const char *path, const struct ctfp_gen_options *options);
+
+/*
+ * Writes the files into `folder`, which it makes if need be. It replaces or removes only what it
+ * wrote there before and nobody has changed. If anything else is in the way, it writes nothing.
+ */
+bool ctfp_gen_write(ctfp_gen *gen, const char *folder);
+
+/* These three need a successful ctfp_gen_read(). */
+size_t ctfp_gen_event_count(const ctfp_gen *gen);
+
+/* For people: an instance to paste, and the budget. It lasts as long as the handle. */
+const char *ctfp_gen_report(const ctfp_gen *gen);
+
+/* As ctfp_reader_layout(), but without the UUID, so that no option makes a difference. */
+bool ctfp_gen_layout(ctfp_gen *gen, ctfp_write_handler *write, void *context);
+
+/* NULL while nothing has failed. */
+const ctfp_message *ctfp_gen_error(const ctfp_gen *gen);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

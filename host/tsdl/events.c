@@ -1,0 +1,133 @@
+/* The blocks of an events file. */
+#include <inttypes.h>
+
+#include "tsdl/parser.h"
+
+static const char gens_own_blocks[] = "trace clock stream";
+
+/* A monitor's name goes before those in its own file, so that a design can have two of a kind. */
+static const char *full_name(struct tsdl_parser *p, const struct ctfp_monitor *monitor,
+                             const char *name)
+{
+    return monitor ? ctfp_arena_join(&p->model->arena, monitor->name, "_", name) : name;
+}
+
+/* NULL, or the name of the event that has the id already. */
+static const char *claim_id(struct tsdl_parser *p, const struct ctfp_event_class *event)
+{
+    return ctfp_map_add(&p->names, &p->scratch, p->events,
+                        ctfp_tsdl_format(p, "%" PRIu64, event->id), (void *)event->name);
+}
+
+static void take_id(struct tsdl_parser *p, struct tsdl_block *block,
+                    struct ctfp_declared_event *event)
+{
+    const struct tsdl_value *id = ctfp_tsdl_take(p, block, "id");
+    event->has_id = id;
+    if (!id)
+        return;
+    event->class.id = ctfp_tsdl_unsigned(p, id, "an id", 0, UINT32_MAX);
+    const char *owner = claim_id(p, &event->class);
+    if (owner)
+        ctfp_tsdl_fail(p, id->place, "leave the id out, and the event gets a free one",
+                       "events '%s' and '%s' both have id %" PRIu64, owner, event->class.name,
+                       event->class.id);
+}
+
+void ctfp_tsdl_add_event(struct tsdl_parser *p, struct tsdl_block *block,
+                         const struct ctfp_monitor *monitor)
+{
+    struct ctfp_declared_event *event =
+        CTFP_PUSH(&p->model->arena, p->events->items, p->events->count);
+    const struct tsdl_value *name = ctfp_tsdl_require(p, block, "name", "my_event");
+    event->monitor = monitor;
+    event->class.name = full_name(p, monitor, ctfp_tsdl_name(p, name, "an event's name"));
+    event->class.place = monitor ? monitor->place : name->place;
+    event->class.payload = ctfp_tsdl_payload(p, ctfp_tsdl_take(p, block, "fields"));
+    take_id(p, block, event);
+
+    const struct tsdl_value *value = ctfp_tsdl_take(p, block, "share");
+    if (value)
+        event->share = full_name(p, monitor, ctfp_tsdl_name(p, value, "a group's name"));
+    if ((value = ctfp_tsdl_take(p, block, "loglevel")))
+        event->class.log_level = ctfp_tsdl_signed(p, value, "'loglevel'");
+    event->class.has_log_level = value;
+    if ((value = ctfp_tsdl_take(p, block, "context")))
+        ctfp_tsdl_fail(p, value->place, "move its members to 'fields'",
+                       "the probe's events have no context");
+    ctfp_tsdl_take(p, block, "stream_id"); /* a probe is one stream */
+    ctfp_tsdl_finish_block(p, block);
+}
+
+static void give_ids(struct tsdl_parser *p)
+{
+    uint64_t next = 0;
+    for (size_t i = 0; i < p->events->count; i++) {
+        struct ctfp_declared_event *event = &p->events->items[i];
+        if (event->has_id)
+            continue;
+        do
+            event->class.id = next++;
+        while (claim_id(p, &event->class));
+    }
+}
+
+static void read_events(void *parser)
+{
+    static const char *const blocks[] = {"event", "monitor", "env", "trace",
+                                         "clock", "stream",  NULL};
+    struct tsdl_parser *p = parser;
+    const char *file = ctfp_tsdl_open(p)->file;
+    while (p->token.kind != TOKEN_END) {
+        struct tsdl_block *block = ctfp_tsdl_top_level(p, blocks);
+        const char *kind = block ? block->name : "";
+        if (strcmp(kind, "event") == 0)
+            ctfp_tsdl_add_event(p, block, NULL);
+        else if (strcmp(kind, "monitor") == 0)
+            ctfp_tsdl_add_monitor(p, block);
+        else if (block && ctfp_tsdl_among(kind, gens_own_blocks))
+            ctfp_tell(p->listener, CTFP_WARNING, block->place, "remove it",
+                      "this block is ignored, as gen writes the probe's own %s", kind);
+    }
+    if (p->events->count == 0)
+        ctfp_tsdl_fail(
+            p, ctfp_whole_file(file),
+            "add one, such as 'event { name = tick; fields := struct { uint8_t n; }; };'",
+            "there are no events");
+    give_ids(p);
+    ctfp_tsdl_build_env(p);
+}
+
+bool ctfp_tsdl_parse_events(struct ctfp_events *events, const struct ctfp_tsdl_file *file,
+                            const struct ctfp_listener *listener, struct ctfp_message *error)
+{
+    struct tsdl_parser parser = {
+        .files = file, .file_count = 1, .listener = listener, .error = error, .events = events};
+    events->model = ctfp_tsdl_run(&parser, read_events);
+    return events->model;
+}
+
+struct glance {
+    struct tsdl_parser parser; /* first, so that it leads back here */
+    bool has_events, has_more;
+};
+
+static void glance_at_blocks(void *parser)
+{
+    struct glance *glance = parser;
+    struct tsdl_parser *p = parser;
+    for (ctfp_tsdl_open(p); p->token.kind != TOKEN_END; ctfp_tsdl_advance(p)) {
+        if (p->token.kind == TOKEN_WORD && ctfp_tsdl_is(&p->next, "{")) {
+            glance->has_events |= ctfp_tsdl_among(p->token.text, "event monitor");
+            glance->has_more |= ctfp_tsdl_among(p->token.text, gens_own_blocks);
+        }
+    }
+}
+
+bool ctfp_tsdl_is_events_file(const struct ctfp_tsdl_file *file)
+{
+    struct ctfp_message ignored; /* what precedes a mistake is enough to go by */
+    struct glance glance = {.parser = {.files = file, .file_count = 1, .error = &ignored}};
+    ctfp_model_free(ctfp_tsdl_run(&glance.parser, glance_at_blocks));
+    return glance.has_events && !glance.has_more;
+}

@@ -1,0 +1,46 @@
+/* Events files: TSDL with only what a design has to say. docs/events.md describes them. */
+#ifndef CTFP_TSDL_EVENTS_H
+#define CTFP_TSDL_EVENTS_H
+
+#include "tsdl/tsdl.h"
+
+struct ctfp_monitor_parameter {
+    const char *name;
+    bool is_width; /* it was given as a type, and `value` is its bits */
+    uint64_t value;
+};
+
+struct ctfp_monitor {
+    const char *name, *type;
+    struct ctfp_place place;
+    struct ctfp_monitor_parameter *parameters;
+    size_t parameter_count;
+    const struct ctfp_field *inputs;
+};
+
+/* Its payload has a fixed size, is little-endian, and has no alignment but that of text. */
+struct ctfp_declared_event {
+    struct ctfp_event_class class;
+    bool has_id;                        /* in the file; the others were given one */
+    const char *share;                  /* its group of events that never coincide, or NULL */
+    const struct ctfp_monitor *monitor; /* that fires it, or NULL */
+};
+
+struct ctfp_events {
+    /* Set by the caller. Each file named ctfp_TYPE.tsdl describes a type of monitor. */
+    const struct ctfp_tsdl_file *library;
+    size_t library_count;
+
+    struct ctfp_model *model;          /* owns the rest, and has only `env` of its own */
+    struct ctfp_declared_event *items; /* in the order of the file */
+    size_t count;
+};
+
+/* False, with `error` set, if the file is wrong or hardware cannot emit what it declares. */
+bool ctfp_tsdl_parse_events(struct ctfp_events *events, const struct ctfp_tsdl_file *file,
+                            const struct ctfp_listener *listener, struct ctfp_message *error);
+
+/* Whether it has events or monitors, and none of the blocks that complete metadata adds. */
+bool ctfp_tsdl_is_events_file(const struct ctfp_tsdl_file *file);
+
+#endif
