@@ -11,7 +11,7 @@
 #include <ctfprobe/gen.h>
 
 #include "base/map.h"
-#include "gen/page.h"
+#include "base/page.h"
 #include "tsdl/events.h"
 
 /* A signal for one integer, float or text, or for all of its copies in an array. */

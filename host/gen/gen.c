@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "gen/design.h"
-#include "gen/layout.h"
+#include "model/layout.h"
 #include "source/source.h"
 
 struct ctfp_gen {

@@ -10,7 +10,7 @@
  */
 #include <inttypes.h>
 
-#include "gen/layout.h"
+#include "model/layout.h"
 
 enum {
     ROW_BITS = 32,

@@ -1,6 +1,6 @@
 /* Text that grows in an arena, and so is built within ctfp_arena_try(). */
-#ifndef CTFP_GEN_PAGE_H
-#define CTFP_GEN_PAGE_H
+#ifndef CTFP_BASE_PAGE_H
+#define CTFP_BASE_PAGE_H
 
 #include "base/arena.h"
 #include "base/compiler.h"

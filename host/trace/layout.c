@@ -1,7 +1,7 @@
 /* <ctfprobe/layout.h>: the drawings for a reader's metadata. */
 #include <ctfprobe/layout.h>
 
-#include "gen/layout.h"
+#include "model/layout.h"
 #include "trace/reader.h"
 
 bool ctfp_reader_layout(ctfp_reader *reader, ctfp_write_handler *write, void *context)

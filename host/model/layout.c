@@ -4,7 +4,7 @@
  * Offsets hold within a run. A field of varying size ends one, and so does an alignment whose
  * padding depends on what came before in the packet.
  */
-#include "gen/layout.h"
+#include "model/layout.h"
 
 #include <inttypes.h>
 
@@ -75,7 +75,7 @@ static const char *kind_of(struct sheet *sheet, const struct ctfp_field *field)
                        : field->is_signed          ? "signed"
                                                    : "unsigned";
     if (field->key)
-        return ctfp_format(&sheet->arena, "%s, as '%s' says", kind,
+        return ctfp_format(&sheet->arena, "%s, by the value of '%s'", kind,
                            printable(sheet, field->key->name));
     if (field->kind == CTFP_TEXT || field->kind == CTFP_ARRAY)
         return ctfp_format(&sheet->arena, "%" PRIu64 " %s", field->length, kind);
@@ -140,7 +140,7 @@ static void add_array(struct sheet *sheet, const struct ctfp_field *array, const
     add_box(sheet, array, end - sheet->position,
             ctfp_format(&sheet->arena, "%s[%s%" PRIu64 "]", name, array->length > 2 ? "1.." : "",
                         array->length - 1),
-            ctfp_format(&sheet->arena, "likewise, one every %" PRIu64 " bits",
+            ctfp_format(&sheet->arena, "likewise, at steps of %" PRIu64,
                         ctfp_align_up(ctfp_field_end(array->children, 0), array->align)));
 }
 
@@ -198,7 +198,7 @@ static void draw_stream(struct sheet *sheet, const struct ctfp_stream_class *str
     add_field(sheet, sheet->model->packet_header, "");
     add_field(sheet, stream->packet_context, "");
     end_run(sheet, 1);
-    ctfp_print(&sheet->page, "    Then the events.%s\n",
+    ctfp_print(&sheet->page, "    The events follow.%s\n",
                sheet->model->has_crc_trailer
                    ? " The packet's last four bytes are the CRC-32 of all its others."
                    : "");

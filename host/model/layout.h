@@ -1,10 +1,10 @@
 /* Drawings of where the bits lie. layout.c finds the boxes, and drawing.c draws them. */
-#ifndef CTFP_GEN_LAYOUT_H
-#define CTFP_GEN_LAYOUT_H
+#ifndef CTFP_MODEL_LAYOUT_H
+#define CTFP_MODEL_LAYOUT_H
 
 #include <ctfprobe/printer.h>
 
-#include "gen/page.h"
+#include "base/page.h"
 #include "model/model.h"
 
 /* False sets `error`. */

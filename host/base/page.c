@@ -1,4 +1,4 @@
-#include "gen/page.h"
+#include "base/page.h"
 
 #include <stdarg.h>
 #include <stdio.h>
