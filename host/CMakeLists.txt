@@ -3,12 +3,17 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate) # for its fast CRC-32
 
 file(GLOB library_sources CONFIGURE_DEPENDS
-    base/*.c model/*.c tsdl/*.c decode/*.c source/*.c trace/*.c output/*.c)
+    base/*.c model/*.c tsdl/*.c decode/*.c source/*.c query/*.c trace/*.c output/*.c)
 add_library(ctfp STATIC ${library_sources})
 target_include_directories(ctfp PUBLIC include PRIVATE .)
 target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ctfp PRIVATE ZLIB::ZLIB PkgConfig::deflate m)
 include(gen/gen.cmake)
+
+file(GLOB html_rules CONFIGURE_DEPENDS output/html/html.cmake)
+if(html_rules)
+    include(${html_rules})
+endif()
 
 # Dumps compressed in these ways are read if the library is there.
 find_package(LibLZMA)

@@ -75,6 +75,15 @@ CTFP_INLINE unsigned ctfp_words_for(unsigned bits)
     return (bits + 63) / 64;
 }
 
+/* Such a number, with copies of its sign above it, to about the nearest double. */
+static inline double ctfp_words_to_double(const uint64_t *words, size_t count, bool is_negative)
+{
+    double magnitude = 0;
+    while (count--)
+        magnitude = magnitude * 0x1p64 + (double)(is_negative ? ~words[count] : words[count]);
+    return is_negative ? -magnitude - 1 : magnitude;
+}
+
 /* Up to 64 bits of such a number. */
 static inline uint64_t ctfp_word_bits(const uint64_t *words, unsigned lowest, unsigned bits)
 {

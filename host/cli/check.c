@@ -50,8 +50,7 @@ static int take_options(struct check *check, int argc, char **argv)
     for (int option; code == GO_ON && (option = getopt_long(argc, argv, ":" READING_LETTERS,
                                                             options, NULL)) != -1;) {
         if (option == 'h') {
-            printf("%s%s", help, reading_help);
-            code = finish_stdout(EXIT_DONE);
+            code = show_help(help);
         } else if (option == OPTION_EXPLAIN) {
             check->explains = true;
             if (optarg && !take_packet(check, optarg))
@@ -143,6 +142,7 @@ static int count_all(struct reading *reading)
         else
             note_loss(&reading->losses, ctfp_reader_loss(reader));
     }
+    clear_progress();
     int code = finish_losses(&reading->losses, reading->strict);
     if (item == CTFP_FAILED)
         code = fail_reading(reading);
@@ -169,6 +169,8 @@ static int run(struct check *check, char **paths, int count)
 {
     struct reading *reading = &check->reading;
     reading->wants_advice = true;
+    if (!check->explains)
+        watch_progress(reading->reader);
     /* As in `check --layout events.tsdl`, which can be no trace. */
     if (count == 1 && !check->explains && reading->metadata_count == 0 &&
         (ends_with(paths[0], ".tsdl") || (check->draws_layout && ends_with(paths[0], "metadata"))))

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 enum exit_code {
+    GO_ON = -1, /* in place of one */
     EXIT_DONE = 0,
     EXIT_FAILED = 1,
     EXIT_USAGE = 2,
@@ -15,6 +16,7 @@ enum exit_code {
 
 /* Each takes the arguments from its own name on. */
 int command_decode(int argc, char **argv);
+int command_stats(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_sim(int argc, char **argv);
 int command_gen(int argc, char **argv);
@@ -40,6 +42,10 @@ int fail_option(const char *command, int result, char **argv);
 
 /* Decimal, or hexadecimal after 0x, with nothing around it. */
 bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number);
+
+/* progress.c: a line on standard error, if that is a terminal and the work is long. */
+void watch_progress(ctfp_reader *reader);
+void clear_progress(void);
 
 /* Checks that all of standard output was written. */
 int finish_stdout(int code);

@@ -7,6 +7,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"decode", "print the events of a trace or a dump", command_decode},
+    {"stats", "summarise counts, fields, latencies and losses", command_stats},
     {"check", "validate metadata and data, and count the events", command_check},
     {"gen", "write a probe and its metadata from a list of events", command_gen},
     {"sim", "simulate the demo design, and write its trace", command_sim},

@@ -48,6 +48,7 @@ static void put_severity(enum ctfp_severity severity)
 /* A place in a text is given as a compiler gives it, so that editors can go there. */
 void show_message(const ctfp_message *message)
 {
+    clear_progress();
     const char *file = ctfp_message_file(message);
     unsigned line = ctfp_message_line(message);
     unsigned column = ctfp_message_column(message);
@@ -75,6 +76,7 @@ __attribute__((format(printf, 2, 0))) static void say(enum ctfp_severity severit
 {
     char text[4096];
     vsnprintf(text, sizeof text, format, arguments);
+    clear_progress();
     fputs("ctfprobe: ", stderr);
     put_severity(severity);
     put_printable(stderr, text);

@@ -9,7 +9,7 @@ enum {
     SHOWN_MESSAGES = 20
 };
 
-const char reading_help[] =
+static const char reading_help[] =
     "  -m, --metadata FILE   the metadata for a dump; several are read as one text\n"
     "      --saved-as FORM   how a dump was saved, where that cannot be seen: raw, hex-le,\n"
     "                        hex-be, swap16, swap32, swap64 or ftdi\n"
@@ -24,6 +24,12 @@ const char reading_help[] =
     "A dump may be compressed, or hexadecimal text.\n"
     "\n"
     "Exit: 0 done; 1 refused or failed; 2 wrong usage; 3 done, but some input was damaged.\n";
+
+int show_help(const char *own_help)
+{
+    printf("%s\n%s\nInput:\n%s", own_help, filter_help, reading_help);
+    return finish_stdout(EXIT_DONE);
+}
 
 static void hear(void *context, const ctfp_message *message)
 {
@@ -54,7 +60,7 @@ int start_reading(struct reading *reading, const char *command, int argc)
         .reader = ctfp_reader_new(),
         .metadata = calloc((size_t)argc, sizeof(const char *)),
     };
-    if (!reading->reader || !reading->metadata)
+    if (!reading->reader || !reading->metadata || !start_filters(&reading->filters, argc))
         return fail("out of memory");
     ctfp_reader_on_message(reading->reader, hear, reading);
     allow_many_files();
@@ -65,6 +71,7 @@ void stop_reading(struct reading *reading)
 {
     ctfp_reader_free(reading->reader);
     free(reading->metadata);
+    stop_filters(&reading->filters);
 }
 
 static int take_saved_as(struct reading *reading, const char *name)
@@ -113,7 +120,7 @@ int take_reading_option(struct reading *reading, int option, char **argv)
     case OPTION_SAVED_AS:
         return take_saved_as(reading, optarg);
     default:
-        return fail_option(reading->command, option, argv);
+        return take_filter_option(&reading->filters, reading->command, option, argv);
     }
 }
 
@@ -136,5 +143,7 @@ int open_inputs(struct reading *reading, char **paths, int count)
     for (int i = 0; i < count && code == GO_ON; i++)
         if (!ctfp_reader_add_input(reading->reader, paths[i]))
             code = fail_reading(reading);
+    if (code == GO_ON && count && !apply_filters(&reading->filters, reading->reader))
+        return fail_reading(reading);
     return code;
 }

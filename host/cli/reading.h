@@ -2,10 +2,11 @@
 #ifndef CTFP_CLI_READING_H
 #define CTFP_CLI_READING_H
 
+#include "filters.h"
 #include "losses.h"
 
 enum {
-    OPTION_STRICT = 256,
+    OPTION_STRICT = FIRST_READING_OPTION,
     OPTION_SALVAGE,
     OPTION_SAVED_AS,
     OPTION_RUN,
@@ -13,10 +14,11 @@ enum {
     FIRST_OWN_OPTION,
 };
 
-#define READING_LETTERS "m:j:h"
+#define READING_LETTERS FILTER_LETTERS "m:j:h"
 
 /* clang-format off */
 #define READING_OPTIONS                                         \
+    FILTER_OPTIONS,                                             \
     {"metadata", required_argument, NULL, 'm'},                 \
     {"threads", required_argument, NULL, 'j'},                  \
     {"strict", no_argument, NULL, OPTION_STRICT},               \
@@ -27,7 +29,8 @@ enum {
     {"help", no_argument, NULL, 'h'}
 /* clang-format on */
 
-extern const char reading_help[];
+/* Prints a command's help, and then that of the options here. Gives the exit code. */
+int show_help(const char *own_help);
 
 struct reading {
     const char *command;
@@ -38,11 +41,8 @@ struct reading {
     bool wants_advice;
     uint64_t messages;
     struct losses losses;
+    struct filters filters;
 };
-
-enum {
-    GO_ON = -1
-}; /* in place of an exit code */
 
 /* These give GO_ON, or the exit code after saying why. */
 int start_reading(struct reading *reading, const char *command, int argc);

@@ -26,7 +26,8 @@ struct ctfp_head {
 struct ctfp_record {
     const struct ctfp_event_class *event;
     uint64_t cycles;
-    size_t first_value;
+    uint32_t first_value;
+    uint32_t bits;
 };
 
 /* Sees each piece of a field as the careful path reads it. */

@@ -77,22 +77,30 @@ static bool is_kind(ctfp_value value, enum ctfp_field_kind kind)
     return field_of(value) && field_of(value)->kind == kind;
 }
 
+const struct ctfp_field *ctfp_scope_of(const struct ctfp_event_class *class, enum ctfp_scope scope)
+{
+    const struct ctfp_field *scopes[] = {class->stream->packet_context,
+                                         class->stream->event_context, class->context,
+                                         class->payload};
+    return scopes[scope];
+}
+
+const uint64_t *ctfp_scope_values(const struct ctfp_event *event, enum ctfp_scope scope)
+{
+    if (scope == CTFP_SCOPE_PACKET_CONTEXT)
+        return event->origin->packet_context;
+    const uint64_t *values = event->values;
+    for (enum ctfp_scope before = CTFP_SCOPE_STREAM_CONTEXT; before < scope; before++)
+        if (ctfp_scope_of(event->class, before))
+            values = ctfp_field_skip(ctfp_scope_of(event->class, before), values);
+    return values;
+}
+
 ctfp_value ctfp_event_scope(const ctfp_event *event, enum ctfp_scope scope)
 {
-    const struct ctfp_event_class *class = event->class;
-    if (scope == CTFP_SCOPE_PACKET_CONTEXT)
-        return make_value(class->stream->packet_context, event->origin->packet_context);
-
-    const struct ctfp_field *scopes[] = {class->stream->event_context, class->context,
-                                         class->payload};
-    const uint64_t *values = event->values;
-    for (size_t i = 0; i < CTFP_COUNT(scopes); i++) {
-        if (scope == CTFP_SCOPE_STREAM_CONTEXT + i)
-            return make_value(scopes[i], values);
-        if (scopes[i])
-            values = ctfp_field_skip(scopes[i], values);
-    }
-    return make_value(NULL, NULL);
+    if (scope > CTFP_SCOPE_PAYLOAD)
+        return make_value(NULL, NULL);
+    return make_value(ctfp_scope_of(event->class, scope), ctfp_scope_values(event, scope));
 }
 
 enum ctfp_value_kind ctfp_value_kind(ctfp_value value)

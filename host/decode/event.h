@@ -19,6 +19,13 @@ struct ctfp_event {
     uint64_t cycles;
     const uint64_t *values; /* the stream's context, then its own, then its payload */
     const struct ctfp_origin *origin;
+    uint32_t bits; /* that it took in its packet, with header and alignment */
 };
+
+/* Where the values of a scope start. */
+const uint64_t *ctfp_scope_values(const struct ctfp_event *event, enum ctfp_scope scope);
+
+/* NULL if the class has no such scope. */
+const struct ctfp_field *ctfp_scope_of(const struct ctfp_event_class *class, enum ctfp_scope scope);
 
 #endif

@@ -27,7 +27,7 @@ static bool read_header(struct ctfp_decoder *decoder, struct ctfp_record *record
 
     uint64_t id = decoder->registers[CTFP_ROLE_EVENT_ID];
     *record = (struct ctfp_record){ctfp_stream_event(stream, id), decoder->clock,
-                                   size / sizeof(uint64_t)};
+                                   (uint32_t)(size / sizeof(uint64_t)), 0};
     if (record->cycles < decoder->earliest)
         return fail(decoder, CTFP_FAULT_TIME, start, record->cycles, decoder->packet_begin);
     if (record->cycles > decoder->latest)
@@ -67,8 +67,10 @@ static bool decode_carefully(struct ctfp_decoder *decoder, struct ctfp_record *r
     uint64_t clock = decoder->clock;
     record->event = NULL;
     if (read_header(decoder, record) && read_body(decoder, record->event) &&
-        (decoder->position > start || fail(decoder, CTFP_FAULT_EMPTY_EVENT, start, 0, 0)))
+        (decoder->position > start || fail(decoder, CTFP_FAULT_EMPTY_EVENT, start, 0, 0))) {
+        record->bits = (uint32_t)(decoder->position - start);
         return true;
+    }
 
     decoder->fault.event = record->event;
     decoder->position = start;
@@ -129,7 +131,8 @@ CTFP_INLINE size_t take_shortcuts(struct ctfp_decoder *decoder, struct ctfp_reco
         unpack(out, shortcut->leaves, 0, table.batch_width, data, start, has_long_leaves);
         unpack(out, shortcut->leaves, table.batch_width, shortcut->leaf_count, data, start,
                has_long_leaves);
-        records[count] = (struct ctfp_record){shortcut->event, cycles, value_count};
+        records[count] = (struct ctfp_record){shortcut->event, cycles, (uint32_t)value_count,
+                                              (uint32_t)(start + shortcut->bits - position)};
         value_count += shortcut->leaf_count;
         position = start + shortcut->bits;
         clock = cycles;

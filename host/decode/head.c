@@ -25,7 +25,7 @@ bool ctfp_has_full_time(const struct ctfp_stream_class *stream, enum ctfp_role r
 /* Below a quarter of the stamp's period, since damage shows as a whole period too many. */
 uint64_t ctfp_time_slack(const struct ctfp_stream_class *stream)
 {
-    if (!stream->clock)
+    if (!stream->clock || stream->model->is_probe)
         return 0;
     uint64_t slack = stream->clock->frequency / SLIPS_PER_SECOND + 1;
     uint64_t period = ctfp_role_mask(stream, CTFP_ROLE_TIMESTAMP);

@@ -33,31 +33,46 @@ static bool add_modulo(uint64_t *sum, uint64_t term, uint64_t modulus)
     return carry;
 }
 
-/* cycles * 10^9 / frequency by long multiplication, where the product passes 64 bits. */
-static uint32_t scale_long(uint64_t cycles, uint64_t frequency)
+/* cycles * unit / frequency by long multiplication, where the product passes 64 bits. */
+static uint64_t scale_long(uint64_t cycles, uint64_t unit, uint64_t frequency)
 {
-    uint32_t quotient = 0;
+    uint64_t quotient = 0;
     uint64_t remainder = 0;
-    for (int bit = 29; bit >= 0; bit--) {
+    for (int bit = 63 - __builtin_clzll(unit); bit >= 0; bit--) {
         quotient = quotient * 2 + add_modulo(&remainder, remainder, frequency);
-        if (CTFP_NS_PER_SECOND >> bit & 1)
+        if (unit >> bit & 1)
             quotient += add_modulo(&remainder, cycles, frequency);
     }
     return quotient;
 }
 
-struct ctfp_time ctfp_clock_time(const struct ctfp_clock *clock, uint64_t cycles)
+/* The whole seconds, and the cycles that are left. */
+static int64_t split(const struct ctfp_clock *clock, uint64_t cycles, uint64_t *part)
 {
     uint64_t whole = cycles / clock->frequency;
-    uint64_t part = cycles % clock->frequency;
-    whole += add_modulo(&part, clock->offset_cycles, clock->frequency);
+    *part = cycles % clock->frequency;
+    whole += add_modulo(part, clock->offset_cycles, clock->frequency);
+    return add_seconds(clock->offset_seconds, whole);
+}
 
-    struct ctfp_time time = {add_seconds(clock->offset_seconds, whole), 0};
-    if (clock->ns_per_cycle)
-        time.nanoseconds = (uint32_t)part * clock->ns_per_cycle;
-    else if (part <= UINT64_MAX / CTFP_NS_PER_SECOND)
-        time.nanoseconds = (uint32_t)(part * CTFP_NS_PER_SECOND / clock->frequency);
-    else
-        time.nanoseconds = scale_long(part, clock->frequency);
-    return time;
+uint64_t ctfp_clock_fraction(const struct ctfp_clock *clock, uint64_t cycles, uint64_t unit,
+                             int64_t *seconds)
+{
+    uint64_t part, product;
+    *seconds = split(clock, cycles, &part);
+    return __builtin_mul_overflow(part, unit, &product) ? scale_long(part, unit, clock->frequency)
+                                                        : product / clock->frequency;
+}
+
+struct ctfp_time ctfp_clock_time(const struct ctfp_clock *clock, uint64_t cycles)
+{
+    int64_t seconds;
+    uint64_t part;
+    if (clock->ns_per_cycle) {
+        seconds = split(clock, cycles, &part);
+        part *= clock->ns_per_cycle;
+    } else {
+        part = ctfp_clock_fraction(clock, cycles, CTFP_NS_PER_SECOND, &seconds);
+    }
+    return (struct ctfp_time){seconds, (uint32_t)part};
 }

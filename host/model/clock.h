@@ -23,6 +23,10 @@ void ctfp_clock_init(struct ctfp_clock *clock, uint64_t frequency, int64_t secon
 /* Seconds stop at INT64_MAX, which only a clock of 1 or 2 Hz can reach. */
 struct ctfp_time ctfp_clock_time(const struct ctfp_clock *clock, uint64_t cycles);
 
+/* The same in whole seconds, and returns the rest in units of which a second has `unit`. */
+uint64_t ctfp_clock_fraction(const struct ctfp_clock *clock, uint64_t cycles, uint64_t unit,
+                             int64_t *seconds);
+
 /* A stamp replaces the bits of `mask` in the clock, and carries if they went down. */
 CTFP_INLINE uint64_t ctfp_clock_advance(uint64_t now, uint64_t stamp, uint64_t mask)
 {

@@ -45,6 +45,7 @@ struct ctfp_model {
     bool has_uuid;
     uint8_t uuid[CTFP_UUID_BYTES];
     bool has_crc_trailer; /* each packet ends in the CRC-32 of the rest of it */
+    bool is_probe;        /* it promises all that docs/wire-format.md does */
     const struct ctfp_field *packet_header;
     const struct ctfp_field *roles[CTFP_ROLE_COUNT]; /* those of the packet header */
     struct ctfp_stream_class *streams;               /* by id; at least one */

@@ -121,7 +121,7 @@ static void out_wide(struct ctfp_out *out, struct ctfp_float_parts parts, const 
     out_digits(out, digits, exponent, precision);
 }
 
-static void out_double(struct ctfp_out *out, double value, bool in_full)
+void ctfp_out_double(struct ctfp_out *out, double value, bool in_full)
 {
     char text[48];
     int precision = in_full ? DBL_DIG : SHORT_DIGITS;
@@ -145,7 +145,7 @@ void ctfp_out_float(struct ctfp_out *out, const struct ctfp_field *field, const 
     bool is_zero = !parts.leading_one && parts.fraction_is_zero;
     size_t all_digits = (parts.fraction_bits + 1) * 30103U / 100000 + 2; /* log10(2) a bit */
     if (fits || is_zero || !parts.is_finite)
-        out_double(out, ctfp_float_to_double(field, words), in_full);
+        ctfp_out_double(out, ctfp_float_to_double(field, words), in_full);
     else
         out_wide(out, parts, words, in_full ? CTFP_MAX(all_digits, DBL_DECIMAL_DIG) : SHORT_DIGITS);
 }

@@ -14,5 +14,6 @@ void ctfp_out_integer(struct ctfp_out *out, const struct ctfp_field *field, cons
 /* floats.c. As "%g" does, or with as many digits as it takes to tell it from its neighbours. */
 void ctfp_out_float(struct ctfp_out *out, const struct ctfp_field *field, const uint64_t *words,
                     bool in_full);
+void ctfp_out_double(struct ctfp_out *out, double value, bool in_full);
 
 #endif

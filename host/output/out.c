@@ -1,6 +1,10 @@
 #include "output/out.h"
 
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/utf8.h"
 
 void ctfp_out_flush(struct ctfp_out *out)
 {
@@ -18,5 +22,27 @@ void ctfp_out_bytes(struct ctfp_out *out, const char *bytes, size_t size)
         out->at = (char *)memcpy(at, bytes, piece) + piece;
         bytes += piece;
         size -= piece;
+    }
+}
+
+void ctfp_out_print(struct ctfp_out *out, const char *format, ...)
+{
+    char *at = ctfp_out_room(out);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(at, CTFP_OUT_ROOM, format, arguments);
+    va_end(arguments);
+    out->at += strlen(at);
+}
+
+void ctfp_out_printable(struct ctfp_out *out, const char *text, size_t size)
+{
+    for (size_t at = 0; at < size;) {
+        uint32_t code;
+        size_t length = CTFP_MAX(ctfp_utf8_read(text + at, size - at, &code), 1);
+        char *room = ctfp_out_room(out);
+        ctfp_copy_printable(room, CTFP_OUT_ROOM, text + at, length);
+        out->at += strlen(room);
+        at += length;
     }
 }

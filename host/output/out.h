@@ -46,6 +46,12 @@ CTFP_INLINE char *ctfp_out_room(struct ctfp_out *out)
 /* These make their own room. */
 void ctfp_out_bytes(struct ctfp_out *out, const char *bytes, size_t size);
 
+/* Up to CTFP_OUT_ROOM bytes. For what is printed once, and not for each event. */
+void ctfp_out_print(struct ctfp_out *out, const char *format, ...) CTFP_PRINTF(2, 3);
+
+/* With control characters and bad UTF-8 as \xNN. */
+void ctfp_out_printable(struct ctfp_out *out, const char *text, size_t size);
+
 static inline void ctfp_out_text(struct ctfp_out *out, const char *text)
 {
     ctfp_out_bytes(out, text, strlen(text));

@@ -1,17 +1,27 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/buffer.h"
 #include "output/format.h"
 
-static const struct ctfp_format *const formats[] = {&ctfp_text_format, &ctfp_jsonl_format};
+static const struct ctfp_format *const formats[] = {
+    &ctfp_text_format,  &ctfp_jsonl_format,      &ctfp_csv_format,
+    &ctfp_vcd_format,   &ctfp_perfetto_format,
+#ifdef CTFP_HAVE_HTML
+    &ctfp_html_format,
+#endif
+    &ctfp_stats_format, &ctfp_stats_json_format,
+};
+
+struct preparation {
+    bool is_done;
+    void *result;
+};
 
 struct ctfp_printer {
     const struct ctfp_format *format;
-    void *state;
-    struct ctfp_arena arena;
-    struct ctfp_buffer templates; /* by class index; `body` is NULL until it is prepared */
-    struct ctfp_out out;
+    struct preparation *preparations;     /* by class index */
+    const struct ctfp_event_class *class; /* that is being prepared */
+    struct ctfp_print print;
 };
 
 const char *ctfp_printer_format(size_t index)
@@ -19,8 +29,33 @@ const char *ctfp_printer_format(size_t index)
     return index < CTFP_COUNT(formats) ? formats[index]->name : NULL;
 }
 
-ctfp_printer *ctfp_printer_new(const char *format, unsigned flags, ctfp_write_handler *write,
-                               void *context)
+static bool succeeded(const ctfp_printer *printer)
+{
+    if (CTFP_UNLIKELY(printer->print.out.error))
+        errno = printer->print.out.error;
+    return !printer->print.out.error;
+}
+
+static bool attempt(ctfp_printer *printer, void (*step)(void *printer))
+{
+    if (succeeded(printer) && !ctfp_arena_try(&printer->print.arena, step, printer))
+        printer->print.out.error = ENOMEM;
+    return succeeded(printer);
+}
+
+static void begin(void *context)
+{
+    ctfp_printer *printer = context;
+    struct ctfp_print *print = &printer->print;
+    print->state = ctfp_arena_alloc(&print->arena, 1, printer->format->state_size);
+    printer->preparations =
+        ctfp_arena_alloc(&print->arena, print->catalog->count, sizeof(struct preparation));
+    if (printer->format->begin)
+        printer->format->begin(print);
+}
+
+ctfp_printer *ctfp_printer_new(const char *format, const ctfp_catalog *catalog, unsigned flags,
+                               ctfp_write_handler *write, void *context)
 {
     size_t index = 0;
     while (index < CTFP_COUNT(formats) && strcmp(formats[index]->name, format) != 0)
@@ -30,18 +65,16 @@ ctfp_printer *ctfp_printer_new(const char *format, unsigned flags, ctfp_write_ha
         return NULL;
     }
     ctfp_printer *printer = calloc(1, sizeof *printer);
-    void *state = calloc(1, formats[index]->state_size + 1);
-    if (!printer || !state) {
-        free(printer);
-        free(state);
+    if (!printer)
         return NULL;
-    }
     printer->format = formats[index];
-    printer->state = state;
-    printer->out.at = printer->out.bytes;
-    printer->out.flags = flags;
-    printer->out.write = write;
-    printer->out.context = context;
+    printer->print.catalog = catalog;
+    struct ctfp_out *out = &printer->print.out;
+    out->at = out->bytes;
+    out->flags = flags;
+    out->write = write;
+    out->context = context;
+    attempt(printer, begin); /* a failure shows at the next call */
     return printer;
 }
 
@@ -49,74 +82,57 @@ void ctfp_printer_free(ctfp_printer *printer)
 {
     if (!printer)
         return;
-    ctfp_buffer_free(&printer->templates);
-    ctfp_arena_free(&printer->arena);
-    free(printer->state);
+    if (printer->format->release && printer->print.state)
+        printer->format->release(printer->print.state);
+    ctfp_arena_free(&printer->print.arena);
     free(printer);
 }
 
-static bool succeeded(const ctfp_printer *printer)
+static void prepare(void *context)
 {
-    if (CTFP_UNLIKELY(printer->out.error))
-        errno = printer->out.error;
-    return !printer->out.error;
-}
-
-static struct ctfp_templates *templates_of(const ctfp_printer *printer, size_t index)
-{
-    return &CTFP_ITEMS(printer->templates, struct ctfp_templates)[index];
-}
-
-static size_t template_count(const ctfp_printer *printer)
-{
-    return CTFP_ITEM_COUNT(printer->templates, struct ctfp_templates);
-}
-
-struct preparation {
-    ctfp_printer *printer;
-    const struct ctfp_event_class *class;
-};
-
-static void build_templates(void *context)
-{
-    const struct preparation *job = context;
-    ctfp_printer *printer = job->printer;
-    struct ctfp_templates templates = {0};
-    printer->format->prepare(&templates, job->class, &printer->arena, printer->out.flags);
-    *templates_of(printer, job->class->index) = templates;
-}
-
-CTFP_NOINLINE static bool prepare(ctfp_printer *printer, const struct ctfp_event_class *class)
-{
-    static const struct ctfp_templates none;
-    bool good = true;
-    while (good && template_count(printer) <= class->index)
-        good = ctfp_buffer_append(&printer->templates, &none, sizeof none);
-    if (!good ||
-        !ctfp_arena_try(&printer->arena, build_templates, &(struct preparation){printer, class}))
-        printer->out.error = ENOMEM;
-    return succeeded(printer);
+    ctfp_printer *printer = context;
+    struct preparation *preparation = &printer->preparations[printer->class->index];
+    if (printer->format->prepare)
+        preparation->result = printer->format->prepare(&printer->print, printer->class);
+    preparation->is_done = true;
 }
 
 bool ctfp_printer_event(ctfp_printer *printer, const ctfp_event *event)
 {
-    size_t index = event->class->index;
-    bool is_prepared = index < template_count(printer) && templates_of(printer, index)->body;
-    if (!is_prepared && !prepare(printer, event->class))
+    if (!succeeded(printer))
         return false;
-    printer->format->event(&printer->out, printer->state, templates_of(printer, index), event);
+    const struct preparation *preparation = &printer->preparations[event->class->index];
+    if (CTFP_UNLIKELY(!preparation->is_done)) {
+        printer->class = event->class;
+        if (!attempt(printer, prepare))
+            return false;
+    }
+    printer->format->event(&printer->print, preparation->result, event);
     return succeeded(printer);
 }
 
 bool ctfp_printer_loss(ctfp_printer *printer, const struct ctfp_loss *loss)
 {
-    if (printer->format->loss)
-        printer->format->loss(&printer->out, loss);
+    if (succeeded(printer) && printer->format->loss)
+        printer->format->loss(&printer->print, loss);
     return succeeded(printer);
 }
 
 bool ctfp_printer_flush(ctfp_printer *printer)
 {
-    ctfp_out_flush(&printer->out);
+    ctfp_out_flush(&printer->print.out);
     return succeeded(printer);
+}
+
+static void finish(void *context)
+{
+    ctfp_printer *printer = context;
+    if (printer->format->finish)
+        printer->format->finish(&printer->print);
+}
+
+bool ctfp_printer_finish(ctfp_printer *printer)
+{
+    attempt(printer, finish);
+    return ctfp_printer_flush(printer);
 }

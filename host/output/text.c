@@ -200,9 +200,17 @@ static void add_heading(struct ctfp_builder *builder, const struct ctfp_event_cl
     ctfp_add_text(builder, ": ");
 }
 
-static void prepare(struct ctfp_templates *templates, const struct ctfp_event_class *class,
-                    struct ctfp_arena *arena, unsigned flags)
+/* The heading starts whichever comes first. */
+struct templates {
+    const struct ctfp_step *packet_context; /* may be NULL */
+    const struct ctfp_step *body;
+};
+
+static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *class)
 {
+    struct ctfp_arena *arena = &print->arena;
+    unsigned flags = print->out.flags;
+    struct templates *templates = CTFP_NEW(arena, struct templates);
     struct ctfp_builder builder = ctfp_template_start(arena, flags);
     add_heading(&builder, class);
 
@@ -227,15 +235,17 @@ static void prepare(struct ctfp_templates *templates, const struct ctfp_event_cl
     }
     ctfp_add_text(&builder, "\n");
     templates->body = ctfp_template_finish(&builder);
+    return templates;
 }
 
-static void print_event(struct ctfp_out *out, void *state, const struct ctfp_templates *templates,
-                        const struct ctfp_event *event)
+static void print_event(struct ctfp_print *print, void *prepared, const struct ctfp_event *event)
 {
+    const struct templates *templates = prepared;
+    struct ctfp_out *out = &print->out;
     if (event->origin->trust == CTFP_SALVAGED)
         ctfp_out_text(out, "(salvaged) ");
     if (event->class->stream->clock)
-        ctfp_out_text_time(out, state, event);
+        ctfp_out_text_time(out, print->state, event);
     if (templates->packet_context)
         ctfp_template_print(out, templates->packet_context, event->origin->packet_context);
     ctfp_template_print(out, templates->body, event->values);

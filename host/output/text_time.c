@@ -2,8 +2,7 @@
 
 #include <time.h>
 
-#include "output/digits.h"
-#include "output/format.h"
+#include "output/times.h"
 
 /* 0 if it cannot be shown as a time of day. */
 static size_t format_time_of_day(char *text, size_t size, int64_t seconds, unsigned flags)
@@ -19,13 +18,6 @@ static size_t format_time_of_day(char *text, size_t size, int64_t seconds, unsig
     return strftime(text, size, "%H:%M:%S.", &parts);
 }
 
-CTFP_INLINE char *put_seconds(char *at, uint64_t seconds, uint32_t nanoseconds)
-{
-    at = ctfp_put_unsigned(at, seconds);
-    *at++ = '.';
-    return ctfp_put_nine(at, nanoseconds);
-}
-
 static char *put_time(char *at, struct ctfp_text_time *state, struct ctfp_time time, unsigned flags)
 {
     if (CTFP_UNLIKELY(time.seconds != state->time.seconds || state->run == 0))
@@ -35,11 +27,7 @@ static char *put_time(char *at, struct ctfp_text_time *state, struct ctfp_time t
         memcpy(at, state->second, sizeof state->second);
         return ctfp_put_nine(at + state->second_length, time.nanoseconds);
     }
-    uint64_t seconds;
-    uint32_t nanoseconds;
-    *at = '-';
-    at += ctfp_time_magnitude(time, &seconds, &nanoseconds);
-    return put_seconds(at, seconds, nanoseconds);
+    return ctfp_put_seconds(at, time);
 }
 
 static char *put_time_delta(char *at, struct ctfp_time from, struct ctfp_time to)
@@ -49,8 +37,8 @@ static char *put_time_delta(char *at, struct ctfp_time from, struct ctfp_time to
     struct ctfp_time late = goes_back ? from : to;
     bool borrows = late.nanoseconds < early.nanoseconds;
     *at++ = goes_back ? '-' : '+';
-    return put_seconds(at, (uint64_t)late.seconds - (uint64_t)early.seconds - borrows,
-                       late.nanoseconds + borrows * CTFP_NS_PER_SECOND - early.nanoseconds);
+    return ctfp_put_duration(at, (uint64_t)late.seconds - (uint64_t)early.seconds - borrows,
+                             late.nanoseconds + borrows * CTFP_NS_PER_SECOND - early.nanoseconds);
 }
 
 static char *put_cycles_delta(char *at, uint64_t from, uint64_t to)

@@ -139,3 +139,29 @@ bool ctfp_source_gather(struct ctfp_source *source, size_t size, struct ctfp_mes
             return false;
     return true;
 }
+
+size_t ctfp_source_peek(const struct ctfp_source *source, uint64_t offset, uint8_t *bytes,
+                        size_t size)
+{
+    ssize_t got = pread(source->descriptor, bytes, size, (off_t)offset);
+    return got > 0 ? (size_t)got : 0;
+}
+
+void ctfp_source_jump(struct ctfp_source *source, uint64_t offset)
+{
+    if (offset - source->offset <= ctfp_source_size(source)) {
+        ctfp_source_take(source, (size_t)(offset - source->offset));
+        return;
+    }
+    lseek(source->descriptor, (off_t)offset, SEEK_SET);
+    source->offset = offset;
+    source->buffer.size = source->taken = 0;
+    source->ended = false;
+}
+
+uint64_t ctfp_source_file_offset(const struct ctfp_source *source)
+{
+    while (source->inner)
+        source = source->inner;
+    return source->offset;
+}

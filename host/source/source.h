@@ -79,6 +79,22 @@ static inline void ctfp_source_take(struct ctfp_source *source, size_t size)
     source->offset += size;
 }
 
+/* A plain file can be read out of turn. */
+static inline bool ctfp_source_is_seekable(const struct ctfp_source *source)
+{
+    return !source->inner && !source->is_pipe;
+}
+
+/* Of a seekable source: reads what there is of `size` bytes. A failure counts as none. */
+size_t ctfp_source_peek(const struct ctfp_source *source, uint64_t offset, uint8_t *bytes,
+                        size_t size);
+
+/* Of a seekable source: takes all up to `offset`, whether it has been read or not. */
+void ctfp_source_jump(struct ctfp_source *source, uint64_t offset);
+
+/* How far the file itself has been read. */
+uint64_t ctfp_source_file_offset(const struct ctfp_source *source);
+
 /* Waits until it has `size` bytes, or has ended. */
 bool ctfp_source_gather(struct ctfp_source *source, size_t size, struct ctfp_message *error);
 

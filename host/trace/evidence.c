@@ -6,7 +6,6 @@
 
 enum {
     CRC_BYTES = 4,
-    FINGERPRINT_BYTES = 256,
     CONVINCING_HOPS = 2,
     LONGEST_HOP = 1 << 20, /* past the outer packet; waiting for more would cost memory */
 };
@@ -132,11 +131,11 @@ bool ctfp_crc_matches(const uint8_t *packet, size_t size)
 }
 
 /* It leaves out the last bytes: the CRC of anything followed by its own CRC is a constant. */
-uint64_t ctfp_fingerprint(const uint8_t *packet, size_t size)
+uint64_t ctfp_fingerprint(const uint8_t *packet, size_t size, const uint8_t *last_four)
 {
     size_t body = size - CTFP_MIN(size, (size_t)CRC_BYTES);
-    uint64_t start = libdeflate_crc32(0, packet, CTFP_MIN(body, (size_t)FINGERPRINT_BYTES));
-    return start << 32 | (body ? ctfp_load32(packet + body, false) : 0);
+    uint64_t start = libdeflate_crc32(0, packet, CTFP_MIN(body, (size_t)CTFP_FINGERPRINT_BYTES));
+    return start << 32 | (body ? ctfp_load32(last_four, false) : 0);
 }
 
 bool ctfp_comes_out_right(struct ctfp_framer *framer, const uint8_t *packet, size_t size)

@@ -34,7 +34,13 @@ enum ctfp_answer ctfp_find_inner(struct ctfp_framer *framer, const struct ctfp_w
                                  const struct ctfp_head *outer, size_t *at);
 
 bool ctfp_crc_matches(const uint8_t *packet, size_t size);
-uint64_t ctfp_fingerprint(const uint8_t *packet, size_t size);
+
+/* A packet is told from others by its first CTFP_FINGERPRINT_BYTES and its `last_four`. */
+enum {
+    CTFP_FINGERPRINT_BYTES = 256
+};
+
+uint64_t ctfp_fingerprint(const uint8_t *packet, size_t size, const uint8_t *last_four);
 
 /* Whether every id, time and length in the packet is right. If not, the decoder has the fault. */
 bool ctfp_comes_out_right(struct ctfp_framer *framer, const uint8_t *packet, size_t size);

@@ -70,6 +70,7 @@ static struct ctfp_lane *lane_for(struct ctfp_feed *feed, struct ctfp_stream_key
         return NULL;
     lane->feed = feed;
     lane->first_run = lane->origin.run = feed->order.first_run;
+    lane->span = ctfp_span_on(&feed->scanner.settings->range, key.stream->clock);
     lane->salvage = feed->scanner.settings->salvage;
     ctfp_buffer_append(&feed->lanes, &lane, sizeof(struct ctfp_lane *));
     return lane;
@@ -149,7 +150,7 @@ static bool has_fitted(struct ctfp_feed *feed, const struct ctfp_frame *frame,
                        struct ctfp_message *error)
 {
     struct ctfp_scanner *scanner = &feed->scanner;
-    return scanner->has_packets || !feed->order.must_fit ||
+    return scanner->has_packets || !feed->order.is_pipe ||
            ctfp_diagnose(scanner, &frame->skip, error) == CTFP_ONLY_DAMAGED;
 }
 

@@ -16,7 +16,7 @@ struct ctfp_feed_order {
     const char **files;
     size_t file_count;
     unsigned first_run;
-    bool must_fit; /* it has not been surveyed, so fail if nothing in it fits the metadata */
+    bool is_pipe; /* so it has not been surveyed, and fails if nothing in it fits the metadata */
 
     /*
      * A file of several streams has a feed for each, so that none waits for another. Each takes

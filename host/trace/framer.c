@@ -233,7 +233,8 @@ static struct verdict judge_order(struct ctfp_framer *framer, const struct ctfp_
 {
     struct ctfp_arrival arrival = {
         .head = &frame->head,
-        .fingerprint = ctfp_fingerprint(window->bytes, verdict.size),
+        .fingerprint = ctfp_fingerprint(window->bytes, verdict.size,
+                                        window->bytes + verdict.size - CTFP_MIN(verdict.size, 4)),
         .is_verified = framer->decoder.plan->model->has_crc_trailer,
     };
     struct ctfp_follower next;

@@ -120,6 +120,11 @@ static bool goes_back(const struct ctfp_head *last, const struct ctfp_head *head
            (drop_count_goes_back(last, head) && advance(last, head, CTFP_ROLE_SEQUENCE) > 1);
 }
 
+bool ctfp_goes_straight_on(const struct ctfp_head *head, const struct ctfp_head *next)
+{
+    return follows_directly(head, next) && !goes_back(head, next) && !overlaps(head, next, 0);
+}
+
 bool ctfp_history_expects(struct ctfp_history *history, const struct ctfp_head *head)
 {
     const struct ctfp_head *last = ctfp_history_last(history, ctfp_key_of(head));

@@ -55,6 +55,9 @@ void ctfp_history_free(struct ctfp_history *history);
 /* Whether the headers show no packet missing between two of one stream. */
 bool ctfp_leaves_no_gap(const struct ctfp_head *head, const struct ctfp_head *next);
 
+/* Whether `next` is the very next packet of the stream, with nothing about it going back. */
+bool ctfp_goes_straight_on(const struct ctfp_head *head, const struct ctfp_head *next);
+
 /* Whether `next` is numbered a little after `head`, in the same stream. */
 bool ctfp_follows_soon(const struct ctfp_head *head, const struct ctfp_head *next);
 

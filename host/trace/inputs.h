@@ -48,4 +48,7 @@ bool ctfp_discover(struct ctfp_inputs *inputs, const char *path, ctfp_trace_visi
 /* survey.c. A visitor that looks into the files, and adds orders for them. */
 ctfp_trace_visitor ctfp_order_feeds;
 
+/* 0 for a pipe. */
+uint64_t ctfp_file_size(const char *file);
+
 #endif

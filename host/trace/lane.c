@@ -85,20 +85,27 @@ static bool spares_earlier_events(const struct ctfp_lane *lane)
            (decoder->plan->model->has_crc_trailer || (is_short && decoder->latest != UINT64_MAX));
 }
 
-static void decode_some(struct ctfp_lane *lane)
+/* Returns how many events it decoded, within the span or not. */
+static size_t decode_some(struct ctfp_lane *lane)
 {
     struct ctfp_decoder *decoder = &lane->decoder;
-    lane->next_record = 0;
-    lane->record_count = ctfp_decode_events(decoder, lane->records, CTFP_LANE_RECORDS);
+    size_t count = ctfp_decode_events(decoder, lane->records, CTFP_LANE_RECORDS);
     lane->is_spent = ctfp_decode_is_done(decoder);
+    lane->next_record = 0;
+    lane->record_count = ctfp_span_is_all(lane->span) ? count : 0;
+    for (size_t i = 0; i < count && !ctfp_span_is_all(lane->span); i++)
+        if (lane->records[i].cycles >= lane->span.first &&
+            lane->records[i].cycles <= lane->span.last)
+            lane->records[lane->record_count++] = lane->records[i];
+    return count;
 }
 
 /* No event leaves a packet until the whole of it has been seen to come out right. */
 static void vet_packet(struct ctfp_lane *lane)
 {
     struct ctfp_decoder *decoder = &lane->decoder;
-    decode_some(lane);
-    uint64_t count = lane->record_count + ctfp_decode_ahead(decoder);
+    uint64_t count = decode_some(lane);
+    count += ctfp_decode_ahead(decoder);
     if (decoder->fault.kind == CTFP_FAULT_NONE || spares_earlier_events(lane))
         return;
     lane->is_withheld = true;
@@ -152,6 +159,12 @@ static struct ctfp_loss_edge end_of_packet(const struct ctfp_lane *lane)
     return end == UINT64_MAX ? (struct ctfp_loss_edge){0} : ctfp_lane_edge(lane, end);
 }
 
+static bool is_outside_span(const struct ctfp_lane *lane)
+{
+    const struct ctfp_frame *frame = &lane->packet->frame;
+    return ctfp_lies_outside(&frame->head, lane->span, lane->decoder.earliest);
+}
+
 static bool open_packet(struct ctfp_lane *lane)
 {
     lane->packet = pop(lane);
@@ -188,7 +201,7 @@ static bool open_packet(struct ctfp_lane *lane)
         if (!ctfp_buffer_append(&lane->tail, lane->packet->bytes, frame->size))
             return false;
         decoder->data = lane->tail.data;
-    } else if (frame->progress.order != CTFP_ORDER_REPEAT) {
+    } else if (frame->progress.order != CTFP_ORDER_REPEAT && !is_outside_span(lane)) {
         vet_packet(lane);
     }
     return true;
@@ -277,6 +290,9 @@ static bool continue_endless(struct ctfp_lane *lane)
 enum ctfp_lane_state ctfp_lane_prepare(struct ctfp_lane *lane, bool may_open)
 {
     for (;;) {
+        while (lane->next_report < lane->report_count &&
+               !ctfp_span_meets(lane->span, &lane->reports[lane->next_report].loss))
+            lane->next_report++;
         if (lane->next_report < lane->report_count || lane->next_record < lane->record_count) {
             lane->origin.packet_context =
                 ctfp_decoder_values(&lane->decoder) + lane->decoder.context_first;

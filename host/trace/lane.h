@@ -5,7 +5,7 @@
 #include <ctfprobe/loss.h>
 
 #include "decode/event.h"
-#include "trace/framer.h"
+#include "trace/scanner.h"
 
 /* A frame with its own copy of the bytes. */
 struct ctfp_packet {
@@ -40,6 +40,7 @@ struct ctfp_lane {
     struct ctfp_feed *feed;
     struct ctfp_stream_key key;
     unsigned first_run;
+    struct ctfp_span span; /* of the events to hand out */
     bool salvage;
     bool is_counted; /* in the totals */
 

@@ -26,6 +26,7 @@ void ctfp_merge_free(struct ctfp_merge *merge)
         ctfp_feed_free(feed_at(merge, i));
     ctfp_buffer_free(&merge->feeds);
     ctfp_buffer_free(&merge->heap);
+    merge->current = NULL;
 }
 
 bool ctfp_merge_add(struct ctfp_merge *merge, struct ctfp_feed *feed)

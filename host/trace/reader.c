@@ -9,15 +9,24 @@ ctfp_reader *ctfp_reader_new(void)
         return NULL;
     reader->inputs.settings = &reader->settings;
     reader->inputs.error = &reader->error;
-    reader->merge.listener = &reader->settings.listener;
+    reader->settings.meter = &reader->meter;
+    reader->shown = &reader->event;
     return reader;
+}
+
+void ctfp_reader_rewind(ctfp_reader *reader)
+{
+    ctfp_merge_free(&reader->merge);
+    ctfp_sieve_rewind(&reader->sieve);
+    reader->burst = NULL;
+    reader->has_started = reader->has_ended = false;
 }
 
 void ctfp_reader_free(ctfp_reader *reader)
 {
     if (!reader)
         return;
-    ctfp_merge_free(&reader->merge);
+    ctfp_reader_rewind(reader);
     ctfp_inputs_free(&reader->inputs);
     free(reader);
 }
@@ -31,6 +40,12 @@ void ctfp_reader_on_wait(ctfp_reader *reader, void (*handler)(void *context), vo
 {
     reader->settings.on_wait = handler;
     reader->settings.wait_context = context;
+}
+
+void ctfp_reader_on_progress(ctfp_reader *reader, ctfp_progress_handler *handler, void *context)
+{
+    reader->meter.handler = handler;
+    reader->meter.context = context;
 }
 
 void ctfp_reader_set_salvage(ctfp_reader *reader, bool salvage)
@@ -48,33 +63,60 @@ void ctfp_reader_set_saved_as(ctfp_reader *reader, enum ctfp_saved_as form)
     reader->settings.saved_as = form;
 }
 
+static bool may_add(ctfp_reader *reader)
+{
+    return !reader->has_failed &&
+           (!reader->is_sealed ||
+            ctfp_fail(&reader->error, NULL,
+                      "inputs must be added before filters, printers and reading"));
+}
+
 bool ctfp_reader_set_metadata(ctfp_reader *reader, const char *const *paths, size_t count)
 {
     reader->has_failed =
-        reader->has_failed || !ctfp_inputs_set_metadata(&reader->inputs, paths, count);
+        !may_add(reader) || !ctfp_inputs_set_metadata(&reader->inputs, paths, count);
     return !reader->has_failed;
-}
-
-static bool add_input(ctfp_reader *reader, const char *path)
-{
-    struct ctfp_inputs *inputs = &reader->inputs;
-    size_t first = inputs->order_count;
-    if (!ctfp_discover(inputs, path, ctfp_order_feeds, NULL))
-        return false;
-    for (size_t i = first; i < inputs->order_count; i++) {
-        struct ctfp_feed *feed =
-            ctfp_feed_new(&inputs->orders[i], &reader->settings, &reader->totals, &reader->error);
-        if (!feed || !ctfp_merge_add(&reader->merge, feed))
-            return ctfp_fail_memory(&reader->error);
-    }
-    return true;
 }
 
 bool ctfp_reader_add_input(ctfp_reader *reader, const char *path)
 {
-    reader->has_failed = reader->has_failed || !add_input(reader, path);
-    reader->burst = NULL;
+    reader->has_failed =
+        !may_add(reader) || !ctfp_discover(&reader->inputs, path, ctfp_order_feeds, NULL);
     return !reader->has_failed;
+}
+
+void ctfp_reader_seal(ctfp_reader *reader)
+{
+    const struct ctfp_sieve *sieve = &reader->sieve;
+    reader->is_sealed = true;
+    reader->catalog.classes = CTFP_ITEMS(reader->inputs.classes, const struct ctfp_event_class *);
+    reader->catalog.count = ctfp_reader_class_count(reader);
+    reader->catalog.is_left_out = sieve->before || sieve->after ? NULL : sieve->is_left_out;
+}
+
+const ctfp_catalog *ctfp_reader_catalog(ctfp_reader *reader)
+{
+    ctfp_reader_seal(reader);
+    return &reader->catalog;
+}
+
+static bool start(ctfp_reader *reader)
+{
+    ctfp_reader_seal(reader);
+    reader->has_started = true;
+    reader->merge = (struct ctfp_merge){.listener = &reader->settings.listener};
+    reader->totals = (struct ctfp_totals){0};
+    reader->meter.done = reader->meter.total = reader->meter.reported = 0;
+    for (size_t i = 0; i < reader->inputs.order_count; i++) {
+        const struct ctfp_feed_order *order = &reader->inputs.orders[i];
+        for (size_t file = 0; file < order->file_count; file++)
+            reader->meter.total += ctfp_file_size(order->files[file]);
+        struct ctfp_feed *feed =
+            ctfp_feed_new(order, &reader->settings, &reader->totals, &reader->error);
+        if (!feed || !ctfp_merge_add(&reader->merge, feed))
+            return ctfp_fail_memory(&reader->error);
+    }
+    return true;
 }
 
 bool ctfp_reader_reads_file(const ctfp_reader *reader, const char *path)
@@ -87,7 +129,7 @@ static enum ctfp_item take_event(ctfp_reader *reader, struct ctfp_lane *lane)
     const struct ctfp_record *record = &lane->records[lane->next_record++];
     reader->event = (struct ctfp_event){record->event, record->cycles,
                                         ctfp_decoder_values(&lane->decoder) + record->first_value,
-                                        &lane->origin};
+                                        &lane->origin, record->bits};
     return CTFP_EVENT;
 }
 
@@ -105,6 +147,8 @@ static enum ctfp_item finish(ctfp_reader *reader)
 CTFP_NOINLINE static enum ctfp_item merge_next(ctfp_reader *reader)
 {
     reader->burst = NULL;
+    if (!reader->has_started && !reader->has_failed)
+        reader->has_failed = !start(reader);
     while (!reader->has_failed) {
         reader->has_failed = !ctfp_merge_next(&reader->merge, &reader->error);
         struct ctfp_lane *lane = reader->merge.current;
@@ -129,7 +173,7 @@ CTFP_NOINLINE static enum ctfp_item merge_next(ctfp_reader *reader)
     return CTFP_FAILED;
 }
 
-enum ctfp_item ctfp_reader_next(ctfp_reader *reader)
+CTFP_INLINE enum ctfp_item next_unsifted(ctfp_reader *reader)
 {
     struct ctfp_lane *lane = reader->burst;
     if (lane && lane->next_record < lane->record_count)
@@ -137,9 +181,42 @@ enum ctfp_item ctfp_reader_next(ctfp_reader *reader)
     return merge_next(reader);
 }
 
+CTFP_NOINLINE static enum ctfp_item next_sifted(ctfp_reader *reader)
+{
+    struct ctfp_sieve *sieve = &reader->sieve;
+    for (;;) {
+        const struct ctfp_held *held = sieve->ready.first ? ctfp_sieve_take(sieve) : NULL;
+        if (held) {
+            reader->shown = &held->event;
+            reader->loss = &held->loss;
+            return held->is_loss ? CTFP_LOSS : CTFP_EVENT;
+        }
+        if (reader->has_ended)
+            return reader->has_failed ? CTFP_FAILED : CTFP_END;
+
+        reader->shown = &reader->event;
+        enum ctfp_item item = ctfp_sieve_is_full(sieve) ? CTFP_END : next_unsifted(reader);
+        enum ctfp_sifting sifting = item == CTFP_EVENT  ? ctfp_sift_event(sieve, &reader->event)
+                                    : item == CTFP_LOSS ? ctfp_sift_loss(sieve, reader->loss)
+                                                        : CTFP_SIFT_TAKEN;
+        if (sifting == CTFP_SIFT_PASSED)
+            return item;
+        if (sifting == CTFP_SIFT_NO_MEMORY)
+            reader->has_failed = !ctfp_fail_memory(&reader->error);
+        reader->has_ended = item <= CTFP_END || reader->has_failed;
+        if (reader->has_ended)
+            ctfp_sieve_drain(sieve);
+    }
+}
+
+enum ctfp_item ctfp_reader_next(ctfp_reader *reader)
+{
+    return reader->sieve.is_active ? next_sifted(reader) : next_unsifted(reader);
+}
+
 const ctfp_event *ctfp_reader_event(const ctfp_reader *reader)
 {
-    return &reader->event;
+    return reader->shown;
 }
 
 const struct ctfp_loss *ctfp_reader_loss(const ctfp_reader *reader)

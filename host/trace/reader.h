@@ -2,12 +2,14 @@
 #ifndef CTFP_TRACE_READER_H
 #define CTFP_TRACE_READER_H
 
+#include "query/sieve.h"
 #include "trace/inputs.h"
 #include "trace/merge.h"
 
 struct ctfp_reader {
     struct ctfp_lane *burst; /* the only lane, whose decoded events need no merging; or NULL */
     struct ctfp_event event;
+    const struct ctfp_event *shown; /* that, or a copy that the sieve held */
     const struct ctfp_loss *loss;
 
     struct ctfp_settings settings;
@@ -16,8 +18,21 @@ struct ctfp_reader {
     struct ctfp_merge merge;
     struct ctfp_totals totals;
 
+    struct ctfp_meter meter;
+    struct ctfp_catalog catalog;
+    struct ctfp_sieve sieve;
+
+    bool is_sealed; /* the classes have been counted on, so there can be no more */
+    bool has_started;
+    bool has_ended; /* but the sieve may still hold something */
     bool has_failed;
     struct ctfp_message error;
 };
+
+/* Sets `catalog`, and `is_sealed`. */
+void ctfp_reader_seal(ctfp_reader *reader);
+
+/* Back to before the first ctfp_reader_next(). */
+void ctfp_reader_rewind(ctfp_reader *reader);
 
 #endif

@@ -176,8 +176,7 @@ void ctfp_report_arrival(struct ctfp_lane *lane, struct ctfp_loss_edge begin,
         report_stray(lane, begin, end);
     /* CTF counts drops up to a packet's end, but the probe's all lie before its beginning. */
     if (frame->progress.discarded_events)
-        report_discarded(
-            lane, ctfp_model_env(lane->key.stream->model, "ctfprobe_wire_format") ? begin : end);
+        report_discarded(lane, lane->key.stream->model->is_probe ? begin : end);
     if (lane->packet->source_damage)
         ctfp_line_add(add_report(lane, CTFP_LOSS_CUT_SHORT, lane->edge, unknown)->cause, "%s",
                       lane->packet->source_damage);

@@ -4,6 +4,7 @@
 
 enum {
     SAMPLE_BYTES = 256 * 1024,
+    METER_STEP = 1 << 20,
     LINGER_MILLISECONDS = 100, /* for what follows a packet, before a pipe counts as idle */
 };
 
@@ -11,6 +12,8 @@ bool ctfp_scanner_init(struct ctfp_scanner *scanner, const struct ctfp_plan *pla
                        const struct ctfp_settings *settings, struct ctfp_message *error)
 {
     *scanner = (struct ctfp_scanner){.settings = settings};
+    if (settings->range.has_begin || settings->range.has_end)
+        scanner->skimmer.until = UINT64_MAX;
     return ctfp_framer_init(&scanner->framer, plan, settings->salvage) || ctfp_fail_memory(error);
 }
 
@@ -19,6 +22,7 @@ void ctfp_scanner_close(struct ctfp_scanner *scanner)
     ctfp_source_close(scanner->source);
     scanner->source = NULL;
     ctfp_buffer_free(&scanner->sample);
+    ctfp_buffer_free(&scanner->skimmer.glimpse);
 }
 
 void ctfp_scanner_free(struct ctfp_scanner *scanner)
@@ -32,6 +36,7 @@ bool ctfp_scanner_open(struct ctfp_scanner *scanner, const char *path, struct ct
     ctfp_scanner_close(scanner);
     ctfp_framer_next_file(&scanner->framer);
     scanner->has_packets = false;
+    scanner->metered = 0;
     scanner->source = ctfp_open_dump(path, scanner->settings->saved_as, &scanner->framer.magic,
                                      &scanner->settings->listener, error);
     return scanner->source;
@@ -42,6 +47,18 @@ int64_t ctfp_milliseconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return 1 + (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void ctfp_scanner_meter(struct ctfp_scanner *scanner, uint64_t offset)
+{
+    struct ctfp_meter *meter = scanner->settings->meter;
+    meter->done += offset - CTFP_MIN(offset, scanner->metered);
+    scanner->metered = CTFP_MAX(offset, scanner->metered);
+    if (meter->handler && meter->done - meter->reported >= METER_STEP) {
+        meter->reported = meter->done;
+        meter->handler(meter->context, meter->done,
+                       meter->total ? CTFP_MAX(meter->total, meter->done) : 0);
+    }
 }
 
 static void keep_sample(struct ctfp_scanner *scanner)
@@ -93,6 +110,7 @@ static enum ctfp_framing step(struct ctfp_scanner *scanner, bool is_idle, struct
     if (window.offset > source->offset)
         scanner->lingering_since = 0;
     ctfp_source_take(source, (size_t)(window.offset - source->offset));
+    ctfp_scanner_meter(scanner, ctfp_source_file_offset(source));
     return framing;
 }
 
@@ -100,6 +118,8 @@ enum ctfp_fill ctfp_scanner_next(struct ctfp_scanner *scanner, int64_t deadline,
                                  struct ctfp_frame *frame, const uint8_t **bytes,
                                  struct ctfp_message *error)
 {
+    if (scanner->source->offset < scanner->skimmer.until && scanner->has_packets)
+        ctfp_skim(scanner);
     for (bool is_idle = false;;) {
         enum ctfp_framing framing = step(scanner, is_idle, frame);
         if (framing == CTFP_FRAMING_NO_MEMORY) {

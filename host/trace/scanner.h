@@ -2,7 +2,15 @@
 #ifndef CTFP_TRACE_SCANNER_H
 #define CTFP_TRACE_SCANNER_H
 
+#include "query/span.h"
 #include "trace/framer.h"
+
+/* How far some work has come, in bytes of its files. */
+struct ctfp_meter {
+    ctfp_progress_handler *handler;
+    void *context;
+    uint64_t done, total, reported;
+};
 
 /* How a reader was asked to read. */
 struct ctfp_settings {
@@ -11,6 +19,16 @@ struct ctfp_settings {
     struct ctfp_listener listener;
     void (*on_wait)(void *context);
     void *wait_context;
+    struct ctfp_time_range range;
+    struct ctfp_meter *meter;
+};
+
+struct ctfp_skimmer {
+    uint64_t until;             /* an offset; 0 if every packet is wanted */
+    struct ctfp_buffer glimpse; /* bytes read out of turn */
+    uint64_t glimpse_offset;
+    const struct ctfp_clock *clock; /* that `span` is on */
+    struct ctfp_span span;
 };
 
 struct ctfp_scanner {
@@ -20,6 +38,8 @@ struct ctfp_scanner {
     struct ctfp_buffer sample; /* the file's first bytes, until it has shown a packet */
     bool has_packets;          /* this file */
     bool has_warned;
+    uint64_t metered; /* of this file */
+    struct ctfp_skimmer skimmer;
     int64_t lingering_since; /* in milliseconds; 0 while the framer is not */
 };
 
@@ -41,6 +61,18 @@ int64_t ctfp_milliseconds(void);
 enum ctfp_fill ctfp_scanner_next(struct ctfp_scanner *scanner, int64_t deadline,
                                  struct ctfp_frame *frame, const uint8_t **bytes,
                                  struct ctfp_message *error);
+
+/* Adds what has been read up to `offset` of the file to the meter. */
+void ctfp_scanner_meter(struct ctfp_scanner *scanner, uint64_t offset);
+
+/*
+ * skimmer.c. Between frames, passes packets that lie outside the range of time, by their headers
+ * alone. It stops short of anything unusual, and leaves that to the framer.
+ */
+void ctfp_skim(struct ctfp_scanner *scanner);
+
+/* Whether no event of a packet can be in the span. None of them is before `earliest`. */
+bool ctfp_lies_outside(const struct ctfp_head *head, struct ctfp_span span, uint64_t earliest);
 
 enum ctfp_barrenness {
     CTFP_ONLY_DAMAGED, /* or empty: nothing speaks against the metadata */

@@ -40,6 +40,7 @@ static bool scan(struct ctfp_scanner *scanner, struct survey *survey, uint64_t r
 {
     if (!ctfp_scanner_open(scanner, survey->file, error))
         return false;
+    scanner->skimmer.until = reach;
     const struct ctfp_source *source = scanner->source;
     survey->is_text =
         !source->inner && ctfp_is_text(ctfp_source_bytes(source), ctfp_source_size(source));
@@ -54,6 +55,7 @@ static bool scan(struct ctfp_scanner *scanner, struct survey *survey, uint64_t r
             return true;
         }
         note_stream(survey, &frame.head);
+        scanner->skimmer.until = survey->key_count > 1 ? UINT64_MAX : reach;
         if (frame.kind == CTFP_FRAME_ENDLESS || (survey->key_count == 1 && frame.offset >= reach))
             return true;
     }
@@ -65,7 +67,14 @@ static bool survey_file(const struct ctfp_inputs *inputs, const struct ctfp_trac
     uint64_t reach = 0;
     if (ctfp_may_interleave(trace->plan->model))
         reach = trace->is_folder ? GLANCE_BYTES / trace->file_count : UINT64_MAX;
-    struct ctfp_settings quiet = {.saved_as = inputs->settings->saved_as};
+    /* A range that holds nothing makes the scanner skim all that it can. */
+    struct ctfp_meter meter = *inputs->settings->meter;
+    struct ctfp_settings quiet = {
+        .saved_as = inputs->settings->saved_as,
+        .range = {.has_begin = true, .begin = {.in_cycles = true, .cycles = UINT64_MAX}},
+        .meter = &meter,
+    };
+    meter.total = ctfp_file_size(survey->file);
     struct ctfp_scanner scanner;
     bool good = ctfp_scanner_init(&scanner, trace->plan, &quiet, inputs->error) &&
                 scan(&scanner, survey, reach, why, inputs->error);
@@ -136,6 +145,12 @@ static bool is_pipe(const char *file)
     return strcmp(file, "-") == 0 || (stat(file, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
+uint64_t ctfp_file_size(const char *file)
+{
+    struct stat status;
+    return !is_pipe(file) && stat(file, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
 /* A file with no packet is fatal only if no other has any: else it is a stray, or damage. */
 static size_t drop_strays(const struct ctfp_inputs *inputs, struct survey *surveys, size_t count)
 {
@@ -155,7 +170,7 @@ bool ctfp_order_feeds(struct ctfp_inputs *inputs, const struct ctfp_trace_files 
 {
     (void)context;
     if (trace->file_count == 1 && is_pipe(trace->files[0])) {
-        add_order(inputs, trace, trace->files[0])->must_fit = true;
+        add_order(inputs, trace, trace->files[0])->is_pipe = true;
         return true;
     }
     struct survey *surveys = ctfp_arena_alloc(&inputs->arena, trace->file_count, sizeof *surveys);

@@ -40,6 +40,7 @@ static void read_announcement(struct tsdl_parser *p, const struct tsdl_attribute
         if (ctfp_tsdl_unsigned(p, value, "the wire format", 1, UINT64_MAX) > CTFP_WIRE_FORMAT)
             ctfp_tsdl_fail(p, value->place, "use a later version of ctfprobe",
                            "this wire format is newer than format %d", CTFP_WIRE_FORMAT);
+        p->model->is_probe = true;
     }
 }
 

@@ -57,8 +57,8 @@ static void read_all(ctfp_reader *reader, unsigned format)
     size_t formats = 1;
     while (ctfp_printer_format(formats))
         formats++;
-    ctfp_printer *printer =
-        ctfp_printer_new(ctfp_printer_format(format % formats), 0, check_output, NULL);
+    ctfp_printer *printer = ctfp_printer_new(ctfp_printer_format(format % formats),
+                                             ctfp_reader_catalog(reader), 0, check_output, NULL);
     for (enum ctfp_item item; (item = ctfp_reader_next(reader)) > CTFP_END;) {
         if (item == CTFP_LOSS) {
             ctfp_printer_loss(printer, ctfp_reader_loss(reader));
@@ -67,7 +67,7 @@ static void read_all(ctfp_reader *reader, unsigned format)
         ctfp_printer_event(printer, ctfp_reader_event(reader));
         visit(ctfp_event_scope(ctfp_reader_event(reader), CTFP_SCOPE_PAYLOAD));
     }
-    ctfp_printer_flush(printer);
+    ctfp_printer_finish(printer);
     ctfp_printer_free(printer);
 }
 

@@ -69,14 +69,16 @@ static struct result read_input(const char *metadata, const char *input, struct 
 {
     struct result result = {0};
     ctfp_reader *reader = ctfp_reader_new();
-    ctfp_printer *printer =
-        ctfp_printer_new(how.format ? how.format : "jsonl", how.flags, keep_output, &result.events);
     ctfp_reader_on_message(reader, keep_message, &result.messages);
     ctfp_reader_set_salvage(reader, how.salvage);
     ctfp_reader_set_run(reader, how.run);
     ctfp_reader_set_saved_as(reader, how.saved_as);
     ctfp_reader_set_metadata(reader, &metadata, metadata != NULL);
-    ctfp_reader_add_input(reader, input);
+    if (ctfp_reader_add_input(reader, input) && how.select)
+        how.select(reader, how.context);
+    ctfp_printer *printer =
+        ctfp_printer_new(how.format ? how.format : "jsonl", ctfp_reader_catalog(reader), how.flags,
+                         keep_output, &result.events);
     for (enum ctfp_item item; (item = ctfp_reader_next(reader)) > CTFP_END;) {
         result.event_count += item == CTFP_EVENT;
         if (item == CTFP_EVENT)
@@ -86,7 +88,7 @@ static struct result read_input(const char *metadata, const char *input, struct 
     }
     if (ctfp_reader_error(reader))
         keep_message(&result.error, ctfp_reader_error(reader));
-    assert_true(ctfp_printer_flush(printer));
+    assert_true(ctfp_printer_finish(printer));
     ctfp_printer_free(printer);
     ctfp_reader_free(reader);
     result.unverified = remove_all(&result.events, ", \"unverified\": true");

@@ -31,6 +31,8 @@ struct how {
     bool salvage;
     unsigned run;
     enum ctfp_saved_as saved_as;
+    void (*select)(ctfp_reader *reader, const void *context); /* sets filters; may be NULL */
+    const void *context;
     size_t trickle; /* if not 0, the stream comes through a pipe, this many bytes at a time */
 };
 

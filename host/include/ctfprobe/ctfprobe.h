@@ -15,6 +15,7 @@
 #include <ctfprobe/loss.h>
 #include <ctfprobe/message.h>
 #include <ctfprobe/printer.h>
+#include <ctfprobe/query.h>
 #include <ctfprobe/reader.h>
 #include <ctfprobe/version.h>
 

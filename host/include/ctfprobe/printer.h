@@ -4,6 +4,7 @@
 
 #include <ctfprobe/event.h>
 #include <ctfprobe/loss.h>
+#include <ctfprobe/reader.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -26,15 +27,15 @@ enum ctfp_print_flag {
     CTFP_PRINT_COLOR = 1 << 7,
 };
 
-/* The name of each format in turn, from index 0; then NULL. */
+/* The name of each format in turn, from index 0; then NULL. Two summarise: stats, stats-json. */
 const char *ctfp_printer_format(size_t index);
 
 /*
- * A printer serves one reader, and must not be given events after that reader is freed.
+ * A printer serves the reader whose catalog it has, and must be finished before that is freed.
  * NULL, with errno EINVAL for an unknown format or ENOMEM.
  */
-ctfp_printer *ctfp_printer_new(const char *format, unsigned flags, ctfp_write_handler *write,
-                               void *context);
+ctfp_printer *ctfp_printer_new(const char *format, const ctfp_catalog *catalog, unsigned flags,
+                               ctfp_write_handler *write, void *context);
 
 /* Does not flush. */
 void ctfp_printer_free(ctfp_printer *printer);
@@ -43,6 +44,9 @@ void ctfp_printer_free(ctfp_printer *printer);
 bool ctfp_printer_event(ctfp_printer *printer, const ctfp_event *event);
 bool ctfp_printer_loss(ctfp_printer *printer, const struct ctfp_loss *loss);
 bool ctfp_printer_flush(ctfp_printer *printer);
+
+/* Writes what ends the format, and flushes. Call it once, last. */
+bool ctfp_printer_finish(ctfp_printer *printer);
 
 #ifdef __cplusplus
 }

@@ -8,8 +8,8 @@
  *                 puts(ctfp_event_name(ctfp_reader_event(reader)));
  *     ctfp_reader_free(reader);
  *
- * Set options first, then add metadata, then add inputs, then read. A call that fails leaves its
- * reason in ctfp_reader_error(), and all later calls fail too.
+ * Set options first, then add metadata, then add inputs, then any filters (query.h), then read. A
+ * call that fails leaves its reason in ctfp_reader_error(), and all later calls fail too.
  */
 #ifndef CTFPROBE_READER_H
 #define CTFPROBE_READER_H
@@ -33,6 +33,13 @@ void ctfp_reader_on_message(ctfp_reader *reader, ctfp_message_handler *handler, 
 
 /* Called before the reader waits for a pipe: the moment to flush output. */
 void ctfp_reader_on_wait(ctfp_reader *reader, void (*handler)(void *context), void *context);
+
+/*
+ * Called about once a mebibyte, with the bytes read so far and in all; `total` is 0 for a pipe.
+ * Adding a large dump as an input may itself run from 0 to its size.
+ */
+typedef void ctfp_progress_handler(void *context, uint64_t done, uint64_t total);
+void ctfp_reader_on_progress(ctfp_reader *reader, ctfp_progress_handler *handler, void *context);
 
 /* Also gives what can be read of damaged packets, marked CTFP_SALVAGED. */
 void ctfp_reader_set_salvage(ctfp_reader *reader, bool salvage);
@@ -91,7 +98,11 @@ const ctfp_message *ctfp_reader_error(const ctfp_reader *reader);
 size_t ctfp_reader_class_count(const ctfp_reader *reader);
 const char *ctfp_reader_class_name(const ctfp_reader *reader, size_t index);
 
-/* What has been read so far. */
+/* For a printer: those classes, the filters and the pairs. It lasts as long as the reader. */
+typedef struct ctfp_catalog ctfp_catalog;
+const ctfp_catalog *ctfp_reader_catalog(ctfp_reader *reader);
+
+/* What has been read so far. Packets that a range of time passes by may not count. */
 struct ctfp_totals {
     uint64_t streams;
     uint64_t packets;

@@ -1,0 +1,66 @@
+/* The options that choose events. */
+#ifndef CTFP_CLI_FILTERS_H
+#define CTFP_CLI_FILTERS_H
+
+#include "cli.h"
+
+enum {
+    OPTION_BEGIN = 256,
+    OPTION_END,
+    OPTION_LAST,
+    OPTION_PAIR,
+    OPTION_PAIR_LATEST,
+    FIRST_READING_OPTION,
+};
+
+#define FILTER_LETTERS "e:w:n:A:B:C:"
+
+/* clang-format off */
+#define FILTER_OPTIONS                                          \
+    {"event", required_argument, NULL, 'e'},                    \
+    {"where", required_argument, NULL, 'w'},                    \
+    {"begin", required_argument, NULL, OPTION_BEGIN},           \
+    {"end", required_argument, NULL, OPTION_END},               \
+    {"limit", required_argument, NULL, 'n'},                    \
+    {"last", required_argument, NULL, OPTION_LAST},             \
+    {"after", required_argument, NULL, 'A'},                    \
+    {"before", required_argument, NULL, 'B'},                   \
+    {"context", required_argument, NULL, 'C'}
+
+#define PAIR_OPTIONS                                            \
+    {"pair", required_argument, NULL, OPTION_PAIR},             \
+    {"pair-latest", required_argument, NULL, OPTION_PAIR_LATEST}
+/* clang-format on */
+
+extern const char filter_help[];
+
+#define PAIR_HELP                                                                                  \
+    "      --pair START,END[,KEY]         latency from each START to its END, matched on the\n"    \
+    "                                     field KEY (or START_KEY=END_KEY), oldest first\n"        \
+    "      --pair-latest START,END[,KEY]  the same, but an END answers only the latest START\n"
+
+/* An option whose text can be checked only against the metadata. */
+struct text_option {
+    int option;
+    const char *text;
+};
+
+struct filters {
+    struct text_option *texts;
+    size_t text_count;
+    bool has_begin, has_end, has_limit, has_last, has_pairs;
+    struct ctfp_moment begin, end;
+    uint64_t limit, last, before, after;
+};
+
+/* False if memory is short. */
+bool start_filters(struct filters *filters, int argc);
+void stop_filters(struct filters *filters);
+
+/* GO_ON, or the exit code after saying why. Refuses an option that is none of these. */
+int take_filter_option(struct filters *filters, const char *command, int option, char **argv);
+
+/* False leaves the reason in the reader. */
+bool apply_filters(const struct filters *filters, ctfp_reader *reader);
+
+#endif

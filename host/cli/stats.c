@@ -1,0 +1,53 @@
+/* ctfprobe stats: summarises traces. */
+#include <string.h>
+
+#include "printing.h"
+
+static const char help[] =
+    "Usage: ctfprobe stats [OPTION]... INPUT...\n"
+    "Prints the span, the count and rate of each event, the range of each field, and every loss.\n"
+    "\n"
+    "  ctfprobe stats trace\n"
+    "  ctfprobe stats --pair request,response,id trace\n"
+    "\n"
+    "Output:\n"
+    "  -f, --format FORMAT   text (the default) or json\n"
+    "  -o, --output FILE     write there, not to standard output\n"
+    "\n"
+    "Pairs:\n" PAIR_HELP;
+
+static const struct option options[] = {
+    READING_OPTIONS,
+    PAIR_OPTIONS,
+    {"format", required_argument, NULL, 'f'},
+    {"output", required_argument, NULL, 'o'},
+    {0},
+};
+
+static int take_option(struct printing *printing, int option, char **argv)
+{
+    if (option == 'h')
+        return show_help(help);
+    if (option == 'f' && strcmp(optarg, "text") != 0 && strcmp(optarg, "json") != 0)
+        return fail_usage("stats", "-f takes text or json, not '%s'", optarg);
+    if (option == 'f')
+        printing->format = strcmp(optarg, "json") == 0 ? "stats-json" : "stats";
+    else if (option == 'o')
+        printing->path = optarg;
+    else
+        return take_reading_option(&printing->reading, option, argv);
+    return GO_ON;
+}
+
+int command_stats(int argc, char **argv)
+{
+    struct printing printing = {.format = "stats"};
+    int code = start_reading(&printing.reading, "stats", argc);
+    for (int option; code == GO_ON && (option = getopt_long(argc, argv, ":f:o:" READING_LETTERS,
+                                                            options, NULL)) != -1;)
+        code = take_option(&printing, option, argv);
+    if (code == GO_ON)
+        code = print_inputs(&printing, argc, argv);
+    stop_reading(&printing.reading);
+    return code;
+}

@@ -1,0 +1,68 @@
+/*
+ * Narrows what a reader gives. docs/filters.md describes the languages.
+ *
+ * Call these after the last input is added, for they are checked against its metadata, and before
+ * the first ctfp_reader_next(). False leaves the reason in ctfp_reader_error(). Only the range
+ * ever hides a loss: one that lies wholly outside it.
+ */
+#ifndef CTFPROBE_QUERY_H
+#define CTFPROBE_QUERY_H
+
+#include <ctfprobe/reader.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct ctfp_moment {
+    bool in_cycles; /* so `cycles` counts; else `time` does */
+    uint64_t cycles;
+    struct ctfp_time time;
+};
+
+/* "1.5s", "20ms", "3us", "40ns" or "1200c". False if it is none, or finer than a nanosecond. */
+bool ctfp_moment_parse(const char *text, struct ctfp_moment *moment);
+
+/*
+ * Keeps the events of each run from `begin` to `end`, both inclusive; either may be NULL. Packets
+ * outside the range are passed by their headers. Fails if no stream has a clock.
+ */
+bool ctfp_reader_select_range(ctfp_reader *reader, const struct ctfp_moment *begin,
+                              const struct ctfp_moment *end);
+
+/*
+ * Starts again with `begin` as the range's beginning. Unlike the others it may be called at any
+ * time, to go forward or back; but it fails if reading from a pipe has begun.
+ */
+bool ctfp_reader_seek(ctfp_reader *reader, const struct ctfp_moment *begin);
+
+/* An event matches if its name fits any glob. Fails if the glob fits no name. */
+bool ctfp_reader_select_events(ctfp_reader *reader, const char *glob);
+
+/* It must also satisfy every expression. Give the globs first. */
+bool ctfp_reader_select_where(ctfp_reader *reader, const char *expression);
+
+/* Also keeps this many events, whatever they are, before and after each match. */
+void ctfp_reader_select_context(ctfp_reader *reader, uint64_t before, uint64_t after);
+
+/* Stops after this many matches; and of those, keeps only the last so many. */
+void ctfp_reader_select_first(ctfp_reader *reader, uint64_t count);
+void ctfp_reader_select_last(ctfp_reader *reader, uint64_t count);
+
+/* Which of several open starts with its key an end belongs to. */
+enum ctfp_pairing {
+    CTFP_PAIR_OLDEST, /* as on a pipelined bus */
+    CTFP_PAIR_LATEST, /* and the earlier ones were never answered */
+};
+
+/*
+ * Names two events whose latency printers are to measure: "START,END", "START,END,KEY" or
+ * "START,END,START_KEY=END_KEY".
+ */
+bool ctfp_reader_pair(ctfp_reader *reader, const char *pair, enum ctfp_pairing pairing);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,49 @@
+/* JSON, for every format that has some. docs/formats.md says how values are written. */
+#ifndef CTFP_OUTPUT_JSON_H
+#define CTFP_OUTPUT_JSON_H
+
+#include <ctfprobe/loss.h>
+
+#include "decode/event.h"
+#include "output/template.h"
+
+/* With its quotes. What is not UTF-8 becomes U+FFFD; "<" is not escaped. */
+void ctfp_out_json_string(struct ctfp_out *out, const char *text, size_t size);
+void ctfp_out_json_text(struct ctfp_out *out, const char *text);
+
+/* `prefix` as it is, and then the number, or null if it is not known or not finite. */
+void ctfp_out_json_count(struct ctfp_out *out, const char *prefix, uint64_t count, bool is_known);
+void ctfp_out_json_real(struct ctfp_out *out, const char *prefix, double value);
+void ctfp_out_json_time(struct ctfp_out *out, const char *prefix, struct ctfp_time time,
+                        bool is_known);
+
+/* One object, with no newline. */
+void ctfp_out_json_loss(struct ctfp_out *out, const struct ctfp_loss *loss);
+
+void ctfp_add_json_string(struct ctfp_builder *builder, const char *text);
+void ctfp_add_json_field(struct ctfp_builder *builder, const struct ctfp_field *field);
+
+/*
+ * Prints `, "context": {...}` if there is any, and then `, "fields": {...}`, and then the text
+ * that it was made with.
+ */
+struct ctfp_json_event {
+    const struct ctfp_step *packet_context; /* may be NULL */
+    const struct ctfp_step *body;
+};
+
+struct ctfp_json_event ctfp_json_event_of(struct ctfp_arena *arena,
+                                          const struct ctfp_event_class *class, const char *ending);
+
+static inline void ctfp_out_json_event(struct ctfp_out *out, const struct ctfp_json_event *json,
+                                       const struct ctfp_event *event)
+{
+    if (json->packet_context)
+        ctfp_template_print(out, json->packet_context, event->origin->packet_context);
+    ctfp_template_print(out, json->body, event->values);
+}
+
+/* `, "stream": 0`, and the instance, run and trust if they are not the usual. Up to 160 bytes. */
+char *ctfp_put_json_origin(char *at, uint64_t stream, const struct ctfp_origin *origin);
+
+#endif

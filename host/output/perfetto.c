@@ -1,0 +1,243 @@
+/* The perfetto format: Trace Event JSON. A run is a process, and an event class is a thread. */
+#include <inttypes.h>
+
+#include "output/format.h"
+#include "output/json.h"
+#include "output/numbers.h"
+#include "output/times.h"
+#include "query/columns.h"
+#include "query/matcher.h"
+
+enum {
+    LOSS_TRACK = 1,
+    FIRST_EVENT_TRACK = 2,
+    COUNTED_ELEMENTS = 4
+};
+
+struct perfetto {
+    int64_t origin; /* viewers keep times in doubles, which a date would leave too coarse */
+    unsigned run;
+    struct ctfp_time now;
+    uint64_t slice_count;
+    struct ctfp_matcher *matchers;
+};
+
+struct counter {
+    struct ctfp_path path;
+    const struct ctfp_step *heading;
+};
+
+struct track {
+    unsigned named_in_run;
+    const struct ctfp_step *heading;
+    struct ctfp_json_event arguments;
+    struct counter *counters;
+    size_t counter_count;
+};
+
+static void begin(struct ctfp_print *print)
+{
+    struct perfetto *state = print->state;
+    const struct ctfp_catalog *catalog = print->catalog;
+    state->origin = state->now.seconds = ctfp_catalog_origin(catalog);
+    state->matchers = ctfp_arena_alloc(&print->arena, catalog->pair_count, sizeof *state->matchers);
+    for (size_t i = 0; i < catalog->pair_count; i++)
+        ctfp_matcher_init(&state->matchers[i], &catalog->pairs[i], &print->arena);
+    ctfp_out_print(&print->out,
+                   "{\"displayTimeUnit\": \"ns\", \"otherData\": {\"origin_seconds\": %" PRId64
+                   "}, \"traceEvents\": [\n",
+                   state->origin);
+}
+
+/* Each entry but the first starts by ending the line before. */
+static const struct ctfp_step *make_heading(struct ctfp_arena *arena, const char *name,
+                                            const char *rest)
+{
+    struct ctfp_builder builder = ctfp_template_start(arena, 0);
+    ctfp_add_text(&builder, ",\n{\"name\": ");
+    ctfp_add_json_string(&builder, name);
+    ctfp_add_text(&builder, rest);
+    return ctfp_template_finish(&builder);
+}
+
+static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *class)
+{
+    struct ctfp_arena *arena = &print->arena;
+    struct track *track = CTFP_NEW(arena, struct track);
+    track->heading = make_heading(arena, class->name, ", \"ph\": \"i\", \"s\": \"t\"");
+    track->arguments = ctfp_json_event_of(arena, class, "}}");
+
+    struct ctfp_columns columns = ctfp_columns_of(arena, class, COUNTED_ELEMENTS);
+    for (const struct ctfp_column *column = columns.items;
+         column && column < columns.items + columns.count; column++) {
+        const struct ctfp_field *field = column->path.field;
+        if (column->path.scope == CTFP_SCOPE_PAYLOAD && field->bits && field->bits <= 64)
+            *CTFP_PUSH(arena, track->counters, track->counter_count) = (struct counter){
+                column->path,
+                make_heading(arena, ctfp_arena_join(arena, class->name, ".", column->name),
+                             ", \"ph\": \"C\"")};
+    }
+    return track;
+}
+
+/* With three decimals. */
+static void out_microseconds(struct ctfp_out *out, const char *prefix, uint64_t seconds,
+                             uint32_t nanoseconds)
+{
+    ctfp_out_text(out, prefix);
+    char *at = ctfp_out_room(out);
+    if (seconds)
+        at = ctfp_put_nine(ctfp_put_unsigned(at, seconds), nanoseconds) - 3;
+    else
+        at = ctfp_put_unsigned(at, nanoseconds / 1000);
+    *ctfp_put_up_to_eight(at, 1000 + nanoseconds % 1000) = '\0';
+    *at = '.'; /* over the leading 1 */
+    out->at = at + 4;
+}
+
+static void out_where(struct ctfp_print *print, size_t track, struct ctfp_time time)
+{
+    const struct perfetto *state = print->state;
+    ctfp_out_json_count(&print->out, ", \"pid\": ", state->run, true);
+    ctfp_out_json_count(&print->out, ", \"tid\": ", track, true);
+    out_microseconds(&print->out, ", \"ts\": ", (uint64_t)time.seconds - (uint64_t)state->origin,
+                     time.nanoseconds);
+}
+
+static void name_track(struct ctfp_print *print, size_t track, const char *name)
+{
+    const struct perfetto *state = print->state;
+    ctfp_out_print(&print->out,
+                   ",\n{\"name\": \"thread_name\", \"ph\": \"M\", \"pid\": %u, \"tid\": %zu, "
+                   "\"args\": {\"name\": ",
+                   state->run, track);
+    ctfp_out_json_text(&print->out, name);
+    ctfp_out_text(&print->out, "}}");
+}
+
+static void enter_run(struct ctfp_print *print, unsigned run)
+{
+    struct perfetto *state = print->state;
+    if (run == state->run)
+        return;
+    ctfp_out_print(&print->out,
+                   "%s{\"name\": \"process_name\", \"ph\": \"M\", \"pid\": %u, "
+                   "\"args\": {\"name\": \"run %u\"}}",
+                   state->run ? ",\n" : "", run, run);
+    state->run = run;
+    state->now = (struct ctfp_time){state->origin, 0};
+    name_track(print, LOSS_TRACK, "lost data");
+}
+
+/* The viewer lays overlapping slices out by itself if they are asynchronous. */
+static void out_slice(struct ctfp_print *print, const struct ctfp_pair *pair,
+                      const struct ctfp_match *match)
+{
+    struct perfetto *state = print->state;
+    struct ctfp_out *out = &print->out;
+    char name[CTFP_CAUSE_SIZE] = "";
+    ctfp_line_add(name, "%s to %s", pair->start, pair->end);
+    state->slice_count++;
+    for (int is_end = 0; is_end < 2; is_end++) {
+        ctfp_out_text(out, ",\n{\"name\": ");
+        ctfp_out_json_text(out, name);
+        ctfp_out_text(out, is_end ? ", \"cat\": \"pair\", \"ph\": \"e\""
+                                  : ", \"cat\": \"pair\", \"ph\": \"b\"");
+        ctfp_out_json_count(out, ", \"id2\": {\"local\": \"", state->slice_count, true);
+        ctfp_out_text(out, "\"}");
+        out_where(print, LOSS_TRACK, is_end ? match->end.time : match->start.time);
+        if (!is_end)
+            ctfp_out_json_count(out,
+                                pair->clock ? ", \"args\": {\"cycles\": " : ", \"args\": {\"ns\": ",
+                                match->latency, true);
+        ctfp_out_text(out, is_end ? "}" : "}}");
+    }
+}
+
+static void out_counter(struct ctfp_print *print, const struct counter *counter,
+                        const struct ctfp_event *event)
+{
+    const struct perfetto *state = print->state;
+    const struct ctfp_field *field = counter->path.field;
+    const uint64_t *values = ctfp_path_follow(&counter->path, event);
+    if (!values || (field->kind == CTFP_FLOAT && !ctfp_float_split(field, values).is_finite))
+        return;
+    ctfp_template_print(&print->out, counter->heading, NULL);
+    out_where(print, FIRST_EVENT_TRACK + event->class->index, state->now);
+    ctfp_out_text(&print->out, ", \"args\": {\"value\": ");
+    if (field->kind == CTFP_FLOAT)
+        ctfp_out_float(&print->out, field, values, true);
+    else
+        ctfp_out_decimal(&print->out, field, values);
+    ctfp_out_text(&print->out, "}}");
+}
+
+static void print_event(struct ctfp_print *print, void *prepared, const struct ctfp_event *event)
+{
+    struct perfetto *state = print->state;
+    struct track *track = prepared;
+    struct ctfp_out *out = &print->out;
+    const struct ctfp_stream_class *stream = event->class->stream;
+    size_t index = FIRST_EVENT_TRACK + event->class->index;
+    enter_run(print, event->origin->run);
+    if (track->named_in_run != state->run)
+        name_track(print, index, event->class->name);
+    track->named_in_run = state->run;
+
+    /* Events with no time are a nanosecond apart. */
+    if (stream->clock)
+        state->now = ctfp_clock_time(stream->clock, event->cycles);
+    else if (++state->now.nanoseconds == CTFP_NS_PER_SECOND)
+        state->now = (struct ctfp_time){state->now.seconds + 1, 0};
+    ctfp_template_print(out, track->heading, NULL);
+    out_where(print, index, state->now);
+    ctfp_out_json_count(out, ", \"args\": {\"cycles\": ", event->cycles, stream->clock);
+    out->at = ctfp_put_json_origin(ctfp_out_room(out), stream->id, event->origin);
+    ctfp_out_json_event(out, &track->arguments, event);
+
+    for (size_t i = 0; i < track->counter_count && event->origin->trust != CTFP_SALVAGED; i++)
+        out_counter(print, &track->counters[i], event);
+    struct ctfp_match match;
+    for (size_t i = 0; i < print->catalog->pair_count; i++)
+        if (ctfp_matcher_event(&state->matchers[i], event, &match))
+            out_slice(print, state->matchers[i].pair, &match);
+}
+
+static void print_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
+{
+    struct perfetto *state = print->state;
+    struct ctfp_out *out = &print->out;
+    enter_run(print, loss->run);
+    for (size_t i = 0; i < print->catalog->pair_count; i++)
+        ctfp_matcher_loss(&state->matchers[i], loss);
+
+    struct ctfp_time from = loss->begin.known ? loss->begin.time
+                            : loss->end.known ? loss->end.time
+                                              : state->now;
+    struct ctfp_time to =
+        loss->end.known && ctfp_time_compare(loss->end.time, from) > 0 ? loss->end.time : from;
+    bool borrows = to.nanoseconds < from.nanoseconds;
+    ctfp_out_print(out, ",\n{\"name\": \"%s\", \"cat\": \"loss\", \"ph\": \"X\"",
+                   ctfp_loss_name(loss->kind));
+    out_where(print, LOSS_TRACK, from);
+    out_microseconds(out, ", \"dur\": ", (uint64_t)to.seconds - (uint64_t)from.seconds - borrows,
+                     to.nanoseconds + borrows * CTFP_NS_PER_SECOND - from.nanoseconds);
+    ctfp_out_text(out, ", \"args\": ");
+    ctfp_out_json_loss(out, loss);
+    ctfp_out_text(out, "}");
+}
+
+static void finish(struct ctfp_print *print)
+{
+    ctfp_out_text(&print->out, "\n]}\n");
+}
+
+const struct ctfp_format ctfp_perfetto_format = {
+    .name = "perfetto",
+    .state_size = sizeof(struct perfetto),
+    .begin = begin,
+    .prepare = prepare,
+    .event = print_event,
+    .loss = print_loss,
+    .finish = finish,
+};

@@ -1,0 +1,70 @@
+/* The two formats that print nothing until the end, and then the statistics. */
+#include "output/stats.h"
+
+#include <errno.h>
+
+#include "output/format.h"
+
+const struct ctfp_percentile ctfp_percentiles[CTFP_PERCENTILES] = {
+    {"p50", 500}, {"p90", 900}, {"p99", 990}, {"p99.9", 999}};
+
+struct summary {
+    struct ctfp_stats *stats;
+};
+
+static struct ctfp_stats *stats_of(const struct ctfp_print *print)
+{
+    return ((const struct summary *)print->state)->stats;
+}
+
+static bool check(struct ctfp_print *print, bool had_memory)
+{
+    if (!had_memory)
+        print->out.error = ENOMEM;
+    return had_memory;
+}
+
+static void begin(struct ctfp_print *print)
+{
+    struct summary *summary = print->state;
+    summary->stats = ctfp_stats_new(print->catalog);
+    check(print, summary->stats);
+}
+
+static void add_event(struct ctfp_print *print, void *prepared, const struct ctfp_event *event)
+{
+    (void)prepared;
+    check(print, ctfp_stats_event(stats_of(print), event));
+}
+
+static void add_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
+{
+    check(print, ctfp_stats_loss(stats_of(print), loss));
+}
+
+static void finish_text(struct ctfp_print *print)
+{
+    if (check(print, ctfp_stats_finish(stats_of(print))))
+        ctfp_out_stats_text(&print->out, stats_of(print));
+}
+
+static void finish_json(struct ctfp_print *print)
+{
+    if (check(print, ctfp_stats_finish(stats_of(print))))
+        ctfp_out_stats_json(&print->out, stats_of(print));
+    ctfp_out_text(&print->out, "\n");
+}
+
+static void release(void *summary)
+{
+    ctfp_stats_free(((struct summary *)summary)->stats);
+}
+
+#define SUMMARY_FORMAT(format_name, finisher)                                                      \
+    {                                                                                              \
+        .name = (format_name), .state_size = sizeof(struct summary), .begin = begin,               \
+        .event = add_event, .loss = add_loss, .finish = (finisher), .release = release,            \
+    }
+
+const struct ctfp_format ctfp_stats_format = SUMMARY_FORMAT("stats", finish_text);
+const struct ctfp_format ctfp_stats_json_format = SUMMARY_FORMAT("stats-json", finish_json);

@@ -1,0 +1,327 @@
+/* The vcd format: for each event class a strobe, a count and a signal for each field. */
+#include <errno.h>
+#include <inttypes.h>
+
+#include "output/digits.h"
+#include "output/vcd_signals.h"
+#include "query/columns.h"
+
+enum {
+    SHOWN_ELEMENTS = 64,
+    STRING_CHARACTERS = 64,
+    MOST_CHARACTERS = 512,
+    COUNT_BITS = 32
+};
+
+#define FINEST_UNIT  UINT64_C(1000000000000000) /* ticks a second */
+#define ROUNDED_UNIT UINT64_C(1000000000000)
+
+/* A wire that goes high, and comes down by itself. */
+struct pulse {
+    struct ctfp_signal signal;
+    bool is_high;
+    uint64_t fall;
+    struct pulse *next; /* that is high */
+};
+
+struct trace_field {
+    struct ctfp_path path;
+    struct ctfp_signal value, label;
+};
+
+struct group {
+    struct pulse fire;
+    struct ctfp_signal count_signal;
+    uint64_t count;
+    struct trace_field *fields;
+    size_t field_count;
+};
+
+struct vcd {
+    uint64_t unit; /* ticks a second */
+    int64_t origin;
+    struct group *groups; /* by class index */
+    struct pulse lost, salvaged, late;
+    struct ctfp_signal run_signal, dropped_signal;
+    uint64_t dropped;
+
+    struct pulse *high;
+    unsigned run;
+    uint64_t run_start; /* in ticks, like all times here */
+    uint64_t now;
+};
+
+/* The coarsest that holds every half cycle exactly. */
+static uint64_t choose_unit(const struct ctfp_catalog *catalog)
+{
+    uint64_t unit = CTFP_NS_PER_SECOND;
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct ctfp_clock *clock = catalog->classes[i]->stream->clock;
+        while (clock && unit <= FINEST_UNIT && unit / 2 % clock->frequency)
+            unit *= 10;
+    }
+    return unit <= FINEST_UNIT ? unit : ROUNDED_UNIT;
+}
+
+static void out_timescale(struct ctfp_out *out, uint64_t unit)
+{
+    static const char *const scales[] = {"1ns", "100ps", "10ps", "1ps", "100fs", "10fs", "1fs"};
+    size_t index = 0;
+    for (; unit > CTFP_NS_PER_SECOND; unit /= 10)
+        index++;
+    ctfp_out_print(out, "$timescale %s $end\n", scales[index]);
+}
+
+static unsigned characters_in(const struct ctfp_field *field)
+{
+    uint64_t count = field->kind == CTFP_TEXT && !field->key ? field->length : STRING_CHARACTERS;
+    if (field->enumeration) {
+        count = 1;
+        for (size_t i = 0; i < field->enumeration->label_count; i++)
+            count = CTFP_MAX(count, strlen(field->enumeration->labels[i]));
+    }
+    return (unsigned)CTFP_MAX(1, CTFP_MIN(count, MOST_CHARACTERS));
+}
+
+static struct trace_field declare_field(struct ctfp_signals *signals,
+                                        const struct ctfp_column *column)
+{
+    const struct ctfp_field *field = column->path.field;
+    struct trace_field traced = {.path = column->path};
+    if (field->kind == CTFP_FLOAT)
+        traced.value = ctfp_vcd_declare(signals, "real", 0, column->name);
+    else if (field->kind == CTFP_INTEGER)
+        traced.value = ctfp_vcd_declare(signals, field->is_signed ? "integer" : "wire", field->bits,
+                                        column->name);
+    else
+        traced.value = ctfp_vcd_declare(signals, "wire", characters_in(field) * 8, column->name);
+    if (field->enumeration)
+        traced.label =
+            ctfp_vcd_declare(signals, "wire", characters_in(field) * 8,
+                             ctfp_arena_join(&signals->print->arena, column->name, "_label", ""));
+    return traced;
+}
+
+/* The fields go first, so that it is they that keep a name like "count". */
+static void declare_group(struct ctfp_signals *signals, struct group *group,
+                          const struct ctfp_event_class *class)
+{
+    struct ctfp_arena *arena = &signals->print->arena;
+    struct ctfp_columns columns = ctfp_columns_of(arena, class, SHOWN_ELEMENTS);
+    ctfp_vcd_open_scope(signals, class->name);
+    for (size_t i = 0; i < columns.count; i++) {
+        struct trace_field field = declare_field(signals, &columns.items[i]);
+        *CTFP_PUSH(arena, group->fields, group->field_count) = field;
+    }
+    group->fire.signal = ctfp_vcd_declare(signals, "wire", 1, "fire");
+    group->count_signal = ctfp_vcd_declare(signals, "wire", COUNT_BITS, "fire_count");
+    ctfp_vcd_close_scope(signals);
+}
+
+static void out_first_values(struct ctfp_print *print)
+{
+    const struct vcd *vcd = print->state;
+    struct ctfp_out *out = &print->out;
+    const struct ctfp_signal *zeros[] = {&vcd->lost.signal, &vcd->salvaged.signal,
+                                         &vcd->late.signal, &vcd->dropped_signal};
+    ctfp_out_text(out, "#0\n$dumpvars\n");
+    for (size_t i = 0; i < CTFP_COUNT(zeros); i++)
+        ctfp_vcd_set(out, zeros[i], 0);
+    ctfp_vcd_set_unknown(out, &vcd->run_signal);
+    for (size_t i = 0; i < print->catalog->count; i++) {
+        const struct group *group = &vcd->groups[i];
+        if (!ctfp_may_appear(print->catalog, i))
+            continue;
+        ctfp_vcd_set(out, &group->fire.signal, 0);
+        ctfp_vcd_set(out, &group->count_signal, 0);
+        for (size_t k = 0; k < group->field_count; k++) {
+            ctfp_vcd_set_unknown(out, &group->fields[k].value);
+            ctfp_vcd_set_unknown(out, &group->fields[k].label);
+        }
+    }
+    ctfp_out_text(out, "$end\n");
+}
+
+static void begin(struct ctfp_print *print)
+{
+    struct vcd *vcd = print->state;
+    const struct ctfp_catalog *catalog = print->catalog;
+    vcd->unit = choose_unit(catalog);
+    vcd->origin = ctfp_catalog_origin(catalog);
+    vcd->groups = ctfp_arena_alloc(&print->arena, catalog->count, sizeof *vcd->groups);
+    ctfp_out_print(&print->out,
+                   "$version ctfprobe $end\n$comment Time 0 is %" PRId64
+                   " s after the clock's origin. $end\n",
+                   vcd->origin);
+    out_timescale(&print->out, vcd->unit);
+
+    struct ctfp_signals signals = {.print = print};
+    ctfp_out_text(&print->out, "$scope module trace $end\n");
+    vcd->lost.signal = ctfp_vcd_declare(&signals, "wire", 1, "lost");
+    vcd->dropped_signal = ctfp_vcd_declare(&signals, "wire", 64, "dropped_events");
+    vcd->salvaged.signal = ctfp_vcd_declare(&signals, "wire", 1, "salvaged");
+    vcd->late.signal = ctfp_vcd_declare(&signals, "wire", 1, "out_of_order");
+    vcd->run_signal = ctfp_vcd_declare(&signals, "wire", 32, "run");
+    for (size_t i = 0; i < catalog->count; i++)
+        if (ctfp_may_appear(catalog, i))
+            declare_group(&signals, &vcd->groups[i], catalog->classes[i]);
+    ctfp_out_text(&print->out, "$upscope $end\n$enddefinitions $end\n");
+    out_first_values(print);
+}
+
+static void out_now(struct ctfp_print *print, uint64_t time)
+{
+    struct vcd *vcd = print->state;
+    if (time <= vcd->now)
+        return;
+    vcd->now = time;
+    print->out.at =
+        CTFP_PUT(ctfp_put_unsigned(CTFP_PUT(ctfp_out_room(&print->out), "#"), time), "\n");
+}
+
+/* Lowers each pulse that is due by `time`, in order. */
+static void lower_until(struct ctfp_print *print, uint64_t time)
+{
+    struct vcd *vcd = print->state;
+    while (vcd->high && vcd->high->fall <= time) {
+        struct pulse *pulse = vcd->high;
+        vcd->high = pulse->next;
+        pulse->is_high = false;
+        out_now(print, pulse->fall);
+        ctfp_vcd_set(&print->out, &pulse->signal, 0);
+    }
+}
+
+static void raise_until(struct ctfp_print *print, struct pulse *pulse, uint64_t fall)
+{
+    struct vcd *vcd = print->state;
+    struct pulse **link = &vcd->high;
+    if (pulse->is_high) {
+        while (*link != pulse)
+            link = &(*link)->next;
+        *link = pulse->next;
+        fall = CTFP_MAX(fall, pulse->fall);
+    } else {
+        ctfp_vcd_set(&print->out, &pulse->signal, 1);
+    }
+    for (link = &vcd->high; *link && (*link)->fall < fall;)
+        link = &(*link)->next;
+    *pulse = (struct pulse){pulse->signal, true, fall, *link};
+    *link = pulse;
+}
+
+/* Viewers count time in 63 bits. */
+static uint64_t ticks_at(struct ctfp_print *print, int64_t seconds, uint64_t fraction)
+{
+    const struct vcd *vcd = print->state;
+    uint64_t ticks;
+    if (__builtin_mul_overflow((uint64_t)seconds - (uint64_t)vcd->origin, vcd->unit, &ticks) ||
+        __builtin_add_overflow(ticks, vcd->run_start + fraction, &ticks) ||
+        ticks > INT64_MAX - 2 * vcd->unit) {
+        print->out.error = EOVERFLOW;
+        return vcd->now;
+    }
+    return ticks;
+}
+
+static void move_to(struct ctfp_print *print, uint64_t time)
+{
+    lower_until(print, time);
+    out_now(print, time);
+}
+
+/* Time cannot go back in a VCD file, so a run starts where the last one ended. */
+static void enter_run(struct ctfp_print *print, unsigned run)
+{
+    struct vcd *vcd = print->state;
+    if (run == vcd->run)
+        return;
+    lower_until(print, UINT64_MAX);
+    vcd->run = run;
+    vcd->run_start = vcd->now;
+    ctfp_vcd_set(&print->out, &vcd->run_signal, run);
+}
+
+static void out_field(struct ctfp_out *out, const struct trace_field *traced,
+                      const uint64_t *values)
+{
+    const struct ctfp_field *field = traced->path.field;
+    if (!values)
+        ctfp_vcd_set_unknown(out, &traced->value);
+    else if (field->kind == CTFP_FLOAT)
+        ctfp_vcd_set_real(out, &traced->value, ctfp_float_to_double(field, values));
+    else if (field->kind == CTFP_INTEGER)
+        ctfp_vcd_set_bits(out, &traced->value, values);
+    else
+        ctfp_vcd_set_text(out, &traced->value, ctfp_text_load(values));
+    if (!field->enumeration)
+        return;
+    size_t index =
+        values ? ctfp_ranges_find(&field->enumeration->ranges, values[0], 0) : CTFP_NO_INDEX;
+    const char *label = index == CTFP_NO_INDEX ? "" : field->enumeration->labels[index];
+    ctfp_vcd_set_text(out, &traced->label, (struct ctfp_text){label, strlen(label)});
+}
+
+static void print_event(struct ctfp_print *print, void *prepared, const struct ctfp_event *event)
+{
+    (void)prepared;
+    struct vcd *vcd = print->state;
+    struct group *group = &vcd->groups[event->class->index];
+    const struct ctfp_clock *clock = event->class->stream->clock;
+    enter_run(print, event->origin->run);
+
+    /* Events with no time are two ticks apart. */
+    int64_t seconds = vcd->origin;
+    uint64_t fraction = clock ? ctfp_clock_fraction(clock, event->cycles, vcd->unit, &seconds) : 0;
+    uint64_t time = clock ? ticks_at(print, seconds, fraction) : vcd->now + 2;
+    move_to(print, time);
+    uint64_t fall = vcd->now + (clock ? CTFP_MAX(vcd->unit / 2 / clock->frequency, 1) : 1);
+    if (time < vcd->now)
+        raise_until(print, &vcd->late, fall);
+    if (event->origin->trust == CTFP_SALVAGED)
+        raise_until(print, &vcd->salvaged, fall);
+
+    /* A second event in one cycle gets an edge of its own, though it has no width. */
+    if (group->fire.is_high) {
+        ctfp_vcd_set(&print->out, &group->fire.signal, 0);
+        ctfp_vcd_set(&print->out, &group->fire.signal, 1);
+    }
+    raise_until(print, &group->fire, fall);
+    for (size_t i = 0; i < group->field_count; i++)
+        out_field(&print->out, &group->fields[i], ctfp_path_follow(&group->fields[i].path, event));
+    ctfp_vcd_set(&print->out, &group->count_signal, ++group->count);
+}
+
+static uint64_t ticks_of_edge(struct ctfp_print *print, const struct ctfp_loss_edge *edge)
+{
+    const struct vcd *vcd = print->state;
+    if (!edge->known)
+        return vcd->now;
+    return ticks_at(print, edge->time.seconds,
+                    edge->time.nanoseconds * (vcd->unit / CTFP_NS_PER_SECOND));
+}
+
+static void print_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
+{
+    struct vcd *vcd = print->state;
+    enter_run(print, loss->run);
+    uint64_t end = ticks_of_edge(print, &loss->end);
+    move_to(print, ticks_of_edge(print, &loss->begin));
+    raise_until(print, &vcd->lost, CTFP_MAX(end, vcd->now + 1));
+    vcd->dropped += loss->events;
+    ctfp_vcd_set(&print->out, &vcd->dropped_signal, vcd->dropped);
+}
+
+static void finish(struct ctfp_print *print)
+{
+    lower_until(print, UINT64_MAX);
+}
+
+const struct ctfp_format ctfp_vcd_format = {
+    .name = "vcd",
+    .state_size = sizeof(struct vcd),
+    .begin = begin,
+    .event = print_event,
+    .loss = print_loss,
+    .finish = finish,
+};

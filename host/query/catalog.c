@@ -1,0 +1,128 @@
+#include "query/catalog.h"
+
+#include <fnmatch.h>
+
+bool ctfp_catalog_match(const struct ctfp_catalog *catalog, const char *glob, bool *fits,
+                        struct ctfp_message *error)
+{
+    struct ctfp_spelling spelling = {.typed = glob};
+    const char *holder = NULL;
+    bool fits_any = false;
+    for (size_t i = 0; i < catalog->count; i++) {
+        const char *name = catalog->classes[i]->name;
+        if (strcmp(glob, name) == 0 || fnmatch(glob, name, 0) == 0)
+            fits[i] = fits_any = true;
+        ctfp_spelling_offer(&spelling, name);
+        holder = !holder && strstr(name, glob) ? name : holder;
+    }
+    if (fits_any)
+        return true;
+    ctfp_fail(error, NULL, "no event is named '%s'", glob);
+    if (spelling.best)
+        return ctfp_hint(error, "did you mean '%s'?", spelling.best);
+    if (holder)
+        return ctfp_hint(error, "did you mean '%s', or '*%s*'?", holder, glob);
+    return ctfp_hint(error, "'ctfprobe check' lists the events of a trace");
+}
+
+/* Cuts `text` at the first `separator`, and returns what follows it or NULL. */
+static char *split(char *text, char separator)
+{
+    char *found = text ? strchr(text, separator) : NULL;
+    if (found)
+        *found++ = '\0';
+    return found;
+}
+
+struct side {
+    const char *glob, *key;
+    bool starts;
+};
+
+static bool find_key(struct ctfp_arena *arena, const struct ctfp_event_class *class,
+                     const char *name, struct ctfp_path *key, struct ctfp_message *error)
+{
+    struct ctfp_spelling spelling = {.typed = name};
+    *key = ctfp_path_find(arena, class, name, &spelling);
+    if (!key->field) {
+        ctfp_fail(error, NULL, "event '%s' has no field '%s' to pair by", class->name, name);
+        return spelling.best ? ctfp_hint(error, "did you mean '%s'?", spelling.best)
+                             : ctfp_hint(error, "if the two differ, write START_KEY=END_KEY");
+    }
+    enum ctfp_field_kind kind = key->field->kind;
+    return kind == CTFP_INTEGER || kind == CTFP_STRING || kind == CTFP_TEXT ||
+           ctfp_fail(error, NULL, "the key '%s' is neither an integer nor text", name);
+}
+
+static bool cast_side(const struct ctfp_catalog *catalog, struct ctfp_arena *arena,
+                      struct side side, struct ctfp_pair_role *roles, struct ctfp_message *error)
+{
+    bool *fits = ctfp_arena_alloc(arena, catalog->count, sizeof *fits);
+    if (!ctfp_catalog_match(catalog, side.glob, fits, error))
+        return false;
+    bool may_appear = false;
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct ctfp_event_class *class = catalog->classes[i];
+        if (!fits[i])
+            continue;
+        if (!class->stream->clock)
+            return ctfp_fail(error, NULL, "event '%s' has no time, so it has no latency",
+                             class->name);
+        if (side.key && !find_key(arena, class, side.key,
+                                  side.starts ? &roles[i].start_key : &roles[i].end_key, error))
+            return false;
+        *(side.starts ? &roles[i].starts : &roles[i].ends) = true;
+        may_appear |= ctfp_may_appear(catalog, i);
+    }
+    return may_appear ||
+           ctfp_fail(error, NULL, "the filters leave out '%s', so it cannot be paired", side.glob);
+}
+
+static const struct ctfp_clock *common_clock(const struct ctfp_catalog *catalog,
+                                             const struct ctfp_pair_role *roles)
+{
+    const struct ctfp_clock *common = NULL;
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct ctfp_clock *clock = catalog->classes[i]->stream->clock;
+        if (!roles[i].starts && !roles[i].ends)
+            continue;
+        if (common && (clock->frequency != common->frequency ||
+                       clock->offset_seconds != common->offset_seconds ||
+                       clock->offset_cycles != common->offset_cycles))
+            return NULL;
+        common = clock;
+    }
+    return common;
+}
+
+bool ctfp_catalog_add_pair(struct ctfp_catalog *catalog, struct ctfp_arena *arena, const char *text,
+                           enum ctfp_pairing pairing, struct ctfp_message *error)
+{
+    char *start = ctfp_arena_text(arena, text, strlen(text));
+    char *end = split(start, ',');
+    char *start_key = split(end, ',');
+    const char *key = start_key ? ctfp_arena_text(arena, start_key, strlen(start_key)) : NULL;
+    const char *end_key = split(start_key, '=');
+    if (!end) {
+        ctfp_fail(error, NULL, "'%s' is not a pair of events", text);
+        return ctfp_hint(error, "write START,END or START,END,KEY");
+    }
+
+    struct ctfp_pair_role *roles = ctfp_arena_alloc(arena, catalog->count, sizeof *roles);
+    if (!cast_side(catalog, arena, (struct side){start, start_key, true}, roles, error) ||
+        !cast_side(catalog, arena, (struct side){end, end_key ? end_key : start_key, false}, roles,
+                   error))
+        return false;
+    *CTFP_PUSH(arena, catalog->pairs, catalog->pair_count) =
+        (struct ctfp_pair){start, end, key, pairing, roles, common_clock(catalog, roles)};
+    return true;
+}
+
+int64_t ctfp_catalog_origin(const struct ctfp_catalog *catalog)
+{
+    int64_t origin = INT64_MAX;
+    for (size_t i = 0; i < catalog->count; i++)
+        if (catalog->classes[i]->stream->clock)
+            origin = CTFP_MIN(origin, catalog->classes[i]->stream->clock->offset_seconds);
+    return origin == INT64_MAX ? 0 : origin;
+}

@@ -1,0 +1,47 @@
+/* What a printer can know before the first event: the classes that may come, and how they pair. */
+#ifndef CTFP_QUERY_CATALOG_H
+#define CTFP_QUERY_CATALOG_H
+
+#include <ctfprobe/query.h>
+
+#include "query/path.h"
+
+/* What one event class is to a pair. */
+struct ctfp_pair_role {
+    bool starts, ends;
+    struct ctfp_path start_key, end_key; /* with no field if the pair has no key */
+};
+
+struct ctfp_pair {
+    const char *start, *end; /* as they were named */
+    const char *key;         /* NULL if there is none */
+    enum ctfp_pairing pairing;
+    const struct ctfp_pair_role *roles; /* by class index */
+    const struct ctfp_clock *clock;     /* NULL unless all its events are on clocks alike */
+};
+
+struct ctfp_catalog {
+    const struct ctfp_event_class *const *classes; /* by index */
+    size_t count;
+    const bool *is_left_out; /* by index: the filters let no such event through; may be NULL */
+    struct ctfp_pair *pairs;
+    size_t pair_count;
+};
+
+static inline bool ctfp_may_appear(const struct ctfp_catalog *catalog, size_t index)
+{
+    return !catalog->is_left_out || !catalog->is_left_out[index];
+}
+
+/* Sets `fits[index]` for each class that the glob names. False sets `error`: it names none. */
+bool ctfp_catalog_match(const struct ctfp_catalog *catalog, const char *glob, bool *fits,
+                        struct ctfp_message *error);
+
+/* Within ctfp_arena_try(). False sets `error`. */
+bool ctfp_catalog_add_pair(struct ctfp_catalog *catalog, struct ctfp_arena *arena, const char *text,
+                           enum ctfp_pairing pairing, struct ctfp_message *error);
+
+/* The whole seconds of the earliest clock offset: formats with short times count from there. */
+int64_t ctfp_catalog_origin(const struct ctfp_catalog *catalog);
+
+#endif

@@ -1,0 +1,124 @@
+/* The range and mean of one field. */
+#include "query/stats.h"
+
+static bool is_text(const struct ctfp_field *field)
+{
+    return field->kind == CTFP_STRING || field->kind == CTFP_TEXT;
+}
+
+static bool takes_words(const struct ctfp_field *field)
+{
+    return field->kind == CTFP_FLOAT || field->bits > 64;
+}
+
+struct ctfp_field_stats *ctfp_field_stats_new(struct ctfp_arena *arena, const char *name,
+                                              const struct ctfp_field *field)
+{
+    struct ctfp_field_stats *stats = CTFP_NEW(arena, struct ctfp_field_stats);
+    *stats = (struct ctfp_field_stats){.name = name,
+                                       .field = field,
+                                       .least = UINT64_MAX,
+                                       .flip = (uint64_t)field->is_signed << 63};
+    if (takes_words(field)) {
+        stats->least_words = ctfp_arena_alloc(arena, ctfp_words_for(field->bits), sizeof(uint64_t));
+        stats->most_words = ctfp_arena_alloc(arena, ctfp_words_for(field->bits), sizeof(uint64_t));
+    }
+    if (field->enumeration)
+        stats->label_counts =
+            ctfp_arena_alloc(arena, field->enumeration->label_count + 1, sizeof(uint64_t));
+    return stats;
+}
+
+static bool same_labels(const struct ctfp_enumeration *a, const struct ctfp_enumeration *b)
+{
+    if (!a || !b || a->label_count != b->label_count || a->ranges.count != b->ranges.count)
+        return a == b;
+    for (size_t i = 0; i < a->ranges.count; i++) {
+        const struct ctfp_range *x = &a->ranges.items[i];
+        const struct ctfp_range *y = &b->ranges.items[i];
+        if (x->low != y->low || x->high != y->high ||
+            strcmp(a->labels[x->index], b->labels[y->index]) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* Whether the values of another class's field mean the same. */
+bool ctfp_field_stats_suit(const struct ctfp_field_stats *stats, const struct ctfp_field *field)
+{
+    const struct ctfp_field *own = stats->field;
+    if (is_text(own) || is_text(field))
+        return is_text(own) && is_text(field);
+    return own->kind == field->kind && own->bits == field->bits &&
+           own->is_signed == field->is_signed && own->exponent_bits == field->exponent_bits &&
+           same_labels(own->enumeration, field->enumeration);
+}
+
+static bool is_below(const struct ctfp_field *field, const uint64_t *a, const uint64_t *b)
+{
+    /* A float is a sign and a magnitude, so two negative ones compare the other way round. */
+    bool a_negative = ctfp_word_bits(a, field->bits - 1, 1);
+    bool b_negative = ctfp_word_bits(b, field->bits - 1, 1);
+    bool has_sign = field->is_signed || field->kind == CTFP_FLOAT;
+    if (has_sign && a_negative != b_negative)
+        return a_negative;
+    for (unsigned i = ctfp_words_for(field->bits); i--;)
+        if (a[i] != b[i])
+            return (a[i] < b[i]) != (field->kind == CTFP_FLOAT && a_negative);
+    return false;
+}
+
+static void add_words(struct ctfp_field_stats *stats, const uint64_t *words)
+{
+    const struct ctfp_field *field = stats->field;
+    size_t count = ctfp_words_for(field->bits);
+    if (field->kind == CTFP_FLOAT && !ctfp_float_split(field, words).is_finite) {
+        stats->not_finite++;
+        return;
+    }
+    if (stats->count == 0 || is_below(field, words, stats->least_words))
+        memcpy(stats->least_words, words, count * sizeof *words);
+    if (stats->count == 0 || is_below(field, stats->most_words, words))
+        memcpy(stats->most_words, words, count * sizeof *words);
+    stats->count++;
+    stats->sum +=
+        field->kind == CTFP_FLOAT
+            ? ctfp_float_to_double(field, words)
+            : ctfp_words_to_double(words, count, field->is_signed && words[count - 1] >> 63);
+}
+
+void ctfp_field_stats_add(struct ctfp_field_stats *stats, const uint64_t *values)
+{
+    const struct ctfp_field *field = stats->field;
+    if (takes_words(field))
+        add_words(stats, values);
+    else
+        ctfp_field_stats_add_word(stats,
+                                  is_text(field) ? ctfp_text_load(values).length : values[0]);
+    if (field->enumeration) {
+        size_t label = ctfp_ranges_find(&field->enumeration->ranges, values[0], 0);
+        stats->label_counts[CTFP_MIN(label, field->enumeration->label_count)]++;
+    }
+}
+
+double ctfp_field_stats_mean(const struct ctfp_field_stats *stats)
+{
+    if (stats->count == 0)
+        return NAN;
+    if (takes_words(stats->field))
+        return stats->sum / (double)stats->count;
+    /* Each flipped value is 2^63 too high. */
+    uint64_t sum[] = {stats->sum_low, stats->sum_high};
+    if (stats->flip)
+        sum[1] -= stats->count / 2 + __builtin_sub_overflow(sum[0], stats->count << 63, &sum[0]);
+    return ctfp_words_to_double(sum, 2, stats->flip && sum[1] >> 63) / (double)stats->count;
+}
+
+const uint64_t *ctfp_field_stats_bound(const struct ctfp_field_stats *stats, bool most,
+                                       uint64_t *word)
+{
+    if (takes_words(stats->field))
+        return most ? stats->most_words : stats->least_words;
+    *word = (most ? stats->most : stats->least) ^ stats->flip;
+    return word;
+}

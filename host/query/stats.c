@@ -1,0 +1,247 @@
+#include "query/stats.h"
+
+#include <stdlib.h>
+
+#include "query/columns.h"
+
+/* Mirrors a field, and leads its values to their statistics. */
+struct route {
+    struct ctfp_field_stats *stats; /* of a number or a text */
+    struct route *children;
+};
+
+struct simple_route {
+    struct ctfp_field_stats *stats;
+    size_t offset;
+};
+
+struct ctfp_class_tally {
+    struct ctfp_class_stats *stats; /* NULL until the class is met */
+    /* Plain integers at fixed places, which is most fields, take a shorter way. */
+    struct simple_route *simple;
+    size_t simple_count;
+    struct ctfp_path *paths;
+    struct route *routes;
+    size_t route_count;
+};
+
+static void build(void *context)
+{
+    struct ctfp_stats *stats = context;
+    const struct ctfp_catalog *catalog = stats->catalog;
+    stats->tallies = ctfp_arena_alloc(&stats->arena, catalog->count, sizeof *stats->tallies);
+    stats->pairs = ctfp_arena_alloc(&stats->arena, catalog->pair_count, sizeof *stats->pairs);
+    for (size_t i = 0; i < catalog->pair_count; i++)
+        ctfp_matcher_init(&stats->pairs[i].matcher, &catalog->pairs[i], &stats->arena);
+}
+
+struct ctfp_stats *ctfp_stats_new(const struct ctfp_catalog *catalog)
+{
+    struct ctfp_stats *stats = calloc(1, sizeof *stats);
+    if (!stats)
+        return NULL;
+    stats->catalog = catalog;
+    if (ctfp_arena_try(&stats->arena, build, stats))
+        return stats;
+    ctfp_stats_free(stats);
+    return NULL;
+}
+
+void ctfp_stats_free(struct ctfp_stats *stats)
+{
+    if (stats)
+        ctfp_arena_free(&stats->arena);
+    free(stats);
+}
+
+/* A namesake of another type gains a mark, so that their values are not mixed. */
+static struct ctfp_field_stats *field_named(struct ctfp_stats *stats,
+                                            struct ctfp_class_stats *class, const char *name,
+                                            const struct ctfp_field *field)
+{
+    struct ctfp_field_stats *found;
+    while ((found = ctfp_map_get(&stats->names, class, name)) &&
+           !ctfp_field_stats_suit(found, field))
+        name = ctfp_arena_join(&stats->arena, name, "'", "");
+    if (found)
+        return found;
+    found = ctfp_field_stats_new(&stats->arena, name, field);
+    ctfp_map_add(&stats->names, &stats->arena, class, name, found);
+    *CTFP_PUSH(&stats->arena, class->fields, class->field_count) = found;
+    return found;
+}
+
+static struct route make_route(struct ctfp_stats *stats, struct ctfp_class_stats *class,
+                               const char *name, const struct ctfp_field *field)
+{
+    if (field->kind != CTFP_STRUCT && field->kind != CTFP_VARIANT && field->kind != CTFP_ARRAY)
+        return (struct route){.stats = field_named(stats, class, name, field)};
+    struct route *children = ctfp_arena_alloc(&stats->arena, field->child_count, sizeof *children);
+    for (size_t i = 0; i < field->child_count; i++) {
+        const struct ctfp_field *child = &field->children[i];
+        if (child->role != CTFP_ROLE_PADDING)
+            children[i] = make_route(
+                stats, class,
+                child->name ? ctfp_arena_join(&stats->arena, name, ".", child->name) : name, child);
+    }
+    return (struct route){.children = children};
+}
+
+static const uint64_t *follow_route(const struct route *route, const struct ctfp_field *field,
+                                    const uint64_t *values)
+{
+    if (route->stats)
+        ctfp_field_stats_add(route->stats, values);
+    if (!route->children)
+        return ctfp_field_skip(field, values);
+    if (field->kind == CTFP_VARIANT)
+        return follow_route(&route->children[*values], &field->children[*values], values + 1);
+    uint64_t rounds = field->kind == CTFP_STRUCT ? 1 : field->key ? *values++ : field->length;
+    for (; rounds; rounds--)
+        for (size_t i = 0; i < field->child_count; i++)
+            values = follow_route(&route->children[i], &field->children[i], values);
+    return values;
+}
+
+struct meeting {
+    struct ctfp_stats *stats;
+    const struct ctfp_event_class *class;
+};
+
+static void meet_class(void *context)
+{
+    const struct meeting *meeting = context;
+    struct ctfp_stats *stats = meeting->stats;
+    struct ctfp_arena *arena = &stats->arena;
+    struct ctfp_class_stats *fresh = CTFP_NEW(arena, struct ctfp_class_stats);
+    fresh->name = meeting->class->name;
+    struct ctfp_class_stats *known = ctfp_map_add(&stats->names, arena, NULL, fresh->name, fresh);
+
+    struct ctfp_columns columns = ctfp_columns_of(arena, meeting->class, 0);
+    struct ctfp_class_tally tally = {
+        .stats = known ? known : fresh,
+        .simple = ctfp_arena_alloc(arena, columns.count, sizeof *tally.simple),
+        .paths = ctfp_arena_alloc(arena, columns.count, sizeof *tally.paths),
+        .routes = ctfp_arena_alloc(arena, columns.count, sizeof *tally.routes),
+    };
+    for (size_t i = 0; i < columns.count; i++) {
+        struct ctfp_path path = columns.items[i].path;
+        const struct ctfp_field *field = path.field;
+        struct route route = make_route(stats, tally.stats, columns.items[i].name, field);
+        if (field->kind == CTFP_INTEGER && field->bits <= 64 && !field->enumeration &&
+            path.offset != CTFP_NO_INDEX) {
+            tally.simple[tally.simple_count++] = (struct simple_route){route.stats, path.offset};
+        } else {
+            tally.paths[tally.route_count] = path;
+            tally.routes[tally.route_count++] = route;
+        }
+    }
+    stats->tallies[meeting->class->index] = tally;
+}
+
+/* The latest event's time is worked out only here, and not for each event. */
+static void close_run(struct ctfp_stats *stats)
+{
+    if (!stats->has_time)
+        return;
+    stats->last.time = ctfp_clock_time(stats->last_clock, stats->last.cycles);
+    struct ctfp_time from = stats->run_start.time;
+    struct ctfp_time to = stats->last.time;
+    if (ctfp_time_compare(to, from) > 0)
+        stats->seconds += (double)((uint64_t)to.seconds - (uint64_t)from.seconds) +
+                          ((double)to.nanoseconds - from.nanoseconds) / CTFP_NS_PER_SECOND;
+}
+
+static void note_time(struct ctfp_stats *stats, const struct ctfp_event *event)
+{
+    if (CTFP_UNLIKELY(event->origin->run != stats->last.run)) {
+        close_run(stats);
+        stats->run_start = stats->last = ctfp_instant_of(event);
+        stats->first = stats->has_time ? stats->first : stats->last;
+        stats->has_time = true;
+        stats->runs++;
+    }
+    stats->last.cycles = event->cycles;
+    stats->last_clock = event->class->stream->clock;
+}
+
+static void note_latency(struct ctfp_pair_stats *pair, const struct ctfp_event *event)
+{
+    struct ctfp_match match;
+    if (!ctfp_matcher_event(&pair->matcher, event, &match))
+        return;
+    if (pair->latencies.count == 0 || match.latency > pair->worst.latency)
+        pair->worst = match;
+    ctfp_histogram_add(&pair->latencies, match.latency);
+}
+
+bool ctfp_stats_event(struct ctfp_stats *stats, const struct ctfp_event *event)
+{
+    const struct ctfp_class_tally *tally = &stats->tallies[event->class->index];
+    if (CTFP_UNLIKELY(!tally->stats) &&
+        !ctfp_arena_try(&stats->arena, meet_class, &(struct meeting){stats, event->class}))
+        return false;
+    stats->events++;
+    stats->salvaged_events += event->origin->trust == CTFP_SALVAGED;
+    tally->stats->count++;
+    tally->stats->bits += event->bits;
+    if (event->class->stream->clock)
+        note_time(stats, event);
+
+    for (size_t i = 0; i < tally->simple_count; i++)
+        ctfp_field_stats_add_word(tally->simple[i].stats, event->values[tally->simple[i].offset]);
+    for (size_t i = 0; i < tally->route_count; i++) {
+        const uint64_t *values = ctfp_path_follow(&tally->paths[i], event);
+        if (values)
+            follow_route(&tally->routes[i], tally->paths[i].field, values);
+    }
+    for (size_t i = 0; i < stats->catalog->pair_count; i++)
+        note_latency(&stats->pairs[i], event);
+    return true;
+}
+
+static void keep_loss_text(void *context)
+{
+    struct ctfp_stats *stats = context;
+    struct ctfp_loss *loss = &stats->losses[stats->loss_count];
+    loss->cause = ctfp_arena_text(&stats->arena, loss->cause, strlen(loss->cause));
+    loss->file = ctfp_arena_text(&stats->arena, loss->file, strlen(loss->file));
+}
+
+static void add(uint64_t *total, uint64_t more)
+{
+    *total += CTFP_MIN(more, UINT64_MAX - *total);
+}
+
+bool ctfp_stats_loss(struct ctfp_stats *stats, const struct ctfp_loss *loss)
+{
+    if (stats->loss_count < CTFP_LISTED_LOSSES) {
+        stats->losses[stats->loss_count] = *loss;
+        if (!ctfp_arena_try(&stats->arena, keep_loss_text, stats))
+            return false;
+    }
+    stats->loss_count++;
+    stats->damaged_places += loss->is_damage;
+    add(&stats->dropped_events, loss->events);
+    add(&stats->lost_packets, loss->packets);
+    add(&stats->skipped_bytes, loss->bytes);
+    for (size_t i = 0; i < stats->catalog->pair_count; i++)
+        ctfp_matcher_loss(&stats->pairs[i].matcher, loss);
+    return true;
+}
+
+static void list_classes(void *context)
+{
+    struct ctfp_stats *stats = context;
+    for (size_t i = 0; i < stats->catalog->count; i++) {
+        struct ctfp_class_stats *class = stats->tallies[i].stats;
+        if (class && !ctfp_map_add(&stats->names, &stats->arena, stats, class->name, class))
+            *CTFP_PUSH(&stats->arena, stats->classes, stats->class_count) = class;
+    }
+}
+
+bool ctfp_stats_finish(struct ctfp_stats *stats)
+{
+    close_run(stats);
+    return ctfp_arena_try(&stats->arena, list_classes, stats);
+}

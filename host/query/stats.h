@@ -1,0 +1,104 @@
+/* Statistics over any number of events, in memory that depends only on the metadata. */
+#ifndef CTFP_QUERY_STATS_H
+#define CTFP_QUERY_STATS_H
+
+#include <math.h>
+
+#include "base/map.h"
+#include "query/histogram.h"
+#include "query/matcher.h"
+
+/* One field, over all the events of a name. The elements of an array count together. */
+struct ctfp_field_stats {
+    uint64_t count;
+    /* An integer of up to 64 bits, with its sign bit flipped if it has one; a text's length. */
+    uint64_t least, most;
+    uint64_t sum_low, sum_high;
+    uint64_t flip;
+    /* A wider integer, or a float: as its values are. NaN and infinity are only counted. */
+    uint64_t *least_words, *most_words;
+    double sum;
+    uint64_t not_finite;
+
+    uint64_t *label_counts; /* for each label, and then for none */
+    const char *name;
+    const struct ctfp_field *field;
+};
+
+/* Classes of one name count together, whatever their stream or trace. */
+struct ctfp_class_stats {
+    const char *name;
+    uint64_t count, bits;
+    struct ctfp_field_stats **fields;
+    size_t field_count;
+};
+
+struct ctfp_pair_stats {
+    struct ctfp_matcher matcher;
+    struct ctfp_match worst;
+    struct ctfp_histogram latencies;
+};
+
+enum {
+    CTFP_LISTED_LOSSES = 1000
+};
+
+struct ctfp_stats {
+    const struct ctfp_catalog *catalog;
+    struct ctfp_arena arena;
+    struct ctfp_map names;
+    struct ctfp_class_tally *tallies; /* by class index */
+
+    uint64_t events, salvaged_events;
+    struct ctfp_class_stats **classes; /* in the order of the metadata, once finished */
+    size_t class_count;
+    struct ctfp_pair_stats *pairs; /* as in the catalog */
+
+    bool has_time;
+    struct ctfp_instant first, last;
+    unsigned runs;
+    double seconds; /* from first to last event, summed over the runs */
+    struct ctfp_instant run_start;
+    const struct ctfp_clock *last_clock;
+
+    uint64_t loss_count, damaged_places, dropped_events, lost_packets, skipped_bytes;
+    struct ctfp_loss losses[CTFP_LISTED_LOSSES]; /* the first of them */
+};
+
+/* NULL if memory is short; the others return false for that. */
+struct ctfp_stats *ctfp_stats_new(const struct ctfp_catalog *catalog);
+void ctfp_stats_free(struct ctfp_stats *stats);
+
+bool ctfp_stats_event(struct ctfp_stats *stats, const struct ctfp_event *event);
+bool ctfp_stats_loss(struct ctfp_stats *stats, const struct ctfp_loss *loss);
+
+/* Call once, before reading the figures. */
+bool ctfp_stats_finish(struct ctfp_stats *stats);
+
+/* NaN if no time has passed. */
+static inline double ctfp_stats_rate(uint64_t count, double seconds)
+{
+    return seconds > 0 ? (double)count / seconds : NAN;
+}
+
+/* field_stats.c. The mean of no values is NaN. */
+struct ctfp_field_stats *ctfp_field_stats_new(struct ctfp_arena *arena, const char *name,
+                                              const struct ctfp_field *field);
+bool ctfp_field_stats_suit(const struct ctfp_field_stats *stats, const struct ctfp_field *field);
+void ctfp_field_stats_add(struct ctfp_field_stats *stats, const uint64_t *values);
+double ctfp_field_stats_mean(const struct ctfp_field_stats *stats);
+
+/* The least or most value, laid out as the field's own are. `word` is room for it. */
+const uint64_t *ctfp_field_stats_bound(const struct ctfp_field_stats *stats, bool most,
+                                       uint64_t *word);
+
+CTFP_INLINE void ctfp_field_stats_add_word(struct ctfp_field_stats *stats, uint64_t value)
+{
+    value ^= stats->flip;
+    stats->count++;
+    stats->least = CTFP_MIN(stats->least, value);
+    stats->most = CTFP_MAX(stats->most, value);
+    stats->sum_high += __builtin_add_overflow(stats->sum_low, value, &stats->sum_low);
+}
+
+#endif

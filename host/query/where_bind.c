@@ -1,0 +1,336 @@
+/* Gives an expression's names their meaning in one class, and finds those that have none in any. */
+#include "query/where.h"
+
+struct binder {
+    struct ctfp_arena *arena;
+    const struct ctfp_event_class *class;
+};
+
+static struct ctfp_term *bind(struct binder *b, struct ctfp_term *parsed, bool must_hold);
+
+static struct ctfp_term *copy_of(struct binder *b, struct ctfp_term *parsed,
+                                 enum ctfp_term_kind kind, enum ctfp_term_type type,
+                                 size_t word_count)
+{
+    struct ctfp_term *term = CTFP_NEW(b->arena, struct ctfp_term);
+    *term = *parsed;
+    term->kind = kind;
+    term->type = type;
+    if (word_count) {
+        term->word_count = word_count;
+        term->words = term->result = ctfp_arena_alloc(b->arena, word_count, sizeof(uint64_t));
+    }
+    parsed->was_bound = true;
+    return term;
+}
+
+static struct ctfp_term *give_up(struct ctfp_term *parsed, const char *trouble)
+{
+    parsed->trouble = trouble;
+    return NULL;
+}
+
+static size_t find_label(const struct ctfp_field *field, struct ctfp_term *parsed)
+{
+    const struct ctfp_enumeration *enumeration = field->enumeration;
+    for (size_t i = 0; enumeration && i < enumeration->label_count; i++) {
+        if (strcmp(enumeration->labels[i], parsed->name) == 0)
+            return i;
+        if (!parsed->spelling.typed)
+            parsed->spelling.typed = parsed->name;
+        ctfp_spelling_offer(&parsed->spelling, enumeration->labels[i]);
+    }
+    return CTFP_NO_INDEX;
+}
+
+/* A label as a number, for masks and for < and >. It must stand for just one. */
+static struct ctfp_term *bind_label(struct binder *b, struct ctfp_term *parsed,
+                                    const struct ctfp_field *field, size_t label)
+{
+    const struct ctfp_ranges *ranges = &field->enumeration->ranges;
+    const struct ctfp_range *only = NULL;
+    for (const struct ctfp_range *range = ranges->items; range < ranges->items + ranges->count;
+         range++) {
+        if (range->index == label && (only || range->low != range->high))
+            return give_up(parsed,
+                           "this label stands for several values, so it takes only == or !=");
+        only = range->index == label ? range : only;
+    }
+    struct ctfp_term *term = copy_of(b, parsed, CTFP_TERM_INTEGER, CTFP_TYPE_INTEGER, 1);
+    term->result[0] = only ? only->low : 0;
+    term->is_negative = ranges->is_signed && term->result[0] >> 63;
+    return term;
+}
+
+/* The one enumeration within `field` that has the label, in `*found`. False if there are more. */
+static bool find_owner(const struct ctfp_field *field, struct ctfp_term *parsed,
+                       const struct ctfp_field **found)
+{
+    if (field && find_label(field, parsed) != CTFP_NO_INDEX) {
+        if (*found && (*found)->enumeration != field->enumeration)
+            return false;
+        *found = field;
+    }
+    for (size_t i = 0; field && i < field->child_count; i++)
+        if (!find_owner(&field->children[i], parsed, found))
+            return false;
+    return true;
+}
+
+static struct ctfp_term *bind_field(struct binder *b, struct ctfp_term *parsed,
+                                    struct ctfp_path path)
+{
+    const struct ctfp_field *field = path.field;
+    if (field->kind == CTFP_ARRAY)
+        return give_up(parsed, "this is an array: name an element, as in 'data[0]'");
+    if (field->kind == CTFP_STRUCT || field->kind == CTFP_VARIANT)
+        return give_up(parsed, "this holds several fields: name one, as in 'header.kind'");
+    struct ctfp_term *term = copy_of(b, parsed, CTFP_TERM_NAME,
+                                     field->kind == CTFP_INTEGER ? CTFP_TYPE_INTEGER
+                                     : field->kind == CTFP_FLOAT ? CTFP_TYPE_REAL
+                                                                 : CTFP_TYPE_TEXT,
+                                     0);
+    term->path = path;
+    term->word_count = ctfp_words_for(field->bits);
+    return term;
+}
+
+static struct ctfp_term *bind_name(struct binder *b, struct ctfp_term *parsed)
+{
+    /* Of "a.b" it is the last part that is compared with the names that there are. */
+    const char *dot = strrchr(parsed->name, '.');
+    parsed->spelling.typed = dot ? dot + 1 : parsed->name;
+    struct ctfp_path path = ctfp_path_find(b->arena, b->class, parsed->name, &parsed->spelling);
+    if (path.field)
+        return bind_field(b, parsed, path);
+
+    const struct ctfp_field *owner = NULL;
+    for (int scope = 0; scope <= CTFP_SCOPE_PAYLOAD; scope++)
+        if (!find_owner(ctfp_scope_of(b->class, (enum ctfp_scope)scope), parsed, &owner))
+            return give_up(parsed, "several fields have this label: compare it with one of them");
+    return owner ? bind_label(b, parsed, owner, find_label(owner, parsed)) : NULL;
+}
+
+/* Beside an enumeration, a word or a string is first of all one of its labels. */
+static size_t label_beside(const struct ctfp_term *field, struct ctfp_term *parsed)
+{
+    bool is_word = parsed->kind == CTFP_TERM_NAME || parsed->kind == CTFP_TERM_TEXT;
+    return field && field->kind == CTFP_TERM_NAME && is_word ? find_label(field->path.field, parsed)
+                                                             : CTFP_NO_INDEX;
+}
+
+static struct ctfp_term *bind_label_test(struct binder *b, struct ctfp_term *parsed,
+                                         struct ctfp_term *field, size_t label)
+{
+    struct ctfp_term *test = copy_of(b, parsed, CTFP_TERM_HAS_LABEL, CTFP_TYPE_INTEGER, 1);
+    test->left = field;
+    test->right = NULL;
+    test->label = label;
+    if (parsed->kind == CTFP_TERM_EQUAL)
+        return test;
+    struct ctfp_term *opposite = copy_of(b, parsed, CTFP_TERM_NOT, CTFP_TYPE_INTEGER, 1);
+    opposite->left = test;
+    opposite->right = NULL;
+    return opposite;
+}
+
+static bool is_enumeration(const struct ctfp_term *term)
+{
+    return term && term->kind == CTFP_TERM_NAME && term->path.field->enumeration;
+}
+
+/* A word that is no label of the enumeration beside it may be a field, but not another's label. */
+static struct ctfp_term *bind_beside(struct binder *b, struct ctfp_term *parsed,
+                                     const struct ctfp_term *other)
+{
+    size_t label = label_beside(other, parsed);
+    if (label != CTFP_NO_INDEX)
+        return bind_label(b, parsed, other->path.field, label);
+    bool is_stray = parsed->kind == CTFP_TERM_TEXT ||
+                    (parsed->kind == CTFP_TERM_NAME &&
+                     !ctfp_path_find(b->arena, b->class, parsed->name, NULL).field);
+    if (is_enumeration(other) && is_stray)
+        return give_up(parsed, "the field beside it has no such label");
+    return bind(b, parsed, false);
+}
+
+/* So that a 32-bit field can equal 0.1. */
+static void round_like(struct ctfp_term *constant, const struct ctfp_term *field)
+{
+    if (constant->kind == CTFP_TERM_REAL && field->kind == CTFP_TERM_NAME &&
+        field->path.field->exponent_bits == 8 && field->path.field->bits == 32 &&
+        constant->real < 3e38 && constant->real > -3e38)
+        constant->real = (float)constant->real;
+}
+
+static size_t result_words(const struct ctfp_term *parsed, const struct ctfp_term *left,
+                           const struct ctfp_term *right)
+{
+    if (ctfp_term_compares(parsed))
+        return 1;
+    if (parsed->kind == CTFP_TERM_SHIFT_LEFT) {
+        bool is_short = right->kind == CTFP_TERM_INTEGER && right->words[0] < 64;
+        return left->word_count + (is_short ? 1 : CTFP_LONGEST_SHIFT / 64 + 1);
+    }
+    return CTFP_MAX(left->word_count, right->word_count) + (parsed->kind >= CTFP_TERM_ADD);
+}
+
+static struct ctfp_term *bind_infix(struct binder *b, struct ctfp_term *parsed)
+{
+    /* The side that is a field goes first, so that the other can be read in its light. */
+    bool left_is_field = parsed->left->kind == CTFP_TERM_NAME &&
+                         ctfp_path_find(b->arena, b->class, parsed->left->name, NULL).field;
+    bool right_first = !left_is_field && parsed->right->kind == CTFP_TERM_NAME;
+    struct ctfp_term *later = right_first ? parsed->left : parsed->right;
+    struct ctfp_term *first = bind(b, right_first ? parsed->right : parsed->left, false);
+
+    size_t label = label_beside(first, later);
+    if (label != CTFP_NO_INDEX &&
+        (parsed->kind == CTFP_TERM_EQUAL || parsed->kind == CTFP_TERM_UNEQUAL)) {
+        later->was_bound = true;
+        return bind_label_test(b, parsed, first, label);
+    }
+    /* With nothing beside it, a mistyped label in quotes would pass for good text. */
+    if (!first && later->kind == CTFP_TERM_TEXT)
+        return NULL;
+    struct ctfp_term *second = bind_beside(b, later, first);
+    if (!first || !second)
+        return NULL;
+    struct ctfp_term *left = right_first ? second : first;
+    struct ctfp_term *right = right_first ? first : second;
+
+    if ((left->type == CTFP_TYPE_TEXT) != (right->type == CTFP_TYPE_TEXT))
+        return give_up(parsed, "text and a number do not go together");
+    if (!ctfp_term_compares(parsed) &&
+        (left->type != CTFP_TYPE_INTEGER || right->type != CTFP_TYPE_INTEGER))
+        return give_up(parsed, "this works only on integers");
+    round_like(left, right);
+    round_like(right, left);
+    struct ctfp_term *term =
+        copy_of(b, parsed, parsed->kind, CTFP_TYPE_INTEGER, result_words(parsed, left, right));
+    term->left = left;
+    term->right = right;
+    return term;
+}
+
+static struct ctfp_term *bind_condition(struct binder *b, struct ctfp_term *parsed, bool must_hold)
+{
+    struct ctfp_term *term = bind(b, parsed, must_hold);
+    if (term && term->type != CTFP_TYPE_INTEGER) {
+        parsed->was_bound = false;
+        return give_up(parsed, "this is not true or false: compare it with something");
+    }
+    return term;
+}
+
+/* If the whole `must_hold`, an && that lacks a side is as good as absent. */
+static struct ctfp_term *bind_logic(struct binder *b, struct ctfp_term *parsed, bool must_hold)
+{
+    struct ctfp_term *left = bind_condition(b, parsed->left, must_hold);
+    struct ctfp_term *right = bind_condition(b, parsed->right, must_hold);
+    if (parsed->kind == CTFP_TERM_AND && must_hold ? !left || !right : !left && !right)
+        return NULL;
+    struct ctfp_term *term = copy_of(b, parsed, parsed->kind, CTFP_TYPE_INTEGER, 1);
+    term->left = left;
+    term->right = right;
+    return term;
+}
+
+static struct ctfp_term *bind_prefix(struct binder *b, struct ctfp_term *parsed)
+{
+    struct ctfp_term *operand = parsed->kind == CTFP_TERM_NOT
+                                    ? bind_condition(b, parsed->left, false)
+                                    : bind(b, parsed->left, false);
+    if (!operand)
+        return NULL;
+    if (parsed->kind == CTFP_TERM_NEGATE && operand->kind == CTFP_TERM_REAL) {
+        operand->real = -operand->real;
+        parsed->was_bound = true;
+        return operand;
+    }
+    if (operand->type != CTFP_TYPE_INTEGER)
+        return give_up(parsed, "this works only on integers");
+    struct ctfp_term *term = copy_of(b, parsed, parsed->kind, CTFP_TYPE_INTEGER,
+                                     parsed->kind == CTFP_TERM_NOT ? 1 : operand->word_count + 1);
+    term->left = operand;
+    return term;
+}
+
+static struct ctfp_term *bind(struct binder *b, struct ctfp_term *parsed, bool must_hold)
+{
+    struct ctfp_term *term;
+    switch (parsed->kind) {
+    case CTFP_TERM_INTEGER:
+        return copy_of(b, parsed, parsed->kind, CTFP_TYPE_INTEGER, 0);
+    case CTFP_TERM_REAL:
+        return copy_of(b, parsed, parsed->kind, CTFP_TYPE_REAL, 0);
+    case CTFP_TERM_TEXT:
+        return copy_of(b, parsed, parsed->kind, CTFP_TYPE_TEXT, 0);
+    case CTFP_TERM_NAME:
+        return bind_name(b, parsed);
+    case CTFP_TERM_CYCLES:
+        return b->class->stream->clock ? copy_of(b, parsed, parsed->kind, CTFP_TYPE_INTEGER, 1)
+                                       : give_up(parsed, "the trace has no clock");
+    case CTFP_TERM_STREAM:
+        term = copy_of(b, parsed, CTFP_TERM_INTEGER, CTFP_TYPE_INTEGER, 1);
+        term->result[0] = b->class->stream->id;
+        return term;
+    case CTFP_TERM_EVENT_NAME:
+        term = copy_of(b, parsed, CTFP_TERM_TEXT, CTFP_TYPE_TEXT, 0);
+        term->text = (struct ctfp_text){b->class->name, strlen(b->class->name)};
+        return term;
+    case CTFP_TERM_OR:
+    case CTFP_TERM_AND:
+        return bind_logic(b, parsed, must_hold);
+    default:
+        return parsed->right ? bind_infix(b, parsed) : bind_prefix(b, parsed);
+    }
+}
+
+/* A string beside $name is an event's name, and can be mistyped like any other. */
+static bool check_event_name(const struct ctfp_term *parsed, const struct ctfp_catalog *catalog,
+                             struct ctfp_message *error)
+{
+    bool is_left = parsed->left->kind == CTFP_TERM_EVENT_NAME;
+    const struct ctfp_term *text = is_left ? parsed->right : parsed->left;
+    if (text->kind != CTFP_TERM_TEXT || (!is_left && parsed->right->kind != CTFP_TERM_EVENT_NAME))
+        return true;
+    struct ctfp_spelling spelling = {.typed = text->name};
+    for (size_t i = 0; i < catalog->count; i++) {
+        if (strcmp(catalog->classes[i]->name, text->name) == 0)
+            return true;
+        ctfp_spelling_offer(&spelling, catalog->classes[i]->name);
+    }
+    ctfp_fail_at(error, text->place, "no event is named '%s'", text->name);
+    return spelling.best && ctfp_hint(error, "did you mean '%s'?", spelling.best);
+}
+
+/* Blames the innermost term that made sense in no class. */
+static bool check_bound(const struct ctfp_term *parsed, const struct ctfp_catalog *catalog,
+                        struct ctfp_message *error)
+{
+    if ((parsed->left && !check_bound(parsed->left, catalog, error)) ||
+        (parsed->right && !check_bound(parsed->right, catalog, error)))
+        return false;
+    if (parsed->was_bound)
+        return (parsed->kind != CTFP_TERM_EQUAL && parsed->kind != CTFP_TERM_UNEQUAL) ||
+               check_event_name(parsed, catalog, error);
+    if (parsed->trouble)
+        ctfp_fail_at(error, parsed->place, "%s", parsed->trouble);
+    else if (parsed->name)
+        ctfp_fail_at(error, parsed->place, "no %sevent has a field or a label '%s'",
+                     catalog->is_left_out ? "chosen " : "", parsed->name);
+    else
+        ctfp_fail_at(error, parsed->place, "no one event has the fields of both sides");
+    return parsed->spelling.best && ctfp_hint(error, "did you mean '%s'?", parsed->spelling.best);
+}
+
+bool ctfp_where_bind(struct ctfp_arena *arena, struct ctfp_term *parsed,
+                     const struct ctfp_catalog *catalog, struct ctfp_term **bound,
+                     struct ctfp_message *error)
+{
+    for (size_t i = 0; i < catalog->count; i++)
+        if (ctfp_may_appear(catalog, i))
+            bound[i] = bind_condition(&(struct binder){arena, catalog->classes[i]}, parsed, true);
+    return check_bound(parsed, catalog, error);
+}

@@ -1,0 +1,123 @@
+/* The calls of <ctfprobe/query.h>. */
+#include "trace/reader.h"
+
+static bool may_select(ctfp_reader *reader)
+{
+    if (reader->has_started && !reader->has_failed)
+        reader->has_failed = !ctfp_fail(&reader->error, NULL, "filters must be set before reading");
+    ctfp_reader_seal(reader);
+    return !reader->has_failed;
+}
+
+static bool check_clocks(ctfp_reader *reader)
+{
+    size_t timed = 0;
+    for (size_t i = 0; i < reader->catalog.count; i++)
+        timed += reader->catalog.classes[i]->stream->clock != NULL;
+    if (timed == 0 && reader->catalog.count)
+        return ctfp_fail(&reader->error, NULL, "the events have no times to choose by");
+    if (timed < reader->catalog.count)
+        ctfp_tell(&reader->settings.listener, CTFP_WARNING, ctfp_whole_file(NULL), NULL,
+                  "some streams have no clock, so a range of time leaves all their events out");
+    return true;
+}
+
+bool ctfp_reader_select_range(ctfp_reader *reader, const struct ctfp_moment *begin,
+                              const struct ctfp_moment *end)
+{
+    static const struct ctfp_moment none;
+    reader->has_failed = !may_select(reader) || ((begin || end) && !check_clocks(reader));
+    if (!reader->has_failed)
+        reader->settings.range =
+            (struct ctfp_time_range){begin, end, begin ? *begin : none, end ? *end : none};
+    return !reader->has_failed;
+}
+
+bool ctfp_reader_seek(ctfp_reader *reader, const struct ctfp_moment *begin)
+{
+    for (size_t i = 0; i < reader->inputs.order_count && reader->has_started && !reader->has_failed;
+         i++)
+        if (reader->inputs.orders[i].is_pipe)
+            reader->has_failed = !ctfp_fail(&reader->error, reader->inputs.orders[i].files[0],
+                                            "a pipe cannot be read again");
+    ctfp_reader_rewind(reader);
+    struct ctfp_time_range range = reader->settings.range;
+    return ctfp_reader_select_range(reader, begin, range.has_end ? &range.end : NULL);
+}
+
+struct request {
+    ctfp_reader *reader;
+    enum {
+        GLOB,
+        WHERE,
+        PAIR
+    } kind;
+    const char *text;
+    enum ctfp_pairing pairing;
+    bool good;
+};
+
+static void compile(void *context)
+{
+    struct request *request = context;
+    ctfp_reader *reader = request->reader;
+    struct ctfp_arena *arena = &reader->inputs.arena;
+    if (request->kind == PAIR)
+        request->good = ctfp_catalog_add_pair(&reader->catalog, arena, request->text,
+                                              request->pairing, &reader->error);
+    else if (request->kind == GLOB && reader->sieve.expression_count)
+        ctfp_fail(&reader->error, NULL, "globs must be given before expressions");
+    else
+        request->good = (request->kind == GLOB ? ctfp_sieve_add_glob : ctfp_sieve_add_where)(
+            &reader->sieve, arena, &reader->catalog, request->text, &reader->error);
+    reader->sieve.is_active |= request->kind != PAIR;
+}
+
+static bool submit(struct request request)
+{
+    ctfp_reader *reader = request.reader;
+    if (may_select(reader) && !ctfp_arena_try(&reader->inputs.arena, compile, &request))
+        ctfp_fail_memory(&reader->error);
+    reader->has_failed = !request.good;
+    return request.good;
+}
+
+bool ctfp_reader_select_events(ctfp_reader *reader, const char *glob)
+{
+    return submit((struct request){.reader = reader, .kind = GLOB, .text = glob});
+}
+
+bool ctfp_reader_select_where(ctfp_reader *reader, const char *expression)
+{
+    return submit((struct request){.reader = reader, .kind = WHERE, .text = expression});
+}
+
+bool ctfp_reader_pair(ctfp_reader *reader, const char *pair, enum ctfp_pairing pairing)
+{
+    return submit(
+        (struct request){.reader = reader, .kind = PAIR, .text = pair, .pairing = pairing});
+}
+
+void ctfp_reader_select_context(ctfp_reader *reader, uint64_t before, uint64_t after)
+{
+    if (!may_select(reader))
+        return;
+    reader->sieve.before = before;
+    reader->sieve.after = after;
+}
+
+void ctfp_reader_select_first(ctfp_reader *reader, uint64_t count)
+{
+    if (!may_select(reader))
+        return;
+    reader->sieve.is_active = reader->sieve.has_first = true;
+    reader->sieve.first = count;
+}
+
+void ctfp_reader_select_last(ctfp_reader *reader, uint64_t count)
+{
+    if (!may_select(reader))
+        return;
+    reader->sieve.is_active = reader->sieve.has_last = true;
+    reader->sieve.last = count;
+}
