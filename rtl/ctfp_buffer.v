@@ -4,6 +4,7 @@
 // it over. The reader reads the oldest packet while `available` is high, and pulses `free` with
 // its last read. `read_word` follows a cycle after `read`.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_buffer #(
     parameter WORD_ADDRESS_BITS = 9,  // a slot has 2^WORD_ADDRESS_BITS words of 16 bits

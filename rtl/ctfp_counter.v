@@ -4,6 +4,7 @@
 // Only the low four bits move often. Each 16-bit segment above them has the 15 steps until the
 // next carry in which to learn whether that carry will reach it.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_counter #(
     parameter WIDTH = 64  // bits in the count; more than 4

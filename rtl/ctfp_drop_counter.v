@@ -5,6 +5,7 @@
 // The sum is a pipeline: how many, then the low bits, then the high bits. The pulse travels
 // beside it, so both halves are copied as of the same cycle.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_drop_counter #(
     parameter SOURCES = 1  // events that can be dropped in one cycle

@@ -2,6 +2,7 @@
 // never refuses one. The sequencer starts one writer at a time; the others give zeros, and the
 // chunk is the OR of them all.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_encoder #(
     // As in ctfp_probe

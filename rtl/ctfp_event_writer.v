@@ -5,6 +5,7 @@
 // The header is `struct ctfprobe_event_header` in metadata/probe.tsdl. Its timestamp is left as
 // zeros for ctfp_encoder to fill in, once for all sources.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_event_writer #(
     parameter [31:0] ID           = 0,  // of the event class

@@ -4,6 +4,7 @@
 //
 //   address -> word from the buffer -> byte -> byte or CRC
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_framer #(
     parameter WORD_ADDRESS_BITS = 9  // a packet has at most 2^WORD_ADDRESS_BITS words

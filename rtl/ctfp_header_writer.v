@@ -5,6 +5,7 @@
 // packer, writes all the other fields now that they are known, and pulses `commit`. That leaves
 // the packer at timestamp_begin, ready for the next packet. Both times are `head_time`.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_header_writer #(
     parameter [127:0] UUID        = 0,  // of the trace, as it is written in the metadata

@@ -13,6 +13,7 @@
 // `flush`, and whenever the bits of the time above WINDOW_BITS change. That is both the timeout
 // and what keeps 27-bit timestamps exact: a packet's events share the high bits of its beginning.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_intake #(
     parameter SOURCES      = 1,  // strobes

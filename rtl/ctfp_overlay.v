@@ -2,6 +2,7 @@
 // of a row as its widest member. `clash` is high in a cycle in which two of one group fire, and
 // `row` is then of no use. A source that is alone in its group goes straight through.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_overlay #(
     // As in ctfp_probe

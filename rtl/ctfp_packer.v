@@ -9,6 +9,7 @@
 // Rotated, a chunk's bits at and above the position belong to the current word, and those below
 // it to the next. A word is written again for each chunk that adds to it.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_packer #(
     parameter WORD_ADDRESS_BITS = 9,   // a packet has room for 2^WORD_ADDRESS_BITS words

@@ -4,6 +4,7 @@
 //          rows        rows          chunks       words        words        bytes
 //   intake ----> queue ----> encoder -----> packer ----> buffer ----> framer ----> skid
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_pipeline #(
     // As in ctfp_encoder

@@ -5,6 +5,7 @@
 // counts what it has to drop. Payloads lie side by side with source 0 lowest, and within one the
 // metadata's first field is lowest. Lists of parameters also have source 0 lowest.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_probe #(
     // How many strobes. The events of one cycle are recorded in the order of their sources.

@@ -6,6 +6,7 @@
 //
 // `empty` and `last_place` count the head. They follow a push at once and a retirement late.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_queue #(
     parameter WIDTH        = 1,  // bits in a row

@@ -9,6 +9,7 @@
 // The row retires with the first job that leaves none of its events unwritten, which is why a
 // marker opens a packet or closes one, and does nothing more.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_sequencer #(
     parameter SOURCES = 1  // strobes

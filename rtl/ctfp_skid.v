@@ -1,6 +1,7 @@
 // A valid/ready register stage that moves a word every cycle. Every output comes straight from a
 // register, so neither side's timing depends on the other's.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_skid #(
     parameter WIDTH = 8  // bits in a word

@@ -2,6 +2,7 @@
 // `step` is high in turn while that word is read, and `word` has it a cycle later. At other times
 // `word` is zero, so slicers combine with an OR.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_slicer #(
     parameter WORDS = 2  // in the value; at least 2

@@ -1,6 +1,7 @@
 // Turns Verilog strings into the bytes of a text field. Verilog has the first character highest,
 // and pads a short string with NULs in front. A trace has it lowest, and the NULs behind.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_text #(
     parameter LENGTH = 1,  // characters in a string

@@ -99,6 +99,7 @@ void ctfp_gen_print_module(struct ctfp_design *design, struct ctfp_page *page)
                "decodes its bytes.\n"
                "// A simulation with CTFP_SINK defined also writes them to the file %s.ctf.\n"
                "`default_nettype none\n"
+               "// verilator lint_off TIMESCALEMOD\n"
                "\nmodule %s #(\n"
                "    parameter INSTANCE_ID = 0  // 0 to 255: each instance needs its own\n"
                ") (\n"

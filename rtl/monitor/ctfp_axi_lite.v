@@ -4,6 +4,7 @@
 // A write's address and data travel apart and in either order, so each has a queue of its own, and
 // the response takes the oldest of both.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_axi_lite #(
     parameter ADDRESS_BITS = 32,

@@ -1,6 +1,7 @@
 // Watches a value, such as the state of a state machine. The outputs are the events of
 // ctfp_change.tsdl: the value in the first cycle after reset, and each change from then on.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_change #(
     parameter VALUE_BITS = 8

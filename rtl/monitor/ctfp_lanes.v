@@ -1,5 +1,6 @@
 // Clears the bytes of `data` that are not selected: a bus leaves them undefined.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_lanes #(
     parameter BITS = 32

@@ -6,6 +6,7 @@
 // no harm, such as spare RAM. Raise `write` for the one cycle in which a write is taken. The
 // outputs are the event of ctfp_log.tsdl.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_log #(
     parameter        ADDRESS_BITS = 32,

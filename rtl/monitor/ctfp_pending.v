@@ -7,6 +7,7 @@
 // If more than DEPTH wait, the oldest are forgotten but still counted, so that later responses
 // meet the right requests. `known` is low for one that was forgotten.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_pending #(
     parameter WIDTH = 1,  // bits of a request
@@ -29,36 +30,47 @@ module ctfp_pending #(
     localparam SLOT_BITS = DEPTH > 2 ? $clog2(DEPTH) : 1;
     localparam SLOTS = 1 << SLOT_BITS;
 
-    function [15:0] older(input [15:0] cycles);
-        older = &cycles ? cycles : cycles + 1'b1;
-    endfunction
-
     reg [WIDTH-1:0] requests[0:SLOTS-1];
-    reg [16*SLOTS-1:0] ages;
-    reg [15:0] waited;  // by the request on offer
     reg [SLOT_BITS-1:0] newest_slot, oldest_slot;
 
+    // An age is the time since a stamp, unless `now` has come all the way round to that stamp.
+    reg [15:0] now, held_stamp;
+    reg [16*SLOTS-1:0] stamps;
+    reg [SLOTS-1:0] lapped, was_lapped;
+    reg held, held_was_lapped;  // the request on offer was on offer in the last cycle too
+
     wire push = valid && ready;
+    wire [15:0] offer_stamp = held ? held_stamp : now;
+    wire offer_lapped = held && (held_was_lapped || held_stamp == now);
+
+    integer i;
+    always @* for (i = 0; i < SLOTS; i = i + 1) lapped[i] = was_lapped[i] || stamps[16*i+:16] == now;
+
+    wire [15:0] oldest_stamp = level == 0 ? offer_stamp : stamps[16*oldest_slot+:16];
+    wire oldest_lapped = level == 0 ? offer_lapped : lapped[oldest_slot];
 
     assign any    = level != 0 || push;
     assign known  = any && level <= SLOTS;
     assign oldest = level == 0 ? request : requests[oldest_slot];
-    assign age    = level == 0 ? waited : ages[16*oldest_slot+:16];
+    assign age    = oldest_lapped ? 16'hFFFF : now - oldest_stamp;
 
-    integer i;
-
+    integer k;
     always @(posedge clk) begin
-        waited <= valid && !ready ? older(waited) : 0;
-        for (i = 0; i < SLOTS; i = i + 1)
-            ages[16*i+:16] <=
-                older(push && newest_slot == i[SLOT_BITS-1:0] ? waited : ages[16*i+:16]);
+        now             <= now + 1'b1;
+        held            <= valid && !ready;
+        held_stamp      <= offer_stamp;
+        held_was_lapped <= offer_lapped;
+        was_lapped      <= lapped;
+        for (k = 0; k < SLOTS; k = k + 1)
+            if (push && newest_slot == k[SLOT_BITS-1:0])
+                {was_lapped[k], stamps[16*k+:16]} <= {offer_lapped, offer_stamp};
         if (push) begin
             requests[newest_slot] <= request;
             newest_slot           <= newest_slot + 1'b1;
         end
         if (pop) oldest_slot <= oldest_slot + 1'b1;
-        if (push != pop) level <= pop ? level - 1'b1 : level + 1'b1;
-        if (clear) {waited, newest_slot, oldest_slot, level} <= 0;
+        if (push != pop) level <= level + {{15{pop}}, 1'b1};
+        if (clear) {now, held, newest_slot, oldest_slot, level} <= 0;
     end
 endmodule
 

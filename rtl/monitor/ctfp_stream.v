@@ -2,6 +2,7 @@
 // each cycle with `valid` and `ready` high. If the stream has no `last`, connect 1 to record each
 // beat as a frame, or 0 to record only stalls. The outputs are the events of ctfp_stream.tsdl.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_stream #(
     parameter DATA_BITS  = 8,

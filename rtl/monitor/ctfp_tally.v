@@ -1,6 +1,7 @@
 // Counts the cycles with `step` high, and stops at all ones. `count` includes the present cycle.
 // After a cycle with `restart` high, it counts from 0 again.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_tally #(
     parameter BITS = 16

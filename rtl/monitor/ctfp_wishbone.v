@@ -2,6 +2,7 @@
 // the signal of that name, and any that the bus lacks to 0 (`sel` to all ones). The outputs are the
 // events of ctfp_wishbone.tsdl.
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 
 module ctfp_wishbone #(
     parameter ADDRESS_BITS = 32,

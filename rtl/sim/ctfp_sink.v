@@ -15,6 +15,7 @@
 `ifdef CTFP_SINK
 `begin_keywords "1800-2005"
 `default_nettype none
+// verilator lint_off TIMESCALEMOD
 // verilator lint_off BLKSEQ
 // verilator lint_off WIDTH
 

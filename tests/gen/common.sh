@@ -39,11 +39,12 @@ decode() {
         fail "ctfprobe refuses $1: $(cat warnings)"
     tr -d '"' <json-lines | sed -E \
         -e 's/^\{loss: events_discarded, .*events: ([0-9]+).*/lost \1/' \
+        -e 's/\{value: [-0-9]+, label: ([^}]*)\}/\1/g' \
         -e 's/^\{name: ([^,]*), cycles: ([0-9]+), .*, fields: (.*)\}$/\2 \1 \3/' >decoded
 }
 
 # hold STREAM LOG: each event of the log is decoded exactly, or is counted as lost in its place.
-# babeltrace2 reads the same.
+# The packets keep to the wire format, and babeltrace2 reads the same.
 hold() {
     decode "$1"
     awk -v expected="$2" '
@@ -53,6 +54,8 @@ hold() {
         $0 != (wanted = offered()) { refuse("decoded " $0 "\ndriven  " wanted) }
         END { if (!failed && (wanted = offered()) != "nothing") refuse("missing " wanted) }
     ' decoded >&2 || fail "$1 is not what was driven"
+
+    expect-trace "$1" "$2" >packets || fail "$1 breaks a rule of the wire format"
 
     rm -rf trace
     mkdir trace
@@ -69,4 +72,13 @@ has() {
 
 lacks() {
     ! grep -e "$1" "$2" >&2 || fail "'$1' is in $2"
+}
+
+# exits CODE COMMAND...: leaves its standard error in `said`.
+exits() {
+    wanted_code=$1
+    shift
+    code=0
+    "$@" >output 2>said || code=$?
+    [ "$code" = "$wanted_code" ] || fail "$*: exit code $code: $(cat said)"
 }

@@ -3,7 +3,7 @@
  *
  * Invents a set of events, and writes three files: events.tsdl; `options` for gen; and
  * stimulus.vh, which random_bench.v includes. That drives the ports as docs/events.md names them,
- * and logs each event as jsonl has it, but for the quotes. It shares no code with gen.
+ * and logs each event as bench.vh says. It shares no code with gen.
  *
  * With an even seed the design keeps within the probe's means, so nothing may be lost. With an
  * odd one it overloads the probe, and fires events together that were declared never to.
@@ -217,7 +217,7 @@ static void drive_label(struct design *d, const struct field *field)
     for (const char *at = field->port; *at; at++)
         fputc(*at == 'e' || *at == 'f' ? *at - 'a' + 'A' : *at, d->verilog);
     fprintf(d->verilog, "_L%u", label);
-    fprintf(d->line, "{value: %" PRIu64 ", label: L%u}", label ? all_ones(field->bits) : 0, label);
+    fprintf(d->line, "L%u", label);
 }
 
 static void drive_members(struct design *d, const struct field *outer);

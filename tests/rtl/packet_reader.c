@@ -56,9 +56,8 @@ static const char *check_succession(const struct packet_reader *reader, const st
         return "events_discarded went down";
     if (reader->packets == 0 && packet->discarded != 0)
         return "the first packet reports drops";
-    if (packet->content_bits / 8 == PACKET_HEADER_BYTES &&
-        packet->discarded == reader->latest.discarded)
-        return "a packet has neither events nor news of a loss";
+    if (reader->gap_is_due && packet->discarded == reader->latest.discarded)
+        return "a packet with no events is at neither edge of a gap";
     return NULL;
 }
 
@@ -77,6 +76,8 @@ static const char *finish_packet(struct packet_reader *reader)
     const char *fault = check_frame(bytes, &packet);
     if (!fault)
         fault = check_succession(reader, &packet);
+    reader->gap_is_due = packet.content_bits / 8 == PACKET_HEADER_BYTES &&
+                         packet.discarded == reader->latest.discarded;
     reader->latest = packet;
     reader->packets++;
     reader->length = 0;

@@ -6,6 +6,7 @@
 #define CTFP_TESTS_PACKET_READER_H
 
 #include <stdbool.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,6 +26,7 @@ struct packet_reader {
     size_t length;        /* of the unfinished packet; 0 between packets */
     uint64_t packets;     /* that are finished */
     struct packet latest; /* of them */
+    bool gap_is_due;      /* the latest had neither events nor news of a loss */
 };
 
 /* Returns NULL, or the rule that the stream has broken. */
