@@ -1,0 +1,139 @@
+/* The html format: a page that draws the trace, then the trace as records. See docs/timeline.md. */
+#include <errno.h>
+
+#include "output/format.h"
+#include "output/html/blocks.h"
+#include "output/html/page.h"
+#include "output/html/summary.h"
+#include "output/json.h"
+#include "output/stats.h"
+
+/* What a browser holds with ease. The rest is summarised. */
+enum {
+    MOST_EVENTS = 2000000,
+    MOST_BYTES = 256 << 20,
+    MOST_LOSSES = 50000
+};
+
+struct html {
+    struct ctfp_html_blocks blocks;
+    struct ctfp_html_summary summary;
+    struct ctfp_stats *stats;
+    uint64_t events; /* that are listed */
+    uint64_t losses;
+
+    /* Of the last event. */
+    struct ctfp_origin origin;
+    uint64_t cycles;
+    uint64_t clockless_events; /* in its run */
+};
+
+static bool check(struct ctfp_print *print, bool had_memory)
+{
+    if (!had_memory)
+        print->out.error = ENOMEM;
+    return had_memory;
+}
+
+static void begin(struct ctfp_print *print)
+{
+    struct html *html = print->state;
+    ctfp_html_summary_start(&html->summary, &print->arena, print->catalog->count);
+    ctfp_html_blocks_start(&html->blocks, &print->out);
+    html->stats = ctfp_stats_new(print->catalog);
+    check(print, html->stats);
+    ctfp_out_bytes(&print->out, (const char *)ctfp_html_page, ctfp_html_page_size);
+}
+
+static void *describe_class(struct ctfp_print *print, const struct ctfp_event_class *class)
+{
+    struct html *html = print->state;
+    ctfp_html_class(&html->blocks.records, class);
+    return NULL;
+}
+
+static void list_origin(struct html *html, const struct ctfp_origin *origin)
+{
+    struct ctfp_out *records = &html->blocks.records;
+    if (origin->run == html->origin.run && origin->trust == html->origin.trust &&
+        origin->stream_instance == html->origin.stream_instance)
+        return;
+    ctfp_html_number(records, CTFP_HTML_ORIGIN);
+    ctfp_html_number(records, origin->run);
+    ctfp_html_number(records, origin->trust);
+    ctfp_html_number(records, origin->stream_instance);
+}
+
+static void list_event(struct html *html, const struct ctfp_event *event)
+{
+    struct ctfp_out *records = &html->blocks.records;
+    uint64_t cycles = event->class->stream->clock ? event->cycles : html->cycles;
+    list_origin(html, event->origin);
+    if (cycles >> 32 != html->cycles >> 32) {
+        ctfp_html_number(records, CTFP_HTML_EPOCH);
+        ctfp_html_number(records, cycles >> 32);
+    }
+    ctfp_html_number(records, CTFP_HTML_EVENT + event->class->index);
+    ctfp_html_number(records, (uint32_t)(cycles - html->cycles));
+    ctfp_html_values(records, event);
+    html->cycles = cycles;
+    html->events++;
+}
+
+static void add_event(struct ctfp_print *print, void *prepared, const struct ctfp_event *event)
+{
+    (void)prepared;
+    struct html *html = print->state;
+    if (event->origin->run != html->origin.run)
+        html->clockless_events = 0;
+    uint64_t place = event->class->stream->clock ? event->cycles : ++html->clockless_events;
+    if (html->events < MOST_EVENTS && ctfp_html_blocks_size(&html->blocks) < MOST_BYTES)
+        list_event(html, event);
+    else
+        ctfp_html_summary_event(&html->summary, &html->blocks.records, event, place);
+    html->origin = *event->origin;
+    check(print, ctfp_stats_event(html->stats, event));
+}
+
+static void add_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
+{
+    struct html *html = print->state;
+    struct ctfp_out *records = &html->blocks.records;
+    if (html->losses++ < MOST_LOSSES) {
+        ctfp_html_number(records, CTFP_HTML_LOSS);
+        ctfp_out_json_loss(records, loss);
+        ctfp_html_end_json(records);
+    } else {
+        ctfp_html_summary_loss(&html->summary, records, loss);
+    }
+    check(print, ctfp_stats_loss(html->stats, loss));
+}
+
+static void finish(struct ctfp_print *print)
+{
+    struct html *html = print->state;
+    struct ctfp_out *records = &html->blocks.records;
+    if (!check(print, ctfp_stats_finish(html->stats)))
+        return;
+    ctfp_html_summary_flush(&html->summary, records);
+    ctfp_html_number(records, CTFP_HTML_END);
+    ctfp_out_stats_json(records, html->stats);
+    ctfp_html_end_json(records);
+    ctfp_out_flush(records);
+}
+
+static void release(void *html)
+{
+    ctfp_stats_free(((struct html *)html)->stats);
+}
+
+const struct ctfp_format ctfp_html_format = {
+    .name = "html",
+    .state_size = sizeof(struct html),
+    .begin = begin,
+    .prepare = describe_class,
+    .event = add_event,
+    .loss = add_loss,
+    .finish = finish,
+    .release = release,
+};

@@ -1,0 +1,7 @@
+#!/bin/bash
+# The page of the html format, used with a mouse and a keyboard.
+# shellcheck source=tests/support/common.sh
+. "$(dirname "$0")/../support/common.sh"
+need chromium node
+
+node "$root/tests/output/html/use.js"
