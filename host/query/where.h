@@ -68,7 +68,8 @@ struct ctfp_term {
     unsigned depth;
     bool is_bracketed;
     const char *name;
-    bool was_bound; /* in some class */
+    bool was_bound;    /* in some class */
+    bool lacked_other; /* in some class, what stands beside it */
     const char *trouble;
     struct ctfp_spelling spelling;
 

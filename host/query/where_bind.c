@@ -139,6 +139,18 @@ static bool is_enumeration(const struct ctfp_term *term)
     return term && term->kind == CTFP_TERM_NAME && term->path.field->enumeration;
 }
 
+static bool is_field(struct binder *b, const struct ctfp_term *parsed)
+{
+    return parsed->kind == CTFP_TERM_NAME &&
+           ctfp_path_find(b->arena, b->class, parsed->name, NULL).field;
+}
+
+static bool is_word_but_no_field(struct binder *b, const struct ctfp_term *parsed)
+{
+    return parsed->kind == CTFP_TERM_TEXT ||
+           (parsed->kind == CTFP_TERM_NAME && !is_field(b, parsed));
+}
+
 /* A word that is no label of the enumeration beside it may be a field, but not another's label. */
 static struct ctfp_term *bind_beside(struct binder *b, struct ctfp_term *parsed,
                                      const struct ctfp_term *other)
@@ -146,10 +158,7 @@ static struct ctfp_term *bind_beside(struct binder *b, struct ctfp_term *parsed,
     size_t label = label_beside(other, parsed);
     if (label != CTFP_NO_INDEX)
         return bind_label(b, parsed, other->path.field, label);
-    bool is_stray = parsed->kind == CTFP_TERM_TEXT ||
-                    (parsed->kind == CTFP_TERM_NAME &&
-                     !ctfp_path_find(b->arena, b->class, parsed->name, NULL).field);
-    if (is_enumeration(other) && is_stray)
+    if (is_enumeration(other) && is_word_but_no_field(b, parsed))
         return give_up(parsed, "the field beside it has no such label");
     return bind(b, parsed, false);
 }
@@ -178,9 +187,8 @@ static size_t result_words(const struct ctfp_term *parsed, const struct ctfp_ter
 static struct ctfp_term *bind_infix(struct binder *b, struct ctfp_term *parsed)
 {
     /* The side that is a field goes first, so that the other can be read in its light. */
-    bool left_is_field = parsed->left->kind == CTFP_TERM_NAME &&
-                         ctfp_path_find(b->arena, b->class, parsed->left->name, NULL).field;
-    bool right_first = !left_is_field && parsed->right->kind == CTFP_TERM_NAME;
+    bool right_first = parsed->right->kind == CTFP_TERM_NAME && !is_field(b, parsed->left) &&
+                       (is_field(b, parsed->right) || parsed->left->kind == CTFP_TERM_TEXT);
     struct ctfp_term *later = right_first ? parsed->left : parsed->right;
     struct ctfp_term *first = bind(b, right_first ? parsed->right : parsed->left, false);
 
@@ -190,9 +198,11 @@ static struct ctfp_term *bind_infix(struct binder *b, struct ctfp_term *parsed)
         later->was_bound = true;
         return bind_label_test(b, parsed, first, label);
     }
-    /* With nothing beside it, a mistyped label in quotes would pass for good text. */
-    if (!first && later->kind == CTFP_TERM_TEXT)
+    /* With nothing beside it, a wrong label could pass for text, or for another field's label. */
+    if (!first && is_word_but_no_field(b, later)) {
+        later->lacked_other = true;
         return NULL;
+    }
     struct ctfp_term *second = bind_beside(b, later, first);
     if (!first || !second)
         return NULL;
@@ -309,9 +319,12 @@ static bool check_event_name(const struct ctfp_term *parsed, const struct ctfp_c
 static bool check_bound(const struct ctfp_term *parsed, const struct ctfp_catalog *catalog,
                         struct ctfp_message *error)
 {
-    if ((parsed->left && !check_bound(parsed->left, catalog, error)) ||
-        (parsed->right && !check_bound(parsed->right, catalog, error)))
-        return false;
+    bool right_first = parsed->right && parsed->left->lacked_other;
+    const struct ctfp_term *operands[] = {right_first ? parsed->right : parsed->left,
+                                          right_first ? parsed->left : parsed->right};
+    for (size_t i = 0; i < CTFP_COUNT(operands); i++)
+        if (operands[i] && !check_bound(operands[i], catalog, error))
+            return false;
     if (parsed->was_bound)
         return (parsed->kind != CTFP_TERM_EQUAL && parsed->kind != CTFP_TERM_UNEQUAL) ||
                check_event_name(parsed, catalog, error);

@@ -176,8 +176,11 @@ static bool open_packet(struct ctfp_lane *lane)
     decoder->fault.kind = CTFP_FAULT_NONE;
 
     unsigned run = lane->first_run + frame->run;
-    if (run != lane->origin.run)
+    if (run != lane->origin.run) {
         lane->before = no_time_before;
+        /* Only what is skipped just before the reset itself still belongs to the old run. */
+        lane->edge.known &= frame->progress.order == CTFP_ORDER_RESET;
+    }
     lane->origin.run = run;
     lane->origin.trust = trust_in(frame->kind);
     if (frame->kind == CTFP_FRAME_END) {

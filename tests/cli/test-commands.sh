@@ -9,12 +9,14 @@ ctfprobe decode trace >events
 # Usage.
 exits 0 ctfprobe --version
 has out '^ctfprobe [0-9]+\.[0-9]+\.[0-9]+$'
-for command in '' decode check; do
+for command in '' decode stats check; do
     exits 0 ctfprobe $command --help
     has out '^  ctfprobe '
 done
 for words in '' nonsense decode check 'decode --nonsense trace' 'decode -f xml trace' \
-    'decode trace -m' 'decode -j 0 trace' 'decode --run x trace' 'check --saved-as zip trace'; do
+    'decode trace -m' 'decode -j 0 trace' 'decode --run x trace' 'check --saved-as zip trace' \
+    'decode --begin 5 trace' 'decode --begin 2s --end 1s trace' 'decode -n -1 trace' \
+    'decode --pair e0,e1 trace' 'stats -f csv trace' 'decode -f stats trace'; do
     # shellcheck disable=SC2086 # several words
     exits 2 ctfprobe $words
     [[ -s err && ! -s out ]] || fail "'$words' should complain on standard error"
@@ -108,3 +110,19 @@ for words in decode 'decode -f jsonl' check 'check --explain'; do
     exits 0 ctfprobe $words hostile
     ! grep -q $'\033' out err || fail "'$words' lets an escape through"
 done
+
+# The same filters serve every command.
+count=$(grep -c ' e[12]: ' events)
+exits 0 ctfprobe check -e 'e[12]' trace
+has out "^$count events"
+exits 0 ctfprobe stats -e 'e[12]' trace
+has out "^$count events in "
+exits 1 ctfprobe decode -e e9 trace
+has err "no event is named 'e9'"
+exits 1 ctfprobe decode -w 'f0 == 1 && f00 > 2' trace
+has err '^--where:1:12: error: '
+exits 1 ctfprobe decode --begin 1s hostile
+has err 'no times'
+: >nothing
+exits 0 ctfprobe decode -m trace/metadata nothing
+has err 'empty'

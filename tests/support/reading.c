@@ -85,6 +85,8 @@ static struct result read_input(const char *metadata, const char *input, struct 
             assert_true(ctfp_printer_event(printer, ctfp_reader_event(reader)));
         else
             keep_loss(&result, ctfp_reader_loss(reader));
+        if (item == CTFP_LOSS && how.format)
+            assert_true(ctfp_printer_loss(printer, ctfp_reader_loss(reader)));
     }
     if (ctfp_reader_error(reader))
         keep_message(&result.error, ctfp_reader_error(reader));

@@ -26,7 +26,7 @@ enum {
 };
 
 struct how {
-    const char *format; /* jsonl if NULL */
+    const char *format; /* if NULL: jsonl, without its losses */
     unsigned flags;
     bool salvage;
     unsigned run;

@@ -1,0 +1,105 @@
+#!/bin/bash
+# Each format holds the same events as jsonl, as other people's parsers read it.
+# shellcheck source=tests/support/common.sh
+. "$(dirname "$0")/../support/common.sh"
+need jq sqlite3 vcd2fst fst2vcd
+
+# Every format is brought to lines of "NANOSECONDS NAME VALUE...", and "lost".
+values='([.fields[] | if type == "object" then .value else . end | " \(.)"] | join(""))'
+
+from_vcd() {
+    awk -f "$root/tests/output/vcd-events.awk" | sort
+}
+
+check_formats() {
+    ctfprobe decode -f jsonl "$@" >events.jsonl 2>/dev/null || [[ $? == 3 ]]
+    jq -r "if .loss then \"lost\" else \"\(.ns) \(.name)\" + $values end" events.jsonl >expected
+    [[ $(wc -l <expected) -gt 20 ]] || fail "too few events in $*"
+    for format in csv vcd perfetto; do
+        ctfprobe decode -f $format -o "events.$format" "$@" 2>/dev/null || [[ $? == 3 ]]
+    done
+
+    jq -r ".traceEvents[] | if .ph == \"X\" then \"lost\" elif .ph != \"i\" then empty
+        else \"\(.ts * 1000 | round) \(.name)\" + (.args | $values) end" events.perfetto >actual
+    same actual expected "perfetto of $*"
+
+    sqlite3 -json :memory: '.import --csv events.csv t' 'select * from t' |
+        jq -c '.[] | with_entries(select(.value != "")) | if .name | startswith("(loss)") then "lost" else . end' >actual
+    jq -c 'if .loss then "lost" else {cycles, ns, stream, name} +
+        (.fields | map_values(if type == "object" then .label else . end)) | map_values(tostring) end' \
+        events.jsonl >rows
+    same <(jq -cS . actual) <(jq -cS . rows) "csv of $*"
+
+    from_vcd <events.vcd >actual
+    same actual <(sort expected) "vcd of $*"
+
+    ctfprobe stats -f json "$@" >stats.json 2>/dev/null || [[ $? == 3 ]]
+    jq -cS '[.events, .loss_count, (.classes | map_values([.count, (.fields | map_values([.min, .max]))]))]' \
+        stats.json >actual
+    jq -cSs '[(map(select(.name)) | length), (map(select(.loss)) | length), (map(select(.name)) | group_by(.name) |
+        map({key: .[0].name, value: [length, ([.[].fields | to_entries[]] | group_by(.key) |
+        map({key: .[0].key, value: (map(.value | if type == "object" then .value else . end) | [min, max])}) |
+        from_entries)]}) | from_entries)]' events.jsonl >rows
+    same actual rows "stats of $*"
+}
+
+make-trace trace crc 1 600
+{ head -c 1000 trace/stream && tail -c +1004 trace/stream; } >dump
+check_formats -m trace/metadata dump
+check_formats trace --event 'e[12]' --where 'f0 & 1' --context 1 --begin 1us --last 40
+
+# GTKWave's own tools keep every value.
+check_formats trace
+vcd2fst events.vcd events.fst >/dev/null
+fst2vcd events.fst | from_vcd >actual
+same actual <(sort expected) "the vcd after GTKWave"
+
+# Events of one class in successive cycles, and in one cycle.
+mkdir close
+cat >close/metadata <<'TSDL'
+typealias integer { size = 8; } := u8;
+trace { byte_order = le; };
+clock { name = c; freq = 200000000; };
+stream { event.header := struct { integer { size = 8; map = clock.c.value; } timestamp; }; };
+event { name = "a b"; };
+TSDL
+bytes 01 02 03 07 >close/stream
+exits 0 ctfprobe decode -f vcd -o close.vcd close
+has close.vcd '^.timescale 100ps'
+vcd2fst close.vcd close.fst >/dev/null
+[[ $(fst2vcd close.fst | from_vcd | sort -n | xargs) == '5 a_b 10 a_b 15 a_b 35 a_b' ]] ||
+    fail "events of successive cycles merge"
+bytes 01 01 01 >close/stream
+[[ $(ctfprobe decode -f vcd close | from_vcd | uniq -c | tr -s ' ') == ' 3 5 a_b' ]] || fail "events of one cycle merge"
+
+# Text stays text.
+mkdir texts
+cat >texts/metadata <<'TSDL'
+trace { byte_order = le; };
+event { name = "=cmd"; fields := struct { string name; integer { size = 8; signed = 1; } a[2]; }; };
+TSDL
+printf '%b\0\377\002' '=1+1' ' @x' 'a,"b"\nc' '\033[2J' "\$end" >texts/stream
+exits 0 ctfprobe decode -f csv texts
+printf '%s\r\n' 'cycles,ns,stream,name,fields.name,a' >expected
+for cell in "\"'=1+1\"" "\"' @x\"" $'"a,""b""\nc"' '"\x1b[2J"' "\$end"; do
+    printf '%s\r\n' ",,0,\"'=cmd\",$cell,\"[-1, 2]\""
+done >>expected
+same out expected
+exits 0 ctfprobe decode -f vcd -o texts.vcd texts
+vcd2fst texts.vcd texts.fst >/dev/null
+fst2vcd texts.fst >out
+has out 'scope module __cmd'
+has out '^b0*00111101001100010010101100110001 '
+
+# The probe's own losses, and pairs as slices.
+if command -v ctfprobe-sim >/dev/null; then
+    ctfprobe sim --scenario overflow -o overflow 2>/dev/null
+    check_formats overflow --event 'dma_*' --event bus_access
+fi
+exits 0 ctfprobe decode -f perfetto --pair-latest e0,e1 trace
+jq '[.traceEvents[] | select(.cat == "pair")] | group_by(.id2.local) |
+    map((.[1].ts - .[0].ts) * 100 | round) | [length, max]' out >actual
+ctfprobe stats -f json --pair-latest e0,e1 trace | jq '.pairs[0] | [.count, .max]' >expected
+same actual expected "slices and statistics"
+[[ $(jq '[.traceEvents[] | select(.ph == "C" and .name == "e0.f0")] | length' out) == \
+    $(ctfprobe decode -e e0 trace | wc -l) ]] || fail "each event should move its counters"
