@@ -33,9 +33,10 @@ module receiver #(
         case (state)
             IDLE:  if (was_high && !line) state <= START;
             START: if (middle) {state, bits} <= {glitch ? IDLE : DATA, 3'd0};
-            DATA:  if (middle) {state, bits, data} <= {&bits ? STOP : DATA, bits + 1'b1, line, data[7:1]};
+            DATA:  if (middle) {bits, data} <= {bits + 1'b1, line, data[7:1]};
             STOP:  if (middle) state <= IDLE;
         endcase
+        if (state == DATA && middle && &bits) state <= STOP;
         if (rst) state <= IDLE;
     end
 

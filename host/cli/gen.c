@@ -70,11 +70,10 @@ static bool parse_quantity(const char *text, const struct unit *units, struct un
     *quantity = (struct unit){.over = 1};
     bool in_fraction = false;
     bool good = isdigit((unsigned char)*text);
-    for (; good && (isdigit((unsigned char)*text) || (*text == '.' && !in_fraction)); text++) {
-        if (*text == '.') {
-            in_fraction = true;
+    for (; good && *text && strchr(in_fraction ? "0123456789_" : "0123456789_.", *text); text++) {
+        in_fraction |= *text == '.';
+        if (!isdigit((unsigned char)*text))
             continue;
-        }
         good = quantity->times < UINT64_MAX / 10 && quantity->over < UINT64_MAX / 10;
         quantity->times = quantity->times * 10 + (uint64_t)(*text - '0');
         quantity->over *= in_fraction ? 10 : 1;
@@ -88,8 +87,16 @@ static bool parse_quantity(const char *text, const struct unit *units, struct un
 
 static int take_frequency(struct request *request, const char *text)
 {
-    static const struct unit units[] = {{"", 1, 1},         {"k", 1000, 1},       {"M", 1000000, 1},
-                                        {"e6", 1000000, 1}, {"G", 1000000000, 1}, {0}};
+    static const struct unit units[] = {{"", 1, 1},
+                                        {"Hz", 1, 1},
+                                        {"k", 1000, 1},
+                                        {"kHz", 1000, 1},
+                                        {"M", 1000000, 1},
+                                        {"MHz", 1000000, 1},
+                                        {"e6", 1000000, 1},
+                                        {"G", 1000000000, 1},
+                                        {"GHz", 1000000000, 1},
+                                        {0}};
     struct unit hertz;
     if (!parse_quantity(text, units, &hertz) || !hertz.times || hertz.times % hertz.over)
         return fail_usage(
@@ -198,7 +205,7 @@ static int finish_gen(ctfp_gen *gen)
 
 int check_events_file(const char *path, ctfp_write_handler *write_layout)
 {
-    /* Neither changes a layout, and no port can have this name. */
+    /* Neither changes a layout, and no port has a name without an underscore. */
     static const struct ctfp_gen_options any = {.name = "probe", .clock_hz = 100000000};
     ctfp_gen *gen = start_gen();
     if (gen && ctfp_gen_read(gen, path, &any)) {
@@ -213,6 +220,15 @@ int check_events_file(const char *path, ctfp_write_handler *write_layout)
     return finish_gen(gen);
 }
 
+static void print_report(const ctfp_gen *gen, const struct request *request)
+{
+    printf("%s\nSimulate with -DCTFP_SINK -y ", ctfp_gen_report(gen));
+    put_printable(stdout, request->folder);
+    printf(", then: ctfprobe decode -m ");
+    put_printable(stdout, request->folder);
+    printf("/metadata %s.ctf\n", request->options.name);
+}
+
 int command_gen(int argc, char **argv)
 {
     struct request request = {0};
@@ -222,6 +238,6 @@ int command_gen(int argc, char **argv)
     ctfp_gen *gen = start_gen();
     if (gen && ctfp_gen_read(gen, argv[optind], &request.options) &&
         ctfp_gen_write(gen, request.folder))
-        fputs(ctfp_gen_report(gen), stdout);
+        print_report(gen, &request);
     return finish_gen(gen);
 }

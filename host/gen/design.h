@@ -125,6 +125,6 @@ void ctfp_gen_print_body(struct ctfp_design *design, struct ctfp_page *page);
 void ctfp_gen_digest(const void *bytes, size_t size, uint8_t uuid[CTFP_UUID_BYTES]);
 
 /* folder.c. `input` is never replaced. */
-void ctfp_gen_write_folder(struct ctfp_design *design, const char *folder, const char *input);
+void ctfp_gen_write_folder(struct ctfp_design *design, const char *path, const char *input);
 
 #endif

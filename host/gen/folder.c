@@ -103,7 +103,9 @@ static void make_folders(const struct folder *folder)
     for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
         struct stat status;
         *slash = '\0';
-        if (stat(path, &status) != 0 && mkdir(path, 0777) != 0 && errno != EEXIST)
+        errno = ENOTDIR;
+        if (stat(path, &status) == 0 ? !S_ISDIR(status.st_mode)
+                                     : mkdir(path, 0777) != 0 && errno != EEXIST)
             fail_errno(folder->design, path);
         *slash = '/';
     }
@@ -152,15 +154,17 @@ static void remove_leftovers(const struct folder *folder, const char *record)
 
 void ctfp_gen_write_folder(struct ctfp_design *design, const char *path, const char *input)
 {
-    struct folder folder = {design, path, input, NULL};
+    struct folder folder = {design, path, input, record_title};
     if (!*path)
         ctfp_gen_fail(design, ctfp_whole_file(NULL), NULL, "the folder's name is empty");
     folder.record = read_record(&folder);
 
-    struct ctfp_page lines = {.arena = &design->arena};
+    struct ctfp_page record = {.arena = &design->arena};
+    ctfp_print(&record, "%s", record_title);
     for (size_t i = 0; i < design->output_count; i++)
-        ctfp_print(&lines, "%s", record_line(design, &design->outputs[i]));
-    const char *both = ctfp_arena_join(&design->arena, folder.record, lines.text, "");
+        ctfp_print(&record, "%s", record_line(design, &design->outputs[i]));
+    const char *both =
+        ctfp_arena_join(&design->arena, folder.record, record.text + strlen(record_title), "");
     for (size_t i = 0; i < design->output_count; i++) {
         const char *name = design->outputs[i].name;
         if (exists(path_of(&folder, name)) && !is_listed(&folder, both, name))
@@ -172,6 +176,6 @@ void ctfp_gen_write_folder(struct ctfp_design *design, const char *path, const c
     store_record(&folder, both);
     for (size_t i = 0; i < design->output_count; i++)
         store(&folder, &design->outputs[i]);
-    remove_leftovers(&folder, lines.text);
-    store_record(&folder, ctfp_arena_join(&design->arena, record_title, lines.text, ""));
+    remove_leftovers(&folder, record.text);
+    store_record(&folder, record.text);
 }

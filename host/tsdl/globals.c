@@ -150,9 +150,7 @@ static struct tsdl_block *only_trace_block(struct tsdl_parser *p, struct ctfp_pl
     size_t at = 0;
     struct tsdl_block *trace = ctfp_tsdl_next_block(p, "trace", &at);
     if (!trace)
-        ctfp_tsdl_fail(p, start,
-                       "add 'trace { major = 1; minor = 8; byte_order = le; };', or, if this is an "
-                       "events file, use the metadata that 'ctfprobe gen' writes from it",
+        ctfp_tsdl_fail(p, start, "add 'trace { major = 1; minor = 8; byte_order = le; };'",
                        "the metadata has no trace block");
     const struct tsdl_block *second = ctfp_tsdl_next_block(p, "trace", &at);
     if (second)

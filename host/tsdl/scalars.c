@@ -115,6 +115,9 @@ static uint64_t read_bound(struct tsdl_parser *p, const struct ctfp_field *conta
     if (value.kind != VALUE_NUMBER)
         ctfp_tsdl_fail(p, value.place, "TSDL has no named constants: write the number",
                        "a label's value must be a number");
+    if (value.negative && !container->is_signed && p->events)
+        ctfp_tsdl_fail(p, value.place, "give it a signed integer, as in 'enum : int8_t { ... }'",
+                       "this value is negative, and the enumeration is not signed");
     if ((value.negative && !container->is_signed) ||
         value.magnitude - value.negative > largest_value(container))
         ctfp_tsdl_fail(p, value.place, range_hint(p, container),

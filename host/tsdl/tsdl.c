@@ -115,5 +115,9 @@ struct ctfp_model *ctfp_tsdl_parse(const struct ctfp_tsdl_file *files, size_t co
 {
     struct tsdl_parser parser = {
         .files = files, .file_count = count, .listener = listener, .error = error};
-    return ctfp_tsdl_run(&parser, parse);
+    struct ctfp_model *model = ctfp_tsdl_run(&parser, parse);
+    if (!model && count == 1 && ctfp_tsdl_is_events_file(files))
+        ctfp_hint(error, "%sif this is an events file, use the metadata that 'ctfprobe gen' writes",
+                  *error->hint ? " Or, " : "");
+    return model;
 }

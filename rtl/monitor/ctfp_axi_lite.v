@@ -79,7 +79,9 @@ module ctfp_axi_lite #(
         .age(read_latency), .pop(read_ends && ar_any)
     );
 
-    ctfp_lanes #(.BITS(DATA_BITS)) lanes (.data(written), .select(write_strobes), .kept(write_data));
+    ctfp_lanes #(.BITS(DATA_BITS)) lanes (
+        .data(written), .select(write_strobes), .kept(write_data)
+    );
 
     assign write_fire     = write_ends && aw_known && w_known;
     assign write_response = bresp;

@@ -44,7 +44,8 @@ module ctfp_pending #(
     wire offer_lapped = held && (held_was_lapped || held_stamp == now);
 
     integer i;
-    always @* for (i = 0; i < SLOTS; i = i + 1) lapped[i] = was_lapped[i] || stamps[16*i+:16] == now;
+    always @*
+        for (i = 0; i < SLOTS; i = i + 1) lapped[i] = was_lapped[i] || stamps[16*i+:16] == now;
 
     wire [15:0] oldest_stamp = level == 0 ? offer_stamp : stamps[16*oldest_slot+:16];
     wire oldest_lapped = level == 0 ? offer_lapped : lapped[oldest_slot];

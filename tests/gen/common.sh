@@ -15,6 +15,8 @@ quietly() {
     fi
 }
 
+# lint [OPTION]...
+# shellcheck disable=SC2120 # most callers give none
 lint() {
     quietly verilator --lint-only -Wall --default-language 1364-2005 --top-module tracer \
         -F probe/tracer.f "$@"

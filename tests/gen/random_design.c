@@ -48,7 +48,8 @@ struct design {
     struct field classes[MOST_CLASSES], pool[MOST_CLASSES * MOST_MEMBERS * MOST_MEMBERS * 2];
     unsigned groups[MOST_CLASSES]; /* 0 for none */
     unsigned class_count, pool_used, depth;
-    bool is_rough;
+    unsigned turn; /* the class that is sure to fire next */
+    bool is_rough, has_fired_all;
     FILE *tsdl, *verilog;
     FILE *line; /* of the log */
 };
@@ -283,28 +284,30 @@ static unsigned drive_cycle(struct design *d, unsigned certain)
     return count;
 }
 
-static unsigned drive_burst(struct design *d, unsigned *turn)
+static unsigned drive_burst(struct design *d)
 {
     unsigned count = 0;
     unsigned longest = d->is_rough || d->depth > 8 ? 8 : d->depth;
-    for (unsigned cycles = 1 + below(d, longest); cycles--;)
-        count += drive_cycle(d, (*turn)++ % d->class_count);
+    for (unsigned cycles = 1 + below(d, longest); cycles--;) {
+        count += drive_cycle(d, d->turn);
+        d->turn = d->turn + 1 < d->class_count ? d->turn + 1 : 0;
+        d->has_fired_all |= d->turn == 0;
+    }
     return count;
 }
 
 static void drive(struct design *d)
 {
-    unsigned turn = 0;
     fputs("initial begin\n    start;\n", d->verilog);
-    for (unsigned count = 0; count < 60 || turn < d->class_count;) {
-        count += drive_burst(d, &turn);
+    for (unsigned count = 0; count < 60 || !d->has_fired_all;) {
+        count += drive_burst(d);
         if (d->is_rough && below(d, 3))
             fprintf(d->verilog, "    repeat (%u) next_cycle;\n", below(d, 200));
         else
             fputs("    drain;\n", d->verilog);
     }
     fputs("    drain;\n    stop_dump;\n", d->verilog);
-    drive_burst(d, &turn);
+    drive_burst(d);
     fprintf(d->verilog, "    repeat (%u) next_cycle;\n    $finish;\nend\n",
             below(d, 2) ? 0 : below(d, 400));
 }

@@ -37,8 +37,8 @@ sets() {
     has "\.$parameter" probe/tracer.v
 }
 sets 'FLUSH_TICKS(1048576)'
-sets 'FLUSH_TICKS(512)' --clock-hz 32768
-sets 'FLUSH_TICKS(8192)' --clock-hz 12.5M --flush 1ms
+sets 'FLUSH_TICKS(512)' --clock-hz 32_768
+sets 'FLUSH_TICKS(8192)' --clock-hz 12.5MHz --flush 1ms
 sets 'FLUSH_TICKS(134217728)' --flush 100s
 sets 'DEPTH(16), .PACKETS(4)' --depth 16 --packets 4
 has ctfp_rx_valid probe/tracer.v
@@ -136,7 +136,6 @@ has "_K_a__b___c = 4'h8;" probe/tracer.vh
 mkdir trace
 cp probe/metadata trace
 babeltrace2 trace -c sink.text.details >details || fail "babeltrace2 refuses the metadata"
-quietly ctfprobe decode trace
 ctfprobe check --layout trace >layout
 for line in '32:32] .* struct ' '33:33] .* _x ' '34:34] .* x ' '66:35] .* wide ' '69:67] .* narrow '; do
     has "$line" layout

@@ -6,7 +6,6 @@
 #define CTFP_TESTS_PACKET_READER_H
 
 #include <stdbool.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
