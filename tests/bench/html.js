@@ -38,8 +38,8 @@ async function animate(motion, frames) {
 
 async function reportFrames(browser, name, motion) {
     const {script, between} = await browser.run(animate, motion, FRAMES);
-    console.log(`${name}: script ${percentile(script, 0.5)} / ${percentile(script, 0.95)} ms, ` +
-        `frame ${percentile(between, 0.5)} / ${percentile(between, 0.95)} ms (median / 95th percentile)`);
+    const spread = times => `${percentile(times, 0.5)} / ${percentile(times, 0.95)} ms`;
+    console.log(`${name}: script ${spread(script)}, frame ${spread(between)} (median / 95%)`);
 }
 
 async function reportTime(browser, name, work, ...args) {
@@ -55,13 +55,15 @@ withBrowser(async browser => {
         await browser.open(file);
         loads.push(await browser.run(() => performance.now()));
     }
-    console.log(`${await browser.run(() => page.trace.listed)} events in ${(fs.statSync(file).size / 1e6).toFixed(1)} MB`);
+    const events = await browser.run(() => page.trace.listed);
+    console.log(`${events} events in ${(fs.statSync(file).size / 1e6).toFixed(1)} MB`);
     console.log(`load, to the first frame: ${percentile(loads, 0.5)} ms (median of ${LOADS})`);
     await reportFrames(browser, 'zoom', 'zoom');
     await reportFrames(browser, 'pan', 'pan');
     await reportFrames(browser, 'scroll the table', 'scroll');
 
-    await reportTime(browser, 'open a lane\'s plots', () => document.querySelector('.lane button:enabled').click());
+    await reportTime(browser, 'open a lane\'s plots',
+        () => document.querySelector('.lane button:enabled').click());
     const fields = await browser.texts('.plot .name');
     await reportFrames(browser, `zoom with ${fields.length} plots`, 'zoom');
     for (const query of [`${fields[0]}>5`, '1234'])

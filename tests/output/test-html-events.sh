@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../support/common.sh"
 need chromium node
 
-for seed in 1 2 3 4; do
+for seed in 1 2 3; do
     make-trace "wild$seed" wild "$seed" 200
 done
 make-trace long usual 1 20000

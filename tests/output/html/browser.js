@@ -34,7 +34,8 @@ class Browser {
             pending = messages.pop();
             messages.forEach(message => this.receive(JSON.parse(message)));
         });
-        this.exited.then(() => this.calls.forEach(({reject}) => reject(new Error('Chromium has gone'))));
+        this.exited.then(
+            () => this.calls.forEach(({reject}) => reject(new Error('Chromium has gone'))));
     }
 
     receive({id, result, error, method, params}) {
@@ -56,7 +57,8 @@ class Browser {
 
     send(method, params = {}) {
         const id = this.nextId++;
-        this.process.stdio[3].write(JSON.stringify({id, method, params, sessionId: this.tab}) + '\0');
+        this.process.stdio[3].write(
+            JSON.stringify({id, method, params, sessionId: this.tab}) + '\0');
         return new Promise((resolve, reject) => this.calls.set(id, {resolve, reject}));
     }
 
@@ -76,23 +78,24 @@ class Browser {
     }
 
     resize(width, height, deviceScaleFactor = 1) {
-        return this.send('Emulation.setDeviceMetricsOverride', {width, height, deviceScaleFactor, mobile: false});
+        return this.send('Emulation.setDeviceMetricsOverride',
+            {width, height, deviceScaleFactor, mobile: false});
     }
 
-    /** Loads afresh, even if only the fragment differs. */
+    /** The query makes it load afresh, even if only the fragment differs. */
     async open(file, fragment = '') {
-        for (const url of ['about:blank', `${pathToFileURL(file)}#${fragment}`]) {
-            const loaded = new Promise(resolve => this.onLoad = resolve);
-            await this.send('Page.navigate', {url});
-            await loaded;
-        }
+        const loaded = new Promise(resolve => this.onLoad = resolve);
+        await this.send('Page.navigate', {url: `${pathToFileURL(file)}?${this.nextId}#${fragment}`});
+        await loaded;
         await this.settle();
     }
 
     /** Calls a function in the page. Its arguments and its result go as JSON. */
     async run(work, ...args) {
         const {result, exceptionDetails} = await this.send('Runtime.evaluate', {
-            expression: `(${work})(...${JSON.stringify(args)})`, awaitPromise: true, returnByValue: true,
+            expression: `(${work})(...${JSON.stringify(args)})`,
+            awaitPromise: true,
+            returnByValue: true,
         });
         const complaint = this.complaints[0] ?? exceptionDetails?.exception.description;
         if (complaint)
@@ -111,13 +114,16 @@ class Browser {
 
     /** The text of each element that matches. */
     texts(selector) {
-        return this.run(selector => [...document.querySelectorAll(selector)].map(found => found.innerText), selector);
+        return this.run(
+            selector => [...document.querySelectorAll(selector)].map(found => found.innerText),
+            selector);
     }
 
     /** The box of the first element that matches, and has `text` in it. */
     box(selector, text = '') {
         return this.run((selector, text) => {
-            const found = [...document.querySelectorAll(selector)].find(one => one.textContent.includes(text));
+            const found = [...document.querySelectorAll(selector)].find(
+                one => one.textContent.includes(text));
             found.scrollIntoView({block: 'nearest'});
             return found.getBoundingClientRect().toJSON();
         }, selector, text);

@@ -1,4 +1,4 @@
-/* limits.js TRACE: beyond its limits the page summarises, and says so. TRACE has 2,100,000 events. */
+/* limits.js TRACE: the page summarises what is beyond its limits. TRACE has 2,100,000 events. */
 'use strict';
 const assert = require('node:assert/strict');
 const {withBrowser} = require('./browser');
@@ -10,10 +10,12 @@ const large = process.argv[2];
 withBrowser(browser => runAll(browser, {
     async 'events'() {
         await show(browser, [large]);
-        assert.match((await browser.texts('#notices'))[0], /first 2,000,000 events .* other 100,000 are summarised/);
+        assert.match((await browser.texts('#notices'))[0],
+            /first 2,000,000 events .* other 100,000 are summarised/);
 
         const {classes} = parseJson(ctfprobe('stats', '-f', 'json', large));
-        const names = await browser.texts('.lane .name'), counts = await browser.texts('.lane .count');
+        const names = await browser.texts('.lane .name');
+        const counts = await browser.texts('.lane .count');
         assert.deepEqual(names.map((name, i) => [name, counts[i].replaceAll(',', '')]),
             Object.entries(classes).map(([name, {count}]) => [name, count]));
 
@@ -31,7 +33,8 @@ withBrowser(browser => runAll(browser, {
 
     async 'losses'() {
         await show(browser, [makeTrace('lossy')], 'tab=losses');
-        assert.deepEqual(await browser.texts('#loss-total'), ['50,010 losses: at least 50,010 events']);
+        assert.deepEqual(
+            await browser.texts('#loss-total'), ['50,010 losses: at least 50,010 events']);
         await browser.open('trace.html', 'at=500000c');
         assert.ok((await tableLines(browser)).some(cells => cells[2] === '10 more losses'));
     },

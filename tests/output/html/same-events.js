@@ -20,9 +20,11 @@ function linesInPage() {
         return {value: String(value), label: labels[0] ?? null, ...labels.length > 1 && {labels}};
     };
     const eventLine = (section, row) => {
-        const {eventClass, run, instance, cycles, ns, doubt, values} = page.trace.event(section.items[row]);
+        const {eventClass, run, instance, cycles, ns, doubt, values} = page.trace.event(
+            section.items[row]);
         const {name, stream, type: {children}, contextCount} = eventClass;
-        if (section.unit !== 'events' && section.tick(row) !== (section.unit === 'ns' ? ns : cycles))
+        if (section.unit !== 'events' &&
+            section.tick(row) !== (section.unit === 'ns' ? ns : cycles))
             throw new Error(`row ${row} is misplaced`);
         if (row && section.tick(row) < section.tick(row - 1))
             throw new Error(`row ${row} is out of order`);
@@ -48,8 +50,10 @@ function linesInPage() {
 
 withBrowser(async browser => {
     const own = ['bus', 'runs', 'damaged', 'wide', 'markup', 'clocks', 'clockless'].map(makeTrace);
-    for (const args of [...[...own, ...process.argv.slice(2)].map(trace => [trace]), ['--salvage', makeTrace('spoilt')]]) {
-        const wanted = ctfprobe('decode', '-f', 'jsonl', ...args).split('\n').slice(0, -1).map(parseJson);
+    for (const args of [...[...own, ...process.argv.slice(2)].map(trace => [trace]),
+             ['--salvage', makeTrace('spoilt')]]) {
+        const wanted =
+            ctfprobe('decode', '-f', 'jsonl', ...args).split('\n').slice(0, -1).map(parseJson);
         assert.ok(wanted.length, `${args} has no events`);
         await show(browser, args);
         const held = JSON.parse(await browser.run(linesInPage));

@@ -7,8 +7,10 @@ const DAMAGED = 3;
 
 /** Returns what it printed. */
 function ctfprobe(...args) {
-    const {status, stdout, stderr} = spawnSync('ctfprobe', args, {encoding: 'utf8', maxBuffer: 1 << 30});
-    assert.ok(status === 0 || status === DAMAGED, `ctfprobe ${args.join(' ')}: ${status}: ${stderr}`);
+    const {status, stdout, stderr} = spawnSync(
+        'ctfprobe', args, {encoding: 'utf8', maxBuffer: 1 << 30});
+    assert.ok(
+        status === 0 || status === DAMAGED, `ctfprobe ${args.join(' ')}: ${status}: ${stderr}`);
     return stdout;
 }
 
@@ -19,7 +21,8 @@ async function show(browser, args, fragment = '') {
 
 /** Numbers become strings, so that none is rounded. */
 function parseJson(text) {
-    return JSON.parse(text.replace(/("(?:\\.|[^"\\])*")|[-\d][-+.\de]*/g, (number, string) => string ?? `"${number}"`));
+    return JSON.parse(text.replace(
+        /("(?:\\.|[^"\\])*")|[-\d][-+.\de]*/g, (number, string) => string ?? `"${number}"`));
 }
 
 /** The table's lines, each as its cells. */
@@ -37,13 +40,16 @@ async function viewEnds(browser) {
 function marksOn(browser, name) {
     return browser.run(name => {
         const canvas = [...document.querySelectorAll('.track')]
-            .find(track => track.querySelector('.name').textContent === name).querySelector('canvas');
+                           .find(track => track.querySelector('.name').textContent === name)
+                           .querySelector('canvas');
         const {data} = canvas.getContext('2d').getImageData(0, canvas.height - 8, canvas.width, 1);
         const isMark = x => {
             const [red, green, blue, alpha] = data.subarray(4 * x, 4 * x + 4);
             return x >= 0 && alpha > 128 && Math.min(red, green, blue) < 160;
         };
-        return [...Array(canvas.width).keys()].filter(x => isMark(x) && !isMark(x - 1)).map(x => x / canvas.width);
+        return [...Array(canvas.width).keys()]
+            .filter(x => isMark(x) && !isMark(x - 1))
+            .map(x => x / canvas.width);
     }, name);
 }
 

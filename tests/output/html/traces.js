@@ -4,6 +4,7 @@ const {execFileSync} = require('node:child_process');
 const fs = require('node:fs');
 
 const MARKUP = '</script><!--<script><img src=x onerror=alert(1)>&amp;';
+const FAR = 2n ** 63n;
 
 const PREAMBLE = `/* CTF 1.8 */
 typealias integer { size = 8; } := u8;
@@ -16,7 +17,9 @@ trace {
 
 /** Little-endian. */
 function integer(bits, value) {
-    return Buffer.from(BigInt.asUintN(bits, BigInt(value)).toString(16).padStart(bits / 4, '0'), 'hex').reverse();
+    return Buffer
+        .from(BigInt.asUintN(bits, BigInt(value)).toString(16).padStart(bits / 4, '0'), 'hex')
+        .reverse();
 }
 
 function clock(name, attributes) {
@@ -36,15 +39,22 @@ function stream(id, clockName) {
 }
 
 function eventClass(streamId, id, name, fields) {
-    return `event { name = "${name}"; id = ${id}; stream_id = ${streamId}; fields := struct { ${fields} }; };`;
+    return `event {
+        name = "${name}"; id = ${id}; stream_id = ${streamId};
+        fields := struct { ${fields} };
+    };`;
 }
 
 /** Each event is its id, its cycles or null, and its fields' bytes. */
 function packet({streamId = 0, sequence = 0, discarded = 0}, events) {
     const stamp = cycles => cycles === null ? [] : [integer(64, cycles)];
     const rest = Buffer.concat([
-        integer(32, sequence), integer(64, discarded), ...stamp(events[0][1]), ...stamp(events.at(-1)[1]),
-        ...events.flatMap(([id, cycles, ...fields]) => [integer(8, id), ...stamp(cycles), ...fields]),
+        integer(32, sequence),
+        integer(64, discarded),
+        ...stamp(events[0][1]),
+        ...stamp(events.at(-1)[1]),
+        ...events.flatMap(
+            ([id, cycles, ...fields]) => [integer(8, id), ...stamp(cycles), ...fields]),
     ]);
     const size = integer(32, (13 + rest.length) * 8);
     return Buffer.concat([integer(32, 0xc1fc1fc1), integer(8, streamId), size, size, rest]);
@@ -61,8 +71,10 @@ function save(name, declarations, files) {
 const range = (count, make) => Array.from({length: count}, (_, i) => make(i));
 
 const BUS = [
-    clock('bus', 'freq = 100000000;'), stream(0, 'bus'),
-    eventClass(0, 0, 'request', 'u8 tag; enum : u8 { READ, WRITE } op; integer { size = 32; base = 16; } address;'),
+    clock('bus', 'freq = 100000000;'),
+    stream(0, 'bus'),
+    eventClass(0, 0, 'request',
+        'u8 tag; enum : u8 { READ, WRITE } op; integer { size = 32; base = 16; } address;'),
     eventClass(0, 1, 'response', 'u8 tag;'),
 ];
 
@@ -110,15 +122,17 @@ const TRACES = {
 
     /* Every packet but the first follows a loss of one event. */
     lossy: name => save(name, BUS, {
-        stream: range(50011, i => packet({sequence: i, discarded: i}, [[1, 10 * i, integer(8, i)]])),
+        stream: range(50011, i =>
+            packet({sequence: i, discarded: i}, [[1, 10 * i, integer(8, i)]])),
     }),
 
     /* Three events in successive cycles, 2^63 cycles after the first. */
     wide: name => save(name, [
         clock('odd', 'freq = 30000001; offset_s = -5; offset = 7;'), stream(0, 'odd'),
         eventClass(0, 0, 'wide', `u64 count; integer { size = 304; base = 16; } hash;
-            integer { size = 200; signed = true; } debt; integer { size = 16; signed = true; base = 16; } mask;`),
-    ], {stream: [packet({}, [1n, 2n ** 63n + 1n, 2n ** 63n + 2n, 2n ** 63n + 3n].map((cycles, i) => [
+            integer { size = 200; signed = true; } debt;
+            integer { size = 16; signed = true; base = 16; } mask;`),
+    ], {stream: [packet({}, [1n, FAR + 1n, FAR + 2n, FAR + 3n].map((cycles, i) => [
         0, cycles, integer(64, 2n ** 64n - 1n - BigInt(i)), integer(304, 2n ** 303n + BigInt(i)),
         integer(200, -(2n ** 150n) - BigInt(i)), integer(16, -i),
     ]))]}),
@@ -134,13 +148,16 @@ const TRACES = {
     /* Two clocks, and a stream with none. */
     clocks: name => save(name, [
         clock('fast', 'freq = 250000000;'), stream(0, 'fast'), eventClass(0, 0, 'tick', 'u8 n;'),
-        clock('slow', 'freq = 3000000; offset = 3;'), stream(1, 'slow'), eventClass(1, 0, 'tick', 'u8 n;'),
+        clock('slow', 'freq = 3000000; offset = 3;'), stream(1, 'slow'),
+        eventClass(1, 0, 'tick', 'u8 n;'),
         stream(2), eventClass(2, 0, 'note', 'u8 n;'),
-    ], Object.fromEntries([i => 100 * i, i => i, () => null].map((cycles, streamId) =>
-        [`stream${streamId}`, [packet({streamId}, range(20, i => [0, cycles(i), integer(8, i)]))]]))),
+    ], Object.fromEntries([i => 100 * i, i => i, () => null].map((cycles, streamId) => [
+        `stream${streamId}`, [packet({streamId}, range(20, i => [0, cycles(i), integer(8, i)]))],
+    ]))),
 
     clockless: name => save(name, [stream(0), eventClass(0, 0, 'note', 'u8 n;')], {
-        stream: range(2, p => packet({sequence: p, discarded: 3 * p}, range(30, i => [0, null, integer(8, 30 * p + i)]))),
+        stream: range(2, p => packet({sequence: p, discarded: 3 * p},
+            range(30, i => [0, null, integer(8, 30 * p + i)]))),
     }),
 };
 

@@ -1,4 +1,4 @@
-/* Uses the page as a person would, and reads what it shows. traces.js says what each trace holds. */
+/* Uses the page as a person would, and reads what it shows. traces.js has the traces. */
 'use strict';
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
@@ -14,13 +14,15 @@ async function shows(browser, selector, pattern) {
 
 async function hasMarksAt(browser, name, shares) {
     const marks = await marksOn(browser, name);
-    assert.ok(marks.length === shares.length && marks.every((mark, i) => Math.abs(mark - shares[i]) < 0.002),
+    assert.ok(marks.length === shares.length &&
+            marks.every((mark, i) => Math.abs(mark - shares[i]) < 0.002),
         `${name} has marks at ${marks}, not at ${shares}`);
 }
 
 async function isCloseOn(browser, first, last) {
     const [begin, end] = await viewEnds(browser);
-    assert.ok(begin <= first && end >= last && end - begin < 3 * (last - first), `the view is ${begin} to ${end}`);
+    assert.ok(begin <= first && end >= last && end - begin < 3 * (last - first),
+        `the view is ${begin} to ${end}`);
 }
 
 withBrowser(browser => runAll(browser, {
@@ -65,16 +67,19 @@ withBrowser(browser => runAll(browser, {
     },
 
     async 'a plot scales to the extremes in view'() {
-        await browser.open('trace.html', 'begin=250c&end=18050c&plot=request.address&plot=request.op');
-        assert.deepEqual(await browser.texts('.plot .count span'), ['WRITE', 'READ', '0xABB4', '0xAB03']);
+        await browser.open(
+            'trace.html', 'begin=250c&end=18050c&plot=request.address&plot=request.op');
+        assert.deepEqual(
+            await browser.texts('.plot .count span'), ['WRITE', 'READ', '0xABB4', '0xAB03']);
     },
 
     async 'a search finds events, and keeps the losses'() {
         await browser.press('/');
         await browser.type('op=write address >= 0xABC4');
-        assert.deepEqual((await tableLines(browser)).map(cells => cells[2]), ['40 events lost', 'request', 'request']);
-        for (const [query, count] of [['RESP', 180], ['tag=77', 2], ['tag<10 -response', 10], ['0xab0', 16],
-            ['op!=READ', 90], ['address=43776', 1], ['adress=1', 0]]) {
+        assert.deepEqual((await tableLines(browser)).map(cells => cells[2]),
+            ['40 events lost', 'request', 'request']);
+        for (const [query, count] of [['RESP', 180], ['tag=77', 2], ['tag<10 -response', 10],
+                 ['0xab0', 16], ['op!=READ', 90], ['address=43776', 1], ['adress=1', 0]]) {
             await browser.run(query => location.hash = `find=${encodeURIComponent(query)}`, query);
             await browser.settle();
             await browser.settle();
@@ -106,13 +111,16 @@ withBrowser(browser => runAll(browser, {
 
     async 'times and values beyond 2^53 stay exact'() {
         const start = 2n ** 63n;
-        await show(browser, [makeTrace('wide')], `begin=${start}c&end=${start + 9n}c&plot=wide.count`);
+        await show(
+            browser, [makeTrace('wide')], `begin=${start}c&end=${start + 9n}c&plot=wide.count`);
         await hasMarksAt(browser, 'wide', [0.1, 0.2, 0.3]);
-        assert.deepEqual(await browser.texts('.plot .count span'), [2n, 4n].map(less => String(2n ** 64n - less)));
+        assert.deepEqual(await browser.texts('.plot .count span'),
+            [2n, 4n].map(less => String(2n ** 64n - less)));
         const [cycles, , , fields] = (await tableLines(browser)).at(-1);
         assert.equal(cycles, '9,223,372,036,854,775,811');
         assert.equal(fields,
-            `count=${2n ** 64n - 4n}  hash=0x8${'0'.repeat(74)}3  debt=${-(2n ** 150n) - 3n}  mask=0xFFFD`);
+            `count=${2n ** 64n - 4n}  hash=0x8${'0'.repeat(74)}3  ` +
+            `debt=${-(2n ** 150n) - 3n}  mask=0xFFFD`);
         for (const query of [`count=${2n ** 64n - 2n}`, 'mask=0xfffe', 'mask=-2']) {
             await browser.open('trace.html', `find=${query}`);
             await shows(browser, '#found', /^1 match$/);
@@ -149,7 +157,7 @@ withBrowser(browser => runAll(browser, {
 
     async 'doubtful events are marked'() {
         await show(browser, ['--salvage', makeTrace('spoilt')], 'find=salvaged');
-        await shows(browser, '#notices', /salvaged/);
+        await shows(browser, '#notices', /Salvaged.*20 events/);
         await shows(browser, '#found', /^20 matches/);
         await show(browser, [makeTrace('damaged')], 'find=unverified');
         assert.deepEqual(await browser.texts('.badge'), Array(8).fill('unverified'));
@@ -165,7 +173,8 @@ withBrowser(browser => runAll(browser, {
     async 'a file that is cut short says so'() {
         await show(browser, ['bus']);
         const whole = fs.readFileSync('trace.html', 'latin1');
-        fs.writeFileSync('trace.html', whole.slice(0, whole.lastIndexOf('<script') + 2001), 'latin1');
+        fs.writeFileSync(
+            'trace.html', whole.slice(0, whole.lastIndexOf('<script') + 2001), 'latin1');
         await browser.open('trace.html', 'tab=statistics');
         await shows(browser, '#notices', /cut short/);
         await shows(browser, '#totals', /^1\d\d events/);

@@ -21,7 +21,8 @@ function roundStep(least) {
  * @param {bigint} first @param {bigint} step
  */
 function sharedBase(first, step) {
-    if (String(first).length <= LONGEST_MARK_DIGITS || first / step < 10000n && first / step > -10000n)
+    if (String(first).length <= LONGEST_MARK_DIGITS ||
+        first / step < 10000n && first / step > -10000n)
         return 0n;
     const unit = 1000n ** BigInt(Math.ceil((String(step).length + 1) / 3));
     return floorDivide(first, unit) * unit;
@@ -30,7 +31,8 @@ function sharedBase(first, step) {
 /** @param {View} view @param {boolean} inTime @returns {Ruler} */
 function rulerOf(view, inTime) {
     const {section} = view, clock = inTime ? section.clock : null;
-    const [begin, end] = [view.begin, view.end + 1n].map(tick => inTime ? section.timeOfTick(tick) : tick);
+    const [begin, end] = [view.begin, view.end + 1n].map(
+        tick => inTime ? section.timeOfTick(tick) : tick);
     const step = roundStep(Number(end - begin) * PIXELS_A_MARK / view.width);
     const first = floorDivide(begin, step) * step, base = sharedBase(first, step);
     const marks = [];

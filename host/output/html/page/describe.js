@@ -19,7 +19,9 @@ function lossEdgeText(loss, edge) {
 
 /** @param {string} text */
 function abridged(text, most = LONGEST_SHOWN_TEXT) {
-    return text.length > most ? `${text.slice(0, most)}\u2026 (${grouped(text.length - most)} more characters)` : text;
+    return text.length > most ?
+        `${text.slice(0, most)}\u2026 (${grouped(text.length - most)} more characters)` :
+        text;
 }
 
 /** @param {Loss} loss */
@@ -30,7 +32,7 @@ function describeLoss(loss) {
         definitionList([
             ['from', lossEdgeText(loss, 'begin')],
             ['to', lossEdgeText(loss, 'end')],
-            ['stream', loss.stream],
+            ['stream', streamText(loss.stream, loss.instance)],
             ['file', visible(loss.file)],
             ['byte', grouped(loss.offset)],
         ]),
@@ -43,7 +45,8 @@ function valueTextInFull(type, value) {
     if (typeof value !== 'number' && typeof value !== 'bigint')
         return abridged(text);
     const other = labelsOf(type, value).length ? integerText(type, value) : String(value);
-    return other === text ? text : element('span', '', text, element('span', 'muted', ` (${other})`));
+    return other === text ? text :
+                            element('span', '', text, element('span', 'muted', ` (${other})`));
 }
 
 /** @param {Section} section @param {number} row */
@@ -53,7 +56,9 @@ function describeRow({trace, items}, row) {
         return describeLoss(loss);
     const {eventClass, cycles, ns, stream, doubt, values} = trace.event(items[row]);
     /** @type {[string, Content][]} */
-    const place = cycles === null || ns === null ? [] : [['cycle', grouped(cycles)], ['time', timeText(ns)]];
+    const place = cycles === null || ns === null ?
+        [] :
+        [['cycle', grouped(cycles)], ['time', timeText(ns)]];
     place.push(['stream', stream]);
     if (doubt)
         place.push([doubt, doubt === 'salvaged' ? 'from a damaged packet: it may be wrong' :

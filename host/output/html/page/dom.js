@@ -63,5 +63,6 @@ function addNotice(text) {
  */
 function reportLine(tag, className, contents, numbers = []) {
     return element('tr', className,
-        ...contents.map((content, i) => element(tag, numbers.includes(i) ? 'number' : '', content)));
+        ...contents.map(
+            (content, i) => element(tag, numbers.includes(i) ? 'number' : '', content)));
 }

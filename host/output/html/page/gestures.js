@@ -123,7 +123,8 @@ class Gestures {
     pressKey(event) {
         const {page} = this, {view, table} = page;
         const isTyping = event.target instanceof HTMLInputElement;
-        if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement)
+        if (event.ctrlKey || event.metaKey || event.altKey ||
+            event.target instanceof HTMLSelectElement)
             return;
         /** @type {Record<string, () => void>} */
         const actions = isTyping ? {enter: () => table.step(event.shiftKey ? -1 : 1)} : {

@@ -11,9 +11,10 @@ function showSectionInHeader({section, sections}) {
     const count = section.lanes.reduce((sum, lane) => sum + lane.count, 0);
     const facts = [counted(count, 'event') + (sections.length > 1 ? ' in this run' : '')];
     if (section.unit !== 'events')
-        facts.push(section.roundedDurationText(ticks));
-    if (section.clock)
-        facts.push(`${counted(ticks, 'cycle')} at ${roundedWithPrefix(Number(section.clock.frequency), 'Hz')}`);
+        facts.push(section.durationText(ticks, true));
+    const rate = section.clock && roundedWithPrefix(Number(section.clock.frequency), 'Hz');
+    if (rate)
+        facts.push(`${counted(ticks, 'cycle')} at ${rate}`);
     else if (count)
         facts.push(section.unit === 'ns' ? 'several clocks' : 'no clock');
     byId('totals').textContent = facts.join(' \u00b7 ');
@@ -39,13 +40,17 @@ function showTraceInHeader({trace, sections}) {
 /** @param {Trace} trace */
 function showNotices(trace) {
     if (!trace.statistics)
-        addNotice('This file is cut short: the end of the trace is missing, and so are the statistics.');
+        addNotice(
+            'This file is cut short: the end of the trace is missing, and so are the statistics.');
     else if (!trace.listed)
         addNotice('There are no events to show.');
     if (trace.summarised)
-        addNotice(`The first ${counted(trace.listed, 'event')} are listed. The other ` +
-            `${grouped(trace.summarised)} are summarised: the statistics count them, and the lanes ` +
-            'show their density, on a tinted ground. To list them, decode with --begin or another filter.');
-    if (trace.origins.some(({trust}) => TRUST_NAMES[trust] === 'salvaged'))
-        addNotice('Some events were salvaged from damaged packets, and may be wrong. They are marked.');
+        addNotice(`The first ${counted(trace.listed, 'event')} are listed. ` +
+            `The other ${grouped(trace.summarised)} are summarised: the statistics count them, ` +
+            'and the lanes show their density, on a tinted ground. ' +
+            'To list them, decode with --begin or another filter.');
+    const salvaged = trace.statistics?.salvaged_events ?? '0';
+    if (salvaged !== '0')
+        addNotice(
+            `Salvaged from damaged packets, and perhaps wrong: ${counted(salvaged, 'event')}.`);
 }

@@ -47,7 +47,8 @@ function followLink(page, fragment) {
     page.find(link.get('find') ?? '');
 
     const {section, view, table} = page;
-    const begin = tickOfLink(section, link.get('begin'), false), end = tickOfLink(section, link.get('end'), true);
+    const begin = tickOfLink(section, link.get('begin'), false);
+    const end = tickOfLink(section, link.get('end'), true);
     const hasRange = (begin ?? end) !== null && (begin ?? section.first) <= (end ?? section.last);
     if (hasRange) {
         view.show(begin ?? section.first, end ?? section.last);

@@ -49,5 +49,6 @@ function start() {
 }
 
 byId('totals').textContent = 'Loading\u2026';
-addEventListener('error', ({message}) => addNotice(`The page has failed, and may be incomplete. ${message}`));
+addEventListener(
+    'error', ({message}) => addNotice(`The page has failed, and may be incomplete. ${message}`));
 addEventListener('DOMContentLoaded', start);

@@ -13,8 +13,7 @@ class Page {
         this.sections = sectionsOf(trace);
         this.section = this.sections[0];
         this.section.index();
-        this.hasStreams = new Set(Object.values(trace.classes).map(({stream}) => stream)).size > 1 ||
-            trace.origins.some(({instance}) => instance !== trace.origins[0].instance);
+        this.streams = trace.streams();
 
         this.view = new View(this.section);
         /** A row of the section, or -1. */
@@ -50,7 +49,8 @@ class Page {
     changed() {
         this.repaint();
         clearTimeout(this.linkTimer);
-        this.linkTimer = setTimeout(() => history.replaceState(null, '', `#${linkOf(this)}`), LINK_DELAY_MILLISECONDS);
+        this.linkTimer = setTimeout(
+            () => history.replaceState(null, '', `#${linkOf(this)}`), LINK_DELAY_MILLISECONDS);
     }
 
     paint() {
@@ -70,6 +70,7 @@ class Page {
         this.section = section;
         this.view = new View(section);
         this.timeline = new Timeline(this);
+        this.table.arrange();
         this.select(-1);
         this.find(this.search?.query ?? '');
         showSectionInHeader(this);
@@ -114,7 +115,8 @@ class Page {
     /** @param {number} row or -1 */
     select(row) {
         this.selected = row;
-        byId('details').replaceChildren(...row < 0 ? describeControls() : describeRow(this.section, row));
+        byId('details').replaceChildren(
+            ...row < 0 ? describeControls() : describeRow(this.section, row));
         if (row >= 0)
             this.table.reveal(row);
         this.table.isStale = true;

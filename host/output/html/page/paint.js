@@ -1,8 +1,9 @@
-/* Painting lanes, plots and losses. The work grows with the width in pixels, not with the events. */
+/* Painting lanes, plots and losses. The work grows with the pixels, not with the events. */
 
 const LANE_PADDING = 7;
 const NARROWEST_MARK = 2;
 const WIDEST_MARK = 12;
+const AND_MORE = ', \u2026';
 
 /** @param {View} view */
 function markWidth(view) {
@@ -52,8 +53,8 @@ function markText({trace, items}, row, room) {
     let text = '';
     for (let i = contextCount; i < values.length; i++) {
         const longer = `${text}${text && ', '}${valueText(type.children[i], values[i])}`;
-        if (longer.length + (i + 1 < values.length ? 1 : 0) > room)
-            return text && text + '\u2026';
+        if (longer.length + (i + 1 < values.length ? AND_MORE.length : 0) > room)
+            return text && text + AND_MORE;
         text = longer;
     }
     return text;
@@ -71,7 +72,7 @@ function paintMarks(surface, view, rows, showsValues) {
     surface.use('ink', 0.85);
     for (let i = from, together = 1; i < to; i++) {
         const x = view.xOfRow(rows[i]), next = i + 1 < to ? view.xOfRow(rows[i + 1]) : view.width;
-        if (next - x < 1) {
+        if (i + 1 < to && next - x < width) {
             together++;
             continue;
         }
@@ -109,9 +110,11 @@ function paintPlot(surface, view, colour, series) {
     if (from === to)
         return [];
     const [lowest, highest] = series.extremes(from, to);
-    const range = levels[highest] / 2 - levels[lowest] / 2, room = surface.height - 2 * LANE_PADDING - 1;
+    const range = levels[highest] / 2 - levels[lowest] / 2;
+    const room = surface.height - 2 * LANE_PADDING - 1;
     /** @param {number} i */
-    const y = i => LANE_PADDING + Math.round(room * (range ? (levels[highest] / 2 - levels[i] / 2) / range : 0.5));
+    const y = i => LANE_PADDING +
+        Math.round(room * (range ? (levels[highest] / 2 - levels[i] / 2) / range : 0.5));
 
     if (to - from > view.width / 3) {
         surface.use(colour, 0.6);
@@ -121,7 +124,8 @@ function paintPlot(surface, view, colour, series) {
         });
         return [lowest, highest];
     }
-    const middle = Math.floor(markWidth(view) / 2), radius = to - from > view.width / 8 ? 1.25 : 2.25;
+    const middle = Math.floor(markWidth(view) / 2);
+    const radius = to - from > view.width / 8 ? 1.25 : 2.25;
     /** @param {number} i */
     const x = i => Math.round(view.xOfRow(rows[i])) + middle;
     surface.use(colour, 0.4);
@@ -164,16 +168,20 @@ function lossStretches(view) {
 
 /** @param {Surface} surface @param {Stretch[]} stretches */
 function paintLosses(surface, stretches) {
-    for (const {left, right, gap, count} of stretches) {
+    stretches.forEach(({left, right, gap, count}, i) => {
         const from = Math.max(left, 0), to = Math.min(right, surface.width);
         const text = count > 1 ? counted(count, 'loss', 'losses') : lossTitle(gap.loss);
         surface.use('loss');
-        surface.pen.fillRect(Math.round(from), LANE_PADDING - 1, Math.max(to - from, NARROWEST_MARK),
-            surface.height - 2 * LANE_PADDING + 2);
-        surface.use('paper');
-        if (surface.widthOf(text) + 12 <= to - from)
+        surface.pen.fillRect(Math.round(from), LANE_PADDING - 1,
+            Math.max(to - from, NARROWEST_MARK), surface.height - 2 * LANE_PADDING + 2);
+        const room = surface.widthOf(text) + 12;
+        if (room <= to - from) {
+            surface.use('paper');
             surface.write(text, from + 6);
-    }
+        } else if (to + room <= (stretches[i + 1]?.left ?? surface.width)) {
+            surface.write(text, to + 6);
+        }
+    });
 }
 
 /**
@@ -182,7 +190,8 @@ function paintLosses(surface, stretches) {
  */
 function paintBackdrop(surface, view, stretches) {
     surface.use('doubt', 0.09);
-    surface.band(view.xOfTick(view.section.first) + view.section.summaryFrom * view.pixelsPerTick, Infinity);
+    surface.band(
+        view.xOfTick(view.section.first) + view.section.summaryFrom * view.pixelsPerTick, Infinity);
     surface.use('loss', 0.11);
     for (const {left, right} of stretches)
         surface.band(left, right);

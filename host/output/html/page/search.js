@@ -26,7 +26,8 @@ const COMPARISON_TERM = /^-?([\w.[\]]+)(==|!=|<=|>=|=|<|>)(.+)$/;
  * @param {EventClass} eventClass @param {string} name in lower case
  */
 function leavesNamed(eventClass, name) {
-    return leavesOf(eventClass.type).filter(leaf => `.${leaf.name.toLowerCase()}`.endsWith(`.${name}`));
+    return leavesOf(eventClass.type)
+        .filter(leaf => `.${leaf.name.toLowerCase()}`.endsWith(`.${name}`));
 }
 
 /** @param {string} text */
@@ -42,7 +43,8 @@ function parseNumber(text) {
 function orderAgainst(type, wanted) {
     let number = parseNumber(wanted);
     /* The table shows two's complement, so that is what a user will type. */
-    if (typeof number === 'bigint' && type.signed && /^0[xbo]/.test(wanted) && number >> BigInt(type.bits) === 0n)
+    if (typeof number === 'bigint' && type.signed && /^0[xbo]/.test(wanted) &&
+        number >> BigInt(type.bits) === 0n)
         number = BigInt.asIntN(type.bits, number);
     const ranges = type.ranges?.filter(({label}) => label.toLowerCase() === wanted) ?? [];
     return (/** @type {number | bigint | string} */ value) => {
@@ -66,7 +68,8 @@ function compileTerm(term, eventClass) {
     const [, name, operator, operand] = COMPARISON_TERM.exec(term) ?? [];
     if (!name) {
         const words = term.replaceAll('"', '');
-        return eventClass.name.toLowerCase().includes(words) ? () => true : (_, text) => text().includes(words);
+        return eventClass.name.toLowerCase().includes(words) ? () => true :
+                                                               (_, text) => text().includes(words);
     }
     const fields = leavesNamed(eventClass, name)
         .map(leaf => ({leaf, order: orderAgainst(leaf.type, operand.replaceAll('"', ''))}));
@@ -141,7 +144,8 @@ class Search {
         /** @type {string | undefined} */ let written;
         const values = () => read ??= trace.values(item);
         const text = () => written ??=
-            `${membersText(eventClass.type, values())} ${TRUST_NAMES[trace.origin(item).trust]}`.toLowerCase();
+            `${membersText(eventClass.type, values())} ${TRUST_NAMES[trace.origin(item).trust]}`
+                .toLowerCase();
         if (this.tests.get(eventClass)?.every(test => test(values, text))) {
             this.matches.push(row);
             this.listed.push(row);

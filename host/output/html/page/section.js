@@ -25,7 +25,8 @@ function sectionsOf(trace) {
     const runs = trace.runs.size ? [...trace.runs.values()] : [trace.run(1)];
     return runs.sort((a, b) => a.number - b.number).flatMap(run => {
         const classes = [...run.classes].sort((a, b) => a.index - b.index);
-        const timed = classes.filter(({clock}) => clock), clockless = classes.filter(({clock}) => !clock);
+        const timed = classes.filter(({clock}) => clock);
+        const clockless = classes.filter(({clock}) => !clock);
         if (!timed.length || !clockless.length)
             return [new Section(trace, run, classes, false)];
         return [new Section(trace, run, timed, true), new Section(trace, run, clockless, true)];
@@ -210,7 +211,8 @@ class Section {
     }
 
     tallies() {
-        return this.run.tallies.filter(({eventClass}) => !eventClass.clock === (this.unit === 'events'));
+        return this.run.tallies.filter(
+            ({eventClass}) => !eventClass.clock === (this.unit === 'events'));
     }
 
     findExtent() {
@@ -277,15 +279,13 @@ class Section {
         return bisect(0, this.items.length, row => this.distance(row, origin) < 0);
     }
 
-    /** @param {bigint} ticks */
-    durationText(ticks) {
-        if (this.unit === 'ns')
-            return timeText(ticks);
-        return counted(ticks, this.clock ? 'cycle' : 'event');
-    }
-
-    /** @param {bigint} ticks */
-    roundedDurationText(ticks) {
+    /**
+     * A time is rounded.
+     * @param {bigint} ticks @param {boolean} inTime
+     */
+    durationText(ticks, inTime) {
+        if (!inTime)
+            return counted(ticks, this.clock ? 'cycle' : 'event');
         return roundedTimeText(this.clock ? ticks * NS_PER_SECOND / this.clock.frequency : ticks);
     }
 }

@@ -7,6 +7,7 @@ const MOST_LABEL_SHARES = 8;
  * As `ctfprobe stats -f json` gives them, with each number as its text.
  * @typedef {object} Statistics
  * @property {string} events
+ * @property {string} salvaged_events
  * @property {string | null} per_second
  * @property {Record<string, ClassFigures>} classes
  * @property {PairFigures[]} pairs
@@ -77,20 +78,23 @@ function goToWorst(page, {start, worst_start: from, worst_end: to}) {
         return;
     section.index();
     const [first, last] = [from, to].map(({cycles, ns}) => BigInt(section.clock ? cycles : ns));
-    const begin = section.rowFrom(first), items = section.items.subarray(begin, section.rowFrom(first + 1n));
+    const begin = section.rowFrom(first);
+    const items = section.items.subarray(begin, section.rowFrom(first + 1n));
     const named = items.findIndex(item => page.trace.classOf(item)?.name === start);
     page.goToRange(section, first, last, items.length ? begin + Math.max(named, 0) : -1);
 }
 
-/** @param {PairFigures} pair */
-function histogramOf({histogram, unit}) {
+/** @param {PairFigures} pair @param {() => void} showWorst */
+function histogramOf({histogram, unit}, showWorst) {
     const most = Math.max(...histogram.map(({count}) => Number(count)));
-    const lines = histogram.map(({low, high, count}) => {
+    const lines = histogram.map(({low, high, count}, i) => {
         const bar = element('span', 'bar');
         bar.style.width = `${Math.max(2, LONGEST_BAR_PIXELS * Number(count) / most)}px`;
         const range = low === high ? grouped(low) : `${grouped(low)}\u2013${grouped(high)}`;
-        const size = count === '0' ? element('span', 'muted', '0') : element('span', '', bar, grouped(count));
-        return reportLine('td', '', [range, size], [0]);
+        const size = count === '0' ? element('span', 'muted', '0') :
+                                     element('span', '', bar, grouped(count));
+        const isWorst = i === histogram.length - 1;
+        return reportLine('td', '', [isWorst ? linkButton(range, showWorst) : range, size], [0]);
     });
     const heading = reportLine('th', '', [unit === 'ns' ? 'Nanoseconds' : 'Cycles', 'Pairs'], [0]);
     return element('table', 'histogram', heading, ...lines);
@@ -99,7 +103,8 @@ function histogramOf({histogram, unit}) {
 /** @param {Page} page @param {PairFigures} pair @returns {[string, Content][]} */
 function latencyFigures(page, pair) {
     /** @param {string} latency */
-    const text = latency => pair.unit === 'ns' ? timeText(BigInt(latency)) : counted(latency, 'cycle');
+    const text = latency => pair.unit === 'ns' ? timeText(BigInt(latency)) :
+                                                 counted(latency, 'cycle');
     const percentiles = Object.entries(pair).filter(([name]) => /^p\d/.test(name));
     const {cycles, ns, run} = pair.worst_start;
     const place = (pair.unit === 'ns' ? timeText(BigInt(ns)) : `cycle ${grouped(cycles)}`) +
@@ -119,7 +124,7 @@ function pairReport(page, pair) {
     const counts = Object.entries({
         'pairs': pair.count,
         'starts with no end': pair.unanswered,
-        'cut off by a loss': pair.interrupted,
+        'cut off by a loss or reset': pair.interrupted,
         'ends with no start': pair.unasked,
     }).filter(([, count], i) => !i || count !== '0');
     const hasPairs = pair.count !== '0';
@@ -129,7 +134,8 @@ function pairReport(page, pair) {
     ]);
     return [
         element('h2', '', visible(title)),
-        element('div', 'latency', figures, hasPairs ? histogramOf(pair) : ''),
+        element('div', 'latency', figures,
+            hasPairs ? histogramOf(pair, () => goToWorst(page, pair)) : ''),
     ];
 }
 
@@ -151,22 +157,37 @@ function fieldRemarks({count, labels, unlabelled = '0', not_finite, min_length, 
  * @param {EventClass | undefined} eventClass
  */
 function typesByName(eventClass) {
-    return new Map(eventClass && leavesOf(eventClass.type).map(({name, type, path}) =>
-        [(path[0] < eventClass.contextCount ? 'context.' : '') + name.replace(/\[\d+\]/g, '[]'), type]));
+    /** @type {Map<string, Type>} */
+    const types = new Map();
+    /** @param {Type} type @param {string} name */
+    const add = (type, name) => {
+        types.set(name, type);
+        for (const child of type.children)
+            add(child, type.kind === 'array' ? name : `${name}.${child.name}`);
+    };
+    eventClass?.type.children.forEach((type, i) =>
+        add(type, (i < eventClass.contextCount ? 'context.' : '') + type.name));
+    return types;
 }
 
 /** @param {string} name @param {FieldFigures} figures @param {Type | undefined} type */
 function fieldCells(name, figures, type) {
-    const bounds = [figures.min, figures.max].map(bound =>
-        bound && type?.kind === 'integer' ? integerText(type, BigInt(bound)) : bound ?? '');
-    return [name, ...bounds, figures.labels ? '' : roundedText(figures.mean), fieldRemarks(figures)];
+    const bounds = [figures.min, figures.max].map(bound => {
+        if (!bound || type?.kind !== 'integer' || !/^-?\d+$/.test(bound))
+            return bound ?? '';
+        return type.base === 10 ? grouped(bound) : integerText(type, BigInt(bound));
+    });
+    return [
+        name, ...bounds, figures.labels ? '' : roundedText(figures.mean), fieldRemarks(figures)
+    ];
 }
 
 /** @param {Trace} trace @param {Statistics} statistics */
 function classReport(trace, {classes, events}) {
     const numbers = [1, 2, 3, 4, 6, 7, 8];
-    const report = element('table', 'report', reportLine('th', '',
-        ['Event', 'Count', 'Share', 'Per second', 'Bits', 'Field', 'Least', 'Most', 'Mean', ''], numbers));
+    const titles =
+        ['Event', 'Count', 'Share', 'Per second', 'Bits', 'Field', 'Least', 'Most', 'Mean', ''];
+    const report = element('table', 'report', reportLine('th', '', titles, numbers));
     const classesByName = new Map(Object.values(trace.classes).map(one => [one.name, one]));
     for (const [name, {count, per_second, bits, fields}] of Object.entries(classes)) {
         const eventClass = classesByName.get(name), types = typesByName(eventClass);
@@ -174,9 +195,12 @@ function classReport(trace, {classes, events}) {
             element('span', 'title', swatch(eventClass?.colour ?? 'rule'), visible(name)),
             grouped(count), shareText(count, events), roundedText(per_second), roundedText(bits),
         ];
-        const lines = Object.entries(fields).map(([field, figures]) => fieldCells(field, figures, types.get(field)));
-        (lines.length ? lines : [Array(5).fill('')]).forEach((cells, i) => report.append(
-            reportLine('td', i ? '' : 'first', [...i ? own.map(() => '') : own, ...cells], numbers)));
+        const lines = Object.entries(fields).map(
+            ([field, figures]) => fieldCells(field, figures, types.get(field)));
+        const [first = Array(5).fill(''), ...others] = lines;
+        report.append(reportLine('td', 'first', [...own, ...first], numbers));
+        for (const cells of others)
+            report.append(reportLine('td', '', [...own.map(() => ''), ...cells], numbers));
     }
     return report;
 }
@@ -185,7 +209,7 @@ function classReport(trace, {classes, events}) {
 function statisticsReport(page) {
     const {trace} = page, {statistics} = trace;
     if (!statistics)
-        return [element('p', 'muted', 'The statistics were in the part of the file that is missing.')];
+        return [element('p', 'muted', 'The statistics were in the missing part of the file.')];
     const title = counted(statistics.events, 'event') +
         (trace.runs.size > 1 ? ` in ${counted(trace.runs.size, 'run')}` : '') +
         (statistics.per_second ? `, ${roundedText(statistics.per_second)} a second` : '');

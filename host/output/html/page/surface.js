@@ -47,7 +47,8 @@ class Surface {
     band(left, right) {
         const from = Math.round(Math.max(left, -2));
         if (right >= 0 && left <= this.width)
-            this.pen.fillRect(from, 0, Math.max(1, Math.round(Math.min(right, this.width)) - from), this.height);
+            this.pen.fillRect(
+                from, 0, Math.max(1, Math.round(Math.min(right, this.width)) - from), this.height);
     }
 
     /** @param {string} text */

@@ -1,7 +1,6 @@
 /* The table of events. Only the lines in sight exist. */
 
 const LINE_HEIGHT = 24;
-const LONGEST_CELL = 600;
 
 /** Browsers cap an element's height, so beyond this the scroll bar moves in larger steps. */
 const TALLEST_EXTENT = 4e6;
@@ -11,6 +10,8 @@ class EventTable {
     constructor(page) {
         this.page = page;
         this.scroller = byId('table');
+        /** @type {Column[]} */
+        this.columns = [];
         this.top = 0;
         /** Where this put the scroll bar, to tell that from the user's moving it. */
         this.placedAt = 0;
@@ -60,7 +61,8 @@ class EventTable {
 
     followScrollBar() {
         if (this.scroller.scrollTop !== this.placedAt)
-            this.scrollTo(Math.round(this.scroller.scrollTop / Math.max(1, this.extent) * this.lastTop));
+            this.scrollTo(
+                Math.round(this.scroller.scrollTop / Math.max(1, this.extent) * this.lastTop));
     }
 
     /** @param {number} row */
@@ -69,7 +71,8 @@ class EventTable {
         if (below === -1 || below === linesInSight)
             this.scrollTo(this.top + Math.sign(below));
         else
-            this.scrollTo(below < 0 || below > linesInSight ? line - Math.floor(linesInSight / 2) : this.top);
+            this.scrollTo(
+                below < 0 || below > linesInSight ? line - Math.floor(linesInSight / 2) : this.top);
     }
 
     /**
@@ -89,69 +92,38 @@ class EventTable {
             return;
         this.isStale = false;
         this.top = Math.min(this.top, this.lastTop);
-        const first = Math.floor(this.top), end = Math.min(this.lineCount, first + this.linesInSight + 1);
+        const first = Math.floor(this.top);
+        const end = Math.min(this.lineCount, first + this.linesInSight + 1);
         const lines = Array.from({length: end - first}, (_, i) => this.line(this.rowOf(first + i)));
-        const heading = this.cells('th', ['Cycle', 'Time', 'Number', 'Stream', 'Event', 'Fields']);
-        this.scroller.querySelector('thead')?.replaceChildren(heading);
         this.scroller.querySelector('tbody')?.replaceChildren(...lines);
         byId('table-extent').style.height = `${this.extent}px`;
         this.scroller.scrollTop = this.top / Math.max(1, this.lastTop) * this.extent;
         this.placedAt = this.scroller.scrollTop;
     }
 
-    /**
-     * Leaves out the columns that this trace has no use for.
-     * @param {'th' | 'td'} tag @param {Content[]} contents
-     */
-    cells(tag, contents) {
-        const isTimed = this.page.section.unit !== 'events';
-        const isWanted = [isTimed, isTimed, !isTimed, this.page.hasStreams, true, true];
-        const classNames = ['number', 'number muted', 'number', 'number muted', '', ''];
-        return element('tr', '', ...contents.flatMap((content, i) =>
-            isWanted[i] ? [element(tag, classNames[i], content)] : []));
+    /** The widths suit the whole section, so that nothing shifts while it scrolls. */
+    arrange() {
+        this.columns = tableColumns(this.page.section, this.page.streams);
+        const widths = this.columns.map(({title, width}) => {
+            const column = element('col');
+            column.style.width = width ? `calc(${Math.max(width, title.length)}ch + 17px)` : '';
+            return column;
+        });
+        this.scroller.querySelector('colgroup')?.replaceChildren(...widths);
+        this.scroller.querySelector('thead')?.replaceChildren(element('tr', '',
+            ...this.columns.map(({title, className}) => element('th', className, title))));
     }
 
     /** @param {number} row */
     line(row) {
         const {page} = this, loss = page.section.lossAt(row);
-        const line = this.cells('td', loss ? lossCells(loss) : eventCells(page.section, row));
+        const cells = loss ? lossCells(loss) : eventCells(page.section, row);
+        const line = element('tr', '', ...this.columns.map(({title, className}) =>
+            element('td', className, cells[title] ?? '')));
         line.classList.toggle('loss', Boolean(loss));
         line.classList.toggle('selected', row === page.selected);
-        /* Not a click: lines are replaced while a search goes on, perhaps under a pressed button. */
+        /* Not a click: during a search, lines may be replaced under a pressed button. */
         line.onpointerdown = event => event.button || page.goToRow(row);
         return line;
     }
-}
-
-/** @param {bigint | string | null} cycles @param {bigint | string | null} ns */
-function timeCells(cycles, ns) {
-    if (cycles === null || ns === null)
-        return ['', ''];
-    const digits = String(ns).replace('-', '').padStart(10, '0');
-    return [grouped(cycles), `${BigInt(ns) < 0n ? '-' : ''}${digits.slice(0, -9)}.${digits.slice(-9)} s`];
-}
-
-/** @param {Loss} loss */
-function lossCells(loss) {
-    return [
-        ...timeCells(loss.begin_cycles, loss.begin_ns), '', loss.stream,
-        element('span', '', swatch('loss'), lossTitle(loss)), visible(loss.cause),
-    ];
-}
-
-/** @param {Section} section @param {number} row */
-function eventCells(section, row) {
-    const {eventClass, cycles, ns, stream, doubt, values} = section.trace.event(section.items[row]);
-    const fields = element('span', '', doubt && element('span', 'badge', doubt));
-    /* The payload comes first, since the contexts are much the same in every line. */
-    const order = [...values.keys()].map(i => (i + eventClass.contextCount) % values.length);
-    for (const i of order) {
-        const type = eventClass.type.children[i];
-        fields.append(element('span', 'muted', `${type.name}=`),
-            `${abridged(valueText(type, values[i]), LONGEST_CELL)}  `);
-    }
-    return [
-        ...timeCells(cycles, ns), grouped(section.tick(row)), stream,
-        element('span', '', swatch(eventClass.colour), visible(eventClass.name)), fields,
-    ];
 }

@@ -10,10 +10,12 @@ class Timeline {
         this.axis = new Track('', 24, element('div', 'label', this.axisTitle));
         /** @type {Track[]} those under the axis that do not scroll */ this.pinned = [];
         /** @type {Track[]} */ this.tracks = [];
-        /** @type {Map<string, Track>} kept, since their values took time to read */ this.plots = new Map();
+        /** @type {Map<string, Track>} kept, since their values took time to read */
+        this.plots = new Map();
         /** @type {Frame | null} */ this.frame = null;
         /** @type {number | null} */ this.pointerX = null;
-        /** @type {number | null} where a range that is being dragged out began */ this.anchorX = null;
+        /** @type {number | null} where a range that is being dragged out began */
+        this.anchorX = null;
         this.isStale = true;
         this.pinTracks();
         this.arrange();
@@ -28,7 +30,8 @@ class Timeline {
             this.pinned.push(rowsTrack('doubt', 'Not verified', section.doubtfulRows));
         if (search)
             this.pinned.push(rowsTrack('ink', 'Found', search.matches.used()));
-        byId('rulers').replaceChildren(...[this.overview, this.axis, ...this.pinned].map(track => track.element));
+        byId('rulers').replaceChildren(
+            ...[this.overview, this.axis, ...this.pinned].map(track => track.element));
     }
 
     arrange() {
@@ -50,12 +53,13 @@ class Timeline {
             page.plotted.has(name) || page.plotted.has(`${name}.${leaf.name}`));
         const toggle = () => {
             if (leaves.length)
-                [name, ...leaves.map(leaf => `${name}.${leaf.name}`)].forEach(key => page.plotted.delete(key));
+                [name, ...leaves.map(leaf => `${name}.${leaf.name}`)].forEach(
+                    key => page.plotted.delete(key));
             else
                 page.plotted.add(name);
             this.arrange();
-            this.tracks.filter(track => track.element.matches('.lane'))[page.section.lanes.indexOf(lane)]
-                .element.querySelector('button')?.focus();
+            const labels = byId('lanes').querySelectorAll('button');
+            labels[page.section.lanes.indexOf(lane)].focus();
             page.changed();
         };
         const plots = leaves.map(leaf => {
@@ -74,7 +78,8 @@ class Timeline {
         this.isStale = false;
         const {view, inTime} = this.page, {scrollTop, clientHeight} = byId('lanes');
         view.width = Math.max(1, this.axis.surface.canvas.clientWidth);
-        const frame = this.frame = {view, ruler: rulerOf(view, inTime), stretches: lossStretches(view)};
+        const frame = this.frame =
+            {view, inTime, ruler: rulerOf(view, inTime), stretches: lossStretches(view)};
 
         this.overview.surface.clear(view.width, this.overview.height);
         this.overview.paint(frame);
@@ -135,7 +140,8 @@ class Timeline {
 
     /** @param {EventTarget | null} canvas @param {number} x */
     rowAt(canvas, x) {
-        const track = [...this.pinned, ...this.tracks].find(({surface}) => surface.canvas === canvas);
+        const track = [...this.pinned, ...this.tracks].find(
+            ({surface}) => surface.canvas === canvas);
         return track && this.frame ? track.pick(this.frame, x) : -1;
     }
 }

@@ -1,6 +1,15 @@
 /* The trace: its records, which records.h defines, indexed in one pass. Values stay as bytes. */
 
-const RECORD = {END: 0, CLASS: 1, ORIGIN: 2, EPOCH: 3, LOSS: 4, MERGED_LOSSES: 5, TALLY: 6, EVENT: 8};
+const RECORD = {
+    END: 0,
+    CLASS: 1,
+    ORIGIN: 2,
+    EPOCH: 3,
+    LOSS: 4,
+    MERGED_LOSSES: 5,
+    TALLY: 6,
+    EVENT: 8
+};
 const TRUST_NAMES = ['', 'unverified', 'salvaged'];
 const LANE_COLOURS = 8;
 
@@ -20,6 +29,7 @@ const A_LOSS = 0xffffffff;
  * @typedef {object} Loss as the jsonl format has it
  * @property {string} loss
  * @property {string} stream
+ * @property {string} [instance]
  * @property {string} [run]
  * @property {string | null} events
  * @property {string | null} packets
@@ -49,6 +59,11 @@ function joinContexts(contexts) {
         return members.map(member => later.has(member.name) ?
             {...member, name: ['packet.', 'stream.'][scope] + member.name} : member);
     });
+}
+
+/** @param {string} stream */
+function streamText(stream, instance = '0') {
+    return instance === '0' ? stream : `${stream}/${instance}`;
 }
 
 /** A list of 32-bit numbers that can grow. */
@@ -153,7 +168,11 @@ class Trace {
 
     /** @param {Cursor} cursor */
     readOrigin(cursor) {
-        const origin = {run: cursor.number(), trust: cursor.number(), instance: String(cursor.word())};
+        const origin = {
+            run: cursor.number(),
+            trust: cursor.number(),
+            instance: String(cursor.word())
+        };
         this.origins.push(origin);
         return this.run(origin.run);
     }
@@ -204,6 +223,13 @@ class Trace {
         return index === A_LOSS ? undefined : this.classes[index];
     }
 
+    /** Each name that a stream can have here. */
+    streams() {
+        const ids = new Set(Object.values(this.classes).map(({stream}) => stream));
+        const instances = [...new Set(this.origins.map(({instance}) => instance))];
+        return [...ids].flatMap(id => instances.map(instance => streamText(id, instance)));
+    }
+
     /** @param {number} item */
     cycles(item) {
         return BigInt(this.cyclesHigh.all[item]) << 32n | BigInt(this.cyclesLow.all[item]);
@@ -217,7 +243,8 @@ class Trace {
     /** @param {number} item an event */
     values(item) {
         const {type} = this.classes[this.classIndex.all[item]];
-        return /** @type {Values} */ (readValue(new Cursor(this.bytes, this.offset.all[item]), type));
+        return /** @type {Values} */ (
+            readValue(new Cursor(this.bytes, this.offset.all[item]), type));
     }
 
     /** @param {number} item an event */
@@ -228,7 +255,7 @@ class Trace {
         return {
             eventClass, run, instance, cycles,
             ns: eventClass.clock && clockNanoseconds(eventClass.clock, cycles ?? 0n),
-            stream: eventClass.stream + (instance === '0' ? '' : `/${instance}`),
+            stream: streamText(eventClass.stream, instance),
             doubt: TRUST_NAMES[trust],
             values: this.values(item),
         };

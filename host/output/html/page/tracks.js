@@ -6,7 +6,7 @@ const PICK_PIXELS = 6;
 
 /**
  * What all the tracks of one frame share.
- * @typedef {{view: View, ruler: Ruler, stretches: Stretch[]}} Frame
+ * @typedef {{view: View, inTime: boolean, ruler: Ruler, stretches: Stretch[]}} Frame
  */
 
 class Track {
@@ -83,7 +83,8 @@ function laneTrack(lane, name, isOpen, toggle) {
  */
 function plotTrack(section, lane, leaf) {
     const top = element('span'), bottom = element('span');
-    const label = element('div', 'label', element('span', 'name', leaf.name), element('span', 'count', top, bottom));
+    const label = element(
+        'div', 'label', element('span', 'name', leaf.name), element('span', 'count', top, bottom));
     label.title = leaf.name;
     const track = new Track('plot', PLOT_HEIGHT, label);
     /** @type {Series | undefined} */
@@ -91,7 +92,8 @@ function plotTrack(section, lane, leaf) {
     track.paint = ({view}) => {
         const shown = series ??= new Series(section, lane, leaf);
         const extremes = paintPlot(track.surface, view, lane.eventClass.colour, shown);
-        [bottom, top].forEach((end, i) => setText(end, i in extremes ? shown.text(extremes[i]) : ''));
+        [bottom, top].forEach(
+            (end, i) => setText(end, i in extremes ? shown.text(extremes[i]) : ''));
     };
     track.pick = ({view}, x) => series ? nearestRow(view, series.rows, x) : -1;
     return track;
@@ -103,13 +105,15 @@ function plotTrack(section, lane, leaf) {
  */
 function overviewTrack(whole) {
     const extent = element('span', 'count');
-    const track = new Track('overview', 28, element('div', 'label', element('span', 'name', 'In view'), extent));
+    const track = new Track(
+        'overview', 28, element('div', 'label', element('span', 'name', 'In view'), extent));
     const {surface} = track, {section} = whole;
     let counts = new Float64Array(), stretches = lossStretches(whole);
-    track.paint = ({view}) => {
+    track.paint = ({view, inTime}) => {
         if (counts.length !== view.width) {
             whole.width = view.width;
-            counts = columnCounts(whole, section.eventRows, section.lanes.flatMap(({blocks}) => blocks));
+            counts = columnCounts(
+                whole, section.eventRows, section.lanes.flatMap(({blocks}) => blocks));
             stretches = lossStretches(whole);
         }
         paintBackdrop(surface, whole, stretches);
@@ -123,8 +127,9 @@ function overviewTrack(whole) {
         surface.use('accent', 0.12);
         surface.band(left, right);
         surface.use('accent');
-        surface.pen.strokeRect(Math.round(left) + 0.5, 2.5, Math.round(right - left) - 1, surface.height - 5);
-        setText(extent, section.durationText(BigInt(Math.round(view.span))));
+        surface.pen.strokeRect(
+            Math.round(left) + 0.5, 2.5, Math.round(right - left) - 1, surface.height - 5);
+        setText(extent, section.durationText(BigInt(Math.round(view.span)), inTime));
     };
     return track;
 }

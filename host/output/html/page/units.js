@@ -43,7 +43,8 @@ function timeText(ns, scale = ns) {
     const padded = String(ns).replace('-', '').padStart(power + 1, '0');
     const point = padded.length - power;
     const fraction = padded.slice(point).replace(/0+$/, '');
-    return `${ns < 0n ? '-' : ''}${grouped(padded.slice(0, point))}${fraction && '.'}${fraction} ${unit}`;
+    const whole = (ns < 0n ? '-' : '') + grouped(padded.slice(0, point));
+    return `${whole}${fraction && '.'}${fraction} ${unit}`;
 }
 
 /** @param {bigint} ns */
@@ -55,7 +56,8 @@ function roundedTimeText(ns) {
 function roundedWithPrefix(value, unit) {
     const rounded = Number(value.toPrecision(6));
     const step = clamp(Math.floor(Math.log10(rounded) / 3), 0, 4);
-    return `${Number((rounded / 1000 ** step).toPrecision(6))} ${['', 'k', 'M', 'G', 'T'][step]}${unit}`;
+    const prefix = ['', 'k', 'M', 'G', 'T'][step];
+    return `${Number((rounded / 1000 ** step).toPrecision(6))} ${prefix}${unit}`;
 }
 
 /**

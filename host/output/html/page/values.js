@@ -137,7 +137,8 @@ function visible(text) {
 /** @param {Type} type @param {Value} value @returns {string} */
 function valueText(type, value) {
     if (typeof value === 'number' || typeof value === 'bigint')
-        return (type.ranges && visible(labelsOf(type, value).join('|'))) || integerText(type, value);
+        return (type.ranges && visible(labelsOf(type, value).join('|'))) ||
+            integerText(type, value);
     if (!Array.isArray(value))
         return type.kind === 'text' ? visible(JSON.stringify(value)) : String(value);
     if (type.kind === 'array')

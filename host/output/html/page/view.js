@@ -2,6 +2,9 @@
 
 const FEWEST_TICKS = 8;
 
+/** The widest view, against the section: it leaves a margin. */
+const WIDEST_SHARE = 1.02;
+
 class View {
     /** @param {Section} section */
     constructor(section) {
@@ -22,10 +25,11 @@ class View {
     moveTo(tick, offset, span) {
         const {first, last} = this.section;
         const extent = Number(last - first) + 1;
-        this.span = clamp(span, FEWEST_TICKS, Math.max(extent * 1.02, FEWEST_TICKS));
-        const overlap = this.span / 10, isWhole = this.span >= extent * 1.02;
-        const allowed = isWhole ? Number(first - tick) - (this.span - extent) / 2 :
-            clamp(offset, Number(first - tick) + overlap - this.span, Number(last - tick) + 1 - overlap);
+        this.span = clamp(span, FEWEST_TICKS, Math.max(extent * WIDEST_SHARE, FEWEST_TICKS));
+        const overlap = this.span / 10, isWhole = this.span >= extent * WIDEST_SHARE;
+        const start = Number(first - tick), end = Number(last - tick) + 1;
+        const allowed = isWhole ? start - (this.span - extent) / 2 :
+            clamp(offset, start + overlap - this.span, end - overlap);
         this.begin = tick + BigInt(Math.floor(allowed));
         this.fraction = allowed - Math.floor(allowed);
         this.origin = halves(this.begin);
