@@ -97,18 +97,21 @@ static const char *read_record(const struct folder *folder)
     return record_title;
 }
 
+static void make_folder(struct ctfp_design *design, const char *path)
+{
+    struct stat status;
+    bool is_there = stat(path, &status) == 0;
+    errno = ENOTDIR;
+    if (is_there ? !S_ISDIR(status.st_mode) : mkdir(path, 0777) != 0 && errno != EEXIST)
+        fail_errno(design, path);
+}
+
 static void make_folders(const struct folder *folder)
 {
-    char *path = ctfp_format(&folder->design->arena, "%s/", folder->path);
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        struct stat status;
-        *slash = '\0';
-        errno = ENOTDIR;
-        if (stat(path, &status) == 0 ? !S_ISDIR(status.st_mode)
-                                     : mkdir(path, 0777) != 0 && errno != EEXIST)
-            fail_errno(folder->design, path);
-        *slash = '/';
-    }
+    const char *path = folder->path;
+    for (size_t length = 1; path[length - 1]; length++)
+        if (path[length] == '/' || path[length] == '\0')
+            make_folder(folder->design, ctfp_arena_text(&folder->design->arena, path, length));
 }
 
 /* By way of another name, so that a full disk leaves no half of a file. */

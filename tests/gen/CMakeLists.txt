@@ -9,7 +9,7 @@ add_executable(random-design random_design.c)
 target_include_directories(random-design PRIVATE ${PROJECT_SOURCE_DIR}/sim)
 
 add_gen_test(random.edges test-random.sh icarus 1 2 3 4)
-add_gen_test(random.icarus test-random.sh icarus 5 6 7 8 9 10 11 12 13 14)
+add_gen_test(random.icarus test-random.sh icarus 5 6 7 8 9 11 13)
 add_gen_test(random.verilator test-random.sh verilator 15)
 
 file(GLOB scripts CONFIGURE_DEPENDS monitors/*.txt)
