@@ -62,11 +62,12 @@ CTFP_INLINE uint64_t ctfp_read_bits(const uint8_t *data, uint64_t position, unsi
 {
     const uint8_t *first = data + (position >> 3);
     unsigned skip = position & 7;
+    unsigned spare = (64 - bits) & 63;
     uint64_t word = ctfp_load_le64(first);
     uint64_t ninth = first[8];
     if (big_endian)
-        return (__builtin_bswap64(word) << skip | ninth >> (8 - skip)) >> (64 - bits);
-    return (word >> skip | ninth << 1 << (63 - skip)) & (UINT64_MAX >> (64 - bits));
+        return (__builtin_bswap64(word) << skip | ninth >> (8 - skip)) >> spare;
+    return (word >> skip | ninth << 1 << (63 - skip)) & (UINT64_MAX >> spare);
 }
 
 /* A number of any width is held in this many 64-bit words, lowest first. */

@@ -97,6 +97,6 @@ struct ctfp_plan *ctfp_plan_new(const struct ctfp_model *model);
 void ctfp_plan_free(struct ctfp_plan *plan);
 
 /* shortcuts.c, for plan.c. */
-void ctfp_plan_shortcuts(struct ctfp_arena *arena, struct ctfp_stream_plan *stream);
+void ctfp_plan_shortcuts(struct ctfp_arena *arena, struct ctfp_stream_plan *plan);
 
 #endif

@@ -154,7 +154,7 @@ static bool start_loop(struct machine *m, const struct ctfp_op *op)
     if (length > decoder->end - decoder->position + CTFP_MAX_EMPTY_ELEMENTS)
         return fail(decoder, CTFP_FAULT_OVERRUN, op->field, 0);
     if (length)
-        m->loops[m->depth++] = (struct loop){length, decoder->position};
+        m->loops[++m->depth] = (struct loop){length, decoder->position};
     else
         m->next = op->target;
     return !op->reg || add_value(m, length);
@@ -162,7 +162,7 @@ static bool start_loop(struct machine *m, const struct ctfp_op *op)
 
 static bool end_element(struct machine *m, const struct ctfp_op *op)
 {
-    struct loop *loop = &m->loops[m->depth - 1];
+    struct loop *loop = &m->loops[m->depth];
     if (m->decoder->position == loop->element_start &&
         ++m->empty_elements > CTFP_MAX_EMPTY_ELEMENTS)
         return fail(m->decoder, CTFP_FAULT_TOO_MANY_EMPTY, op->field, 0);
@@ -222,6 +222,7 @@ bool ctfp_run_program(struct ctfp_decoder *decoder, const struct ctfp_op *progra
     m.next = 0;
     m.size_limit = decoder->values.size + CTFP_MAX_EVENT_VALUES * sizeof(uint64_t);
     m.empty_elements = m.depth = 0;
+    m.loops[0] = (struct loop){0};
     while (program[m.next].code != CTFP_OP_END)
         if (!step(&m, &program[m.next++]))
             return false;

@@ -195,6 +195,7 @@ void ctfp_template_print(struct ctfp_out *out, const struct ctfp_step *steps,
     struct cursor cursor; /* not cleared: each loop is set before it is used */
     cursor.steps = steps;
     cursor.depth = 0;
+    cursor.loops[0] = (struct loop){0};
     char *at = out->at;
     for (const struct ctfp_step *step = steps;;) {
         at = ctfp_out_room_at(out, at);

@@ -301,6 +301,9 @@ static struct ctfp_term *bind(struct binder *b, struct ctfp_term *parsed, bool m
 static bool check_event_name(const struct ctfp_term *parsed, const struct ctfp_catalog *catalog,
                              struct ctfp_message *error)
 {
+    if (!ctfp_term_compares(parsed) || parsed->kind > CTFP_TERM_UNEQUAL || !parsed->left ||
+        !parsed->right)
+        return true;
     bool is_left = parsed->left->kind == CTFP_TERM_EVENT_NAME;
     const struct ctfp_term *text = is_left ? parsed->right : parsed->left;
     if (text->kind != CTFP_TERM_TEXT || (!is_left && parsed->right->kind != CTFP_TERM_EVENT_NAME))
@@ -326,8 +329,7 @@ static bool check_bound(const struct ctfp_term *parsed, const struct ctfp_catalo
         if (operands[i] && !check_bound(operands[i], catalog, error))
             return false;
     if (parsed->was_bound)
-        return (parsed->kind != CTFP_TERM_EQUAL && parsed->kind != CTFP_TERM_UNEQUAL) ||
-               check_event_name(parsed, catalog, error);
+        return check_event_name(parsed, catalog, error);
     if (parsed->trouble)
         ctfp_fail_at(error, parsed->place, "%s", parsed->trouble);
     else if (parsed->name)

@@ -39,7 +39,7 @@ static size_t put_word(uint8_t *out, struct ctfp_hex_word word, const struct hex
     size_t size = (digits + 1) / 2;
     memset(out, 0, size);
     for (size_t i = 0; i < word.length; i++) {
-        int digit = ctfp_hex_digit(word.digits[word.length - 1 - i]);
+        unsigned digit = (unsigned)ctfp_hex_digit(word.digits[word.length - 1 - i]);
         out[hex->style.low_byte_last ? i / 2 : size - 1 - i / 2] |= (uint8_t)(digit << 4 * (i % 2));
     }
     return size;

@@ -68,7 +68,7 @@ static bool is_dull(struct ctfp_scanner *scanner, const struct ctfp_head *head,
     const struct ctfp_head *last = before;
     if (!before || !ctfp_same_key(ctfp_key_of(before), ctfp_key_of(head)))
         last = ctfp_history_last(&scanner->framer.history, ctfp_key_of(head));
-    if (!last || !ctfp_goes_straight_on(last, head) || !head->stream->clock)
+    if (!last || !head->stream || !head->stream->clock || !ctfp_goes_straight_on(last, head))
         return false;
     if (skim->clock != head->stream->clock) {
         skim->clock = head->stream->clock;

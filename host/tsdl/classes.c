@@ -153,7 +153,7 @@ static void build_stream(struct tsdl_parser *p, struct ctfp_stream_class *stream
 
     stream->events =
         ctfp_arena_alloc(&p->model->arena, stream->event_count, sizeof *stream->events);
-    for (size_t i = 0; i < stream->event_count; i++) {
+    for (size_t i = 0; events && i < stream->event_count; i++) {
         check_event_id(p, stream, events, i);
         build_event(p, stream, &events[i], &stream->events[i], roots);
     }

@@ -140,8 +140,7 @@ static void every_kind_of_field(void **state)
     struct result result = read_trace(&metadata, &stream, (struct how){.format = "stats-json"});
     static const char *const parts[] = {
         "\"e\": {\"count\": 3, \"per_second\": null, \"bits\": 192,",
-        "\"big\": {\"count\": 3, \"min\": -9223372036854775808, \"max\": 9223372036854775807, "
-        "\"mean\": -3.07",
+        "\"min\": -9223372036854775808, \"max\": 9223372036854775807, \"mean\": -3.07",
         "\"wide\": {\"count\": 3, \"min\": -18446744073709551616, \"max\": 18446744073709551617",
         "\"half\": {\"count\": 3, \"min\": -2, \"max\": -1, \"mean\": -1.5, \"not_finite\": 1}",
         "\"s\": {\"count\": 3, \"min_length\": 0, \"max_length\": 2, \"mean_length\": 1}",

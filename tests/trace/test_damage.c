@@ -1,8 +1,6 @@
 /* Each kind of damage, with and without a CRC: what is kept, and what is said. */
 #include "scene.h"
 
-#define FOR_BOTH(has_crc) for (int has_crc = 0; (has_crc) < 2; (has_crc)++)
-
 static uint64_t time_at(const struct producer *producer, size_t packet, size_t at)
 {
     uint64_t time = 0;
@@ -14,8 +12,7 @@ static uint64_t time_at(const struct producer *producer, size_t packet, size_t a
 static void bytes_dropped_anywhere_in_a_packet(void **state)
 {
     (void)state;
-    FOR_BOTH(has_crc)
-    {
+    for (int has_crc = 0; has_crc < 2; has_crc++) {
         for (size_t from_end = 3; from_end < 200; from_end += 23) {
             struct producer p = eight_packets(has_crc);
             uint64_t begin = time_at(&p, 2, AT_END);
@@ -38,8 +35,7 @@ static void bytes_dropped_anywhere_in_a_packet(void **state)
 static void bytes_inserted(void **state)
 {
     (void)state;
-    FOR_BOTH(has_crc)
-    {
+    for (int has_crc = 0; has_crc < 2; has_crc++) {
         struct producer p = eight_packets(has_crc);
         blob_splice(&p.bytes, start_of(&p, 3) + 100, 0, "xyz", 3);
         assert_one_loss(&p, PACKET(3), CTFP_LOSS_BYTES_SKIPPED, "lost 1 packet");
@@ -67,7 +63,7 @@ static void flips_in_a_header_with_no_crc(void **state)
     (void)state;
     static const struct {
         size_t at;
-        char bit;
+        uint8_t bit;
         const char *cause;
     } flips[] = {
         {1, 1, "header was lost"},
@@ -81,7 +77,7 @@ static void flips_in_a_header_with_no_crc(void **state)
     };
     for (size_t i = 0; i < COUNT(flips); i++) {
         struct producer p = eight_packets(false);
-        p.bytes.data[start_of(&p, 3) + flips[i].at] ^= flips[i].bit;
+        ((uint8_t *)p.bytes.data)[start_of(&p, 3) + flips[i].at] ^= flips[i].bit;
         assert_one_loss(&p, PACKET(3), CTFP_LOSS_BYTES_SKIPPED, flips[i].cause);
     }
 }
@@ -105,8 +101,7 @@ static void noise_and_padding_around_packets(void **state)
         {4, "c1c1c1c1c1", "all 0xc1"},       {4, "c11ffc 00 c11f", "noise"},
         {0, "9a00c3", "middle of a packet"},
     };
-    FOR_BOTH(has_crc)
-    {
+    for (int has_crc = 0; has_crc < 2; has_crc++) {
         for (size_t i = 0; i < COUNT(noises); i++) {
             struct producer p = eight_packets(has_crc);
             struct blob noise = {0};
@@ -130,8 +125,7 @@ static void noise_and_padding_around_packets(void **state)
 static void a_packet_lost_or_repeated(void **state)
 {
     (void)state;
-    FOR_BOTH(has_crc)
-    {
+    for (int has_crc = 0; has_crc < 2; has_crc++) {
         struct producer p = eight_packets(has_crc);
         blob_splice(&p.bytes, start_of(&p, 3), p.packets[3].size + p.packets[4].size, NULL, 0);
         struct ctfp_loss loss =
@@ -152,8 +146,7 @@ static void a_packet_lost_or_repeated(void **state)
 static void a_packet_that_comes_late_is_kept(void **state)
 {
     (void)state;
-    FOR_BOTH(has_crc)
-    {
+    for (int has_crc = 0; has_crc < 2; has_crc++) {
         struct producer p = eight_packets(has_crc);
         struct blob late = {0};
         blob_add(&late, p.bytes.data + start_of(&p, 2), p.packets[2].size);
@@ -197,8 +190,7 @@ static void assert_prefix_of_log(const struct result *result, const struct produ
 static void a_cut_last_packet(void **state)
 {
     (void)state;
-    FOR_BOTH(has_crc)
-    {
+    for (int has_crc = 0; has_crc < 2; has_crc++) {
         struct producer p = eight_packets(has_crc);
         p.bytes.size -= 30;
         struct result result = read_produced(&p, (struct how){.salvage = has_crc});
@@ -219,8 +211,7 @@ static void a_cut_last_packet(void **state)
 static void an_unknown_event_id_costs_the_rest_of_its_packet(void **state)
 {
     (void)state;
-    FOR_BOTH(has_crc)
-    {
+    for (int has_crc = 0; has_crc < 2; has_crc++) {
         struct producer p = start_producer(usual_layout(7), 7);
         p.layout.has_crc = has_crc;
         p.layout.class_count = 5;
