@@ -45,24 +45,28 @@ static struct suspects find_suspects(struct ctfp_decoder *trial)
     return suspects;
 }
 
-/* The number of guesses that fit. The last is left in `event` and `skew`. */
-static unsigned try_skews(struct ctfp_decoder *trial, const struct ctfp_decoder *start,
-                          const struct ctfp_event_class **event, int *skew)
+struct guess {
+    const struct ctfp_event_class *event;
+    int skew;
+    uint64_t events;
+    bool is_tied;
+};
+
+/* A skew that swallows the next event whole can fit too, so the best is that with most events. */
+static struct guess try_skews(struct ctfp_decoder *trial, const struct ctfp_decoder *start)
 {
     struct suspects suspects = find_suspects(trial);
-    unsigned fits = 0;
+    struct guess best = {.events = FEWEST_EVENTS - 1};
     for (size_t i = 0; i < SUSPECTS && suspects.items[i]; i++) {
         trial->skewed = suspects.items[i];
         for (trial->skew = -LARGEST_SKEW; trial->skew <= LARGEST_SKEW; trial->skew++) {
             rewind_to(trial, start);
-            if (ctfp_decode_ahead(trial) < FEWEST_EVENTS || trial->fault.kind != CTFP_FAULT_NONE)
-                continue;
-            *event = trial->skewed;
-            *skew = trial->skew;
-            fits++;
+            uint64_t events = ctfp_decode_ahead(trial);
+            if (trial->fault.kind == CTFP_FAULT_NONE && events >= best.events)
+                best = (struct guess){trial->skewed, trial->skew, events, events == best.events};
         }
     }
-    return fits;
+    return best;
 }
 
 bool ctfp_describe_misfit(char line[CTFP_CAUSE_SIZE], const struct ctfp_decoder *start)
@@ -80,23 +84,21 @@ bool ctfp_describe_misfit(char line[CTFP_CAUSE_SIZE], const struct ctfp_decoder 
         trial.latest = trial.packet_end;
 
     static const uint8_t zeros[LARGEST_SKEW / 8];
-    const struct ctfp_event_class *event = NULL;
-    int skew = 0;
-    bool is_found = ctfp_buffer_reserve(&trial.values, sizeof(uint64_t)) &&
-                    ctfp_buffer_append(&data, start->data, (size_t)(start->end + 7) / 8) &&
-                    ctfp_buffer_append(&data, zeros, sizeof zeros);
+    bool has_memory = ctfp_buffer_reserve(&trial.values, sizeof(uint64_t)) &&
+                      ctfp_buffer_append(&data, start->data, (size_t)(start->end + 7) / 8) &&
+                      ctfp_buffer_append(&data, zeros, sizeof zeros);
     trial.data = data.data;
-    is_found = is_found && try_skews(&trial, start, &event, &skew) == 1 && skew != 0;
+    struct guess guess = has_memory ? try_skews(&trial, start) : (struct guess){0};
     ctfp_buffer_free(&trial.values);
     ctfp_buffer_free(&data);
+    if (guess.skew == 0 || guess.is_tied)
+        return false;
 
-    int bits = skew < 0 ? -skew : skew;
-    if (is_found)
-        ctfp_line_add(
-            line,
-            "; it would fit if event '%s' were %d bit%s %s than %s:%u declares: check the "
-            "widths of its fields",
-            event->name, bits, CTFP_PLURAL(bits), skew < 0 ? "shorter" : "longer",
-            event->place.file, (unsigned)event->place.line);
-    return is_found;
+    int bits = guess.skew < 0 ? -guess.skew : guess.skew;
+    ctfp_line_add(line,
+                  "; it would fit if event '%s' were %d bit%s %s than %s:%u declares: check the "
+                  "widths of its fields",
+                  guess.event->name, bits, CTFP_PLURAL(bits), guess.skew < 0 ? "shorter" : "longer",
+                  guess.event->place.file, (unsigned)guess.event->place.line);
+    return true;
 }
