@@ -90,7 +90,7 @@ CTFP_INLINE void unpack(uint64_t *values, const struct ctfp_leaf *leaves, uint32
         uint64_t position = start + leaves[i].offset;
         uint64_t raw = has_long_leaves ? ctfp_read_bits(data, position, 64, false)
                                        : ctfp_peek_bits(data, position);
-        values[i] = ((raw & leaves[i].mask) ^ leaves[i].sign) - leaves[i].sign;
+        values[i] = ctfp_leaf_value(&leaves[i], raw);
     }
 }
 

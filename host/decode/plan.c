@@ -22,6 +22,17 @@ struct compiler {
 
 static void compile_field(struct compiler *c, const struct ctfp_field *field);
 
+static bool is_plain_run(const struct compiler *c)
+{
+    for (size_t i = 0; i < c->leaf_count; i++) {
+        const struct ctfp_leaf *leaf = &c->leaves[i];
+        bool starts_on_byte = c->align >= 8 && leaf->offset % 8 == 0;
+        if (leaf->big_endian || (leaf->bits > CTFP_BITS_IN_ONE_LOAD && !starts_on_byte))
+            return false;
+    }
+    return true;
+}
+
 static void close_run(struct compiler *c)
 {
     if (c->leaf_count || c->align > 1)
@@ -29,6 +40,7 @@ static void close_run(struct compiler *c)
             .code = CTFP_OP_RUN,
             .align = c->align,
             .amount = c->bits,
+            .is_plain = is_plain_run(c),
             .leaves = c->leaves,
             .leaf_count = (uint32_t)c->leaf_count,
         };

@@ -20,6 +20,12 @@ struct ctfp_leaf {
     bool big_endian;
 };
 
+/* From bits whose lowest are the leaf's. */
+CTFP_INLINE uint64_t ctfp_leaf_value(const struct ctfp_leaf *leaf, uint64_t bits)
+{
+    return ((bits & leaf->mask) ^ leaf->sign) - leaf->sign;
+}
+
 enum ctfp_opcode {
     CTFP_OP_END,
     CTFP_OP_RUN,    /* aligns, then reads `leaves`, `amount` bits in all */
@@ -41,6 +47,7 @@ struct ctfp_op {
     uint32_t back;   /* which value: 1 is the latest */
     uint32_t target; /* an index into the program */
     uint32_t leaf_count;
+    bool is_plain; /* each leaf is little-endian, and one load holds it */
     uint64_t amount;
     const struct ctfp_leaf *leaves;
     const uint32_t *options;

@@ -72,8 +72,8 @@ static const uint64_t *value_for(const struct ctfp_decoder *decoder, const struc
 
 CTFP_INLINE uint64_t read_leaf(const uint8_t *data, uint64_t start, const struct ctfp_leaf *leaf)
 {
-    uint64_t value = ctfp_read_bits(data, start + leaf->offset, leaf->bits, leaf->big_endian);
-    return (value ^ leaf->sign) - leaf->sign;
+    return ctfp_leaf_value(
+        leaf, ctfp_read_bits(data, start + leaf->offset, leaf->bits, leaf->big_endian));
 }
 
 /* Shows an observer the leaves that fit. Gives the first that does not, or NULL. */
@@ -108,8 +108,14 @@ static bool read_run(struct machine *m, const struct ctfp_op *run)
     if (!values)
         return false;
     const uint8_t *data = decoder->data;
-    for (uint32_t i = 0; i < run->leaf_count; i++)
-        values[i] = read_leaf(data, start, &run->leaves[i]);
+    const struct ctfp_leaf *leaves = run->leaves;
+    uint32_t count = run->leaf_count;
+    if (run->is_plain)
+        for (uint32_t i = 0; i < count; i++)
+            values[i] = ctfp_leaf_value(&leaves[i], ctfp_peek_bits(data, start + leaves[i].offset));
+    else
+        for (uint32_t i = 0; i < count; i++)
+            values[i] = read_leaf(data, start, &leaves[i]);
     decoder->position = start + run->amount;
     return true;
 }
@@ -184,6 +190,12 @@ static bool choose(struct machine *m, const struct ctfp_op *op)
     return add_value(m, option);
 }
 
+static void keep_uuid(uint8_t *restrict uuid, const uint64_t *restrict values)
+{
+    for (size_t i = 0; i < CTFP_UUID_BYTES; i++)
+        uuid[i] = (uint8_t)values[i];
+}
+
 static bool step(struct machine *m, const struct ctfp_op *op)
 {
     struct ctfp_decoder *decoder = m->decoder;
@@ -197,8 +209,7 @@ static bool step(struct machine *m, const struct ctfp_op *op)
         decoder->clock = ctfp_clock_advance(decoder->clock, *value_for(decoder, op), op->amount);
         return true;
     case CTFP_OP_UUID:
-        for (size_t i = 0; i < CTFP_UUID_BYTES; i++)
-            decoder->uuid[i] = (uint8_t)value_for(decoder, op)[i];
+        keep_uuid(decoder->uuid, value_for(decoder, op));
         return true;
     case CTFP_OP_STRING:
     case CTFP_OP_TEXT:

@@ -37,3 +37,10 @@ row check "$dummy" check
 text=$(seconds 3 babeltrace2 "$trace")
 row decode "$text" decode
 row 'decode -f jsonl' "$text" decode -f jsonl
+row stats "$dummy" stats
+
+read -r first last < <(ctfprobe stats -f json "$trace" | sed -n 's/.*"first": {"cycles": \([0-9]*\).*"cycles": \([0-9]*\).*/\1 \2/p') ||
+    exit 0
+awk -v part="$(seconds 21 ctfprobe decode -j 1 --begin "$((last - (last - first) / 100))c" "$trace")" \
+    -v whole="$(seconds 9 ctfprobe decode -j 1 "$trace")" \
+    'BEGIN { printf "the last 1%% as text: %.4f seconds, %.1f%% of the whole\n", part, 100 * part / whole }'
