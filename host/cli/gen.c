@@ -38,7 +38,6 @@ enum {
     OPTION_PACKETS,
     OPTION_FLUSH,
     OPTION_NO_CONTROL,
-    CARRY_ON = -1, /* in place of an exit code */
 };
 
 static const struct option options[] = {
@@ -102,7 +101,7 @@ static int take_frequency(struct request *request, const char *text)
         return fail_usage(
             "gen", "--clock-hz takes whole hertz, such as 12500000 or 12.5M, not '%s'", text);
     request->options.clock_hz = hertz.times / hertz.over;
-    return CARRY_ON;
+    return GO_ON;
 }
 
 static int take_flush(struct request *request)
@@ -115,14 +114,14 @@ static int take_flush(struct request *request)
         return fail_usage("gen", "--flush takes 2 cycles or more, such as 5ms or 4096c, not '%s'",
                           request->flush);
     request->options.flush_cycles = cycles.times / cycles.over;
-    return CARRY_ON;
+    return GO_ON;
 }
 
 static int take_count(const char *option, uint64_t *count)
 {
     if (!parse_number(optarg, 1, UINT64_MAX, count))
         return fail_usage("gen", "%s takes a number from 1 up, not '%s'", option, optarg);
-    return CARRY_ON;
+    return GO_ON;
 }
 
 static int take_option(struct request *request, int option, char **argv)
@@ -133,16 +132,16 @@ static int take_option(struct request *request, int option, char **argv)
         return finish_stdout(EXIT_DONE);
     case 'o':
         request->folder = optarg;
-        return CARRY_ON;
+        return GO_ON;
     case OPTION_NAME:
         request->options.name = optarg;
-        return CARRY_ON;
+        return GO_ON;
     case OPTION_FLUSH:
         request->flush = optarg;
-        return CARRY_ON;
+        return GO_ON;
     case OPTION_NO_CONTROL:
         request->options.no_control = true;
-        return CARRY_ON;
+        return GO_ON;
     case OPTION_CLOCK_HZ:
         return take_frequency(request, optarg);
     case OPTION_DEPTH:
@@ -160,7 +159,7 @@ static int take_options(struct request *request, int argc, char **argv)
 {
     for (int option; (option = getopt_long(argc, argv, ":o:h", options, NULL)) != -1;) {
         int code = take_option(request, option, argv);
-        if (code != CARRY_ON)
+        if (code != GO_ON)
             return code;
     }
     if (argc - optind != 1)
@@ -174,7 +173,7 @@ static int take_options(struct request *request, int argc, char **argv)
     const char *fault = ctfp_gen_check_options(&request->options);
     if (fault)
         return fail_usage("gen", "%s", fault);
-    return request->flush ? take_flush(request) : CARRY_ON;
+    return request->flush ? take_flush(request) : GO_ON;
 }
 
 static void hear(void *context, const ctfp_message *message)
@@ -233,7 +232,7 @@ int command_gen(int argc, char **argv)
 {
     struct request request = {0};
     int code = take_options(&request, argc, argv);
-    if (code != CARRY_ON)
+    if (code != GO_ON)
         return code;
     ctfp_gen *gen = start_gen();
     if (gen && ctfp_gen_read(gen, argv[optind], &request.options) &&
