@@ -9,11 +9,7 @@ target_include_directories(ctfp PUBLIC include PRIVATE .)
 target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ctfp PRIVATE ZLIB::ZLIB PkgConfig::deflate m)
 include(gen/gen.cmake)
-
-file(GLOB html_rules CONFIGURE_DEPENDS output/html/html.cmake)
-if(html_rules)
-    include(${html_rules})
-endif()
+include(output/html/html.cmake)
 
 # Dumps compressed in these ways are read if the library is there.
 find_package(LibLZMA)

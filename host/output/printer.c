@@ -4,12 +4,8 @@
 #include "output/format.h"
 
 static const struct ctfp_format *const formats[] = {
-    &ctfp_text_format,  &ctfp_jsonl_format,      &ctfp_csv_format,
-    &ctfp_vcd_format,   &ctfp_perfetto_format,
-#ifdef CTFP_HAVE_HTML
-    &ctfp_html_format,
-#endif
-    &ctfp_stats_format, &ctfp_stats_json_format,
+    &ctfp_text_format,     &ctfp_jsonl_format, &ctfp_csv_format,   &ctfp_vcd_format,
+    &ctfp_perfetto_format, &ctfp_html_format,  &ctfp_stats_format, &ctfp_stats_json_format,
 };
 
 struct preparation {

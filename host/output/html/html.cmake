@@ -8,4 +8,3 @@ add_custom_command(OUTPUT html_page.c
     DEPENDS ${CMAKE_CURRENT_LIST_DIR}/embed.cmake ${html_page}
     VERBATIM)
 target_sources(ctfp PRIVATE ${html_sources} html_page.c)
-target_compile_definitions(ctfp PRIVATE CTFP_HAVE_HTML)
