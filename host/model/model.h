@@ -6,7 +6,8 @@
 #include "base/uuid.h"
 #include "model/field.h"
 
-#define CTFP_PACKET_MAGIC 0xC1FC1FC1U
+#define CTFP_PACKET_MAGIC   0xC1FC1FC1U
+#define CTFP_METADATA_MAGIC 0x75D11D57U
 
 struct ctfp_event_class {
     const char *name;

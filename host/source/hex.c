@@ -8,9 +8,13 @@
 #include "source/hex_line.h"
 
 enum {
-    LONGEST_PADDED_WORD = 16,
-    LINE_BYTES = CTFP_HEX_LONGEST_LINE * LONGEST_PADDED_WORD / 4 + 8
+    LONGEST_PADDED_WORD = 256,  /* digits */
+    LONGEST_WORD_IN_ORDER = 16, /* a longer one that is in file order is a row of bytes */
+    LINE_BYTES = CTFP_SOURCE_CHUNK / 2,
 };
+
+/* od counts in octal unless told otherwise, and the others in hexadecimal. */
+static const int radixes[] = {16, 8, 10};
 
 #define LONGEST_REPEAT (UINT64_C(1) << 32)
 
@@ -26,16 +30,18 @@ struct hex {
     bool is_held;
     bool is_pending; /* `line` waits to take their place */
     bool has_address, is_repeating;
-    char address[32]; /* the held line's */
-    int radix;        /* of addresses, once two lines have shown it */
+    char address[32];   /* the held line's */
+    unsigned ruled_out; /* a bit for each of the radixes that addresses are not in */
     uint64_t repeats;
 };
 
 static size_t put_word(uint8_t *out, struct ctfp_hex_word word, const struct hex *hex)
 {
     size_t digits = word.length;
-    if (!hex->line.address.length && digits < hex->style.word_digits)
-        digits = hex->style.word_digits;
+    size_t width = hex->style.word_digits;
+    if (!hex->line.address.length && (hex->style.low_byte_last || width <= LONGEST_WORD_IN_ORDER) &&
+        hex->line.word_count * width <= LINE_BYTES)
+        digits = CTFP_MAX(digits, width);
     size_t size = (digits + 1) / 2;
     memset(out, 0, size);
     for (size_t i = 0; i < word.length; i++) {
@@ -50,13 +56,20 @@ static uint64_t distance_to(const struct hex *hex, const char *address, int radi
     return strtoull(address, NULL, radix) - strtoull(hex->address, NULL, radix);
 }
 
-/* od counts in octal unless told otherwise, and the others in hexadecimal. */
-static void learn_radix(struct hex *hex, const char *address)
+/* The likeliest that the addresses so far allow. od's and hexdump's have seven digits. */
+static int learn_radix(struct hex *hex, const char *address)
 {
-    static const int radixes[] = {16, 8, 10};
-    for (size_t i = 0; i < CTFP_COUNT(radixes) && !hex->radix && !hex->is_repeating; i++)
-        if (distance_to(hex, address, radixes[i]) == hex->size)
-            hex->radix = radixes[i];
+    for (unsigned i = 0; i < CTFP_COUNT(radixes) && hex->line.word_count; i++) {
+        uint64_t distance = distance_to(hex, address, radixes[i]);
+        if (hex->is_repeating ? distance % hex->size : distance != hex->size)
+            hex->ruled_out |= 1U << i;
+    }
+    if (strlen(address) == 7 && !(hex->ruled_out & 2))
+        return 8;
+    for (unsigned i = 0; i < CTFP_COUNT(radixes); i++)
+        if (!(hex->ruled_out >> i & 1))
+            return radixes[i];
+    return 16;
 }
 
 /* The next address says how often the held line stands, or that its end is padding. */
@@ -66,11 +79,10 @@ static void settle_held_line(struct hex *hex)
     memcpy(address, hex->line.address.digits,
            CTFP_MIN(hex->line.address.length, sizeof address - 1));
     if (hex->is_held) {
-        learn_radix(hex, address);
-        uint64_t distance = distance_to(hex, address, hex->radix ? hex->radix : 16);
+        uint64_t distance = distance_to(hex, address, learn_radix(hex, address));
         if (hex->is_repeating && distance <= LONGEST_REPEAT)
             hex->repeats = CTFP_MAX(distance / hex->size, 1);
-        else if (hex->line.word_count == 0 && distance < hex->size && hex->radix)
+        else if (hex->line.word_count == 0 && distance < hex->size && hex->size - distance < 8)
             hex->size = (size_t)distance;
     }
     hex->is_repeating = false;
@@ -196,21 +208,12 @@ static bool order_matters(const struct ctfp_hex_line *line, size_t digits)
     return digits > 2 && !is_row && !(line->has_colon && digits == 4);
 }
 
-/* The next power of two, or twice the longest for anything longer. */
-static size_t word_width(size_t digits)
-{
-    size_t width = 2;
-    while (width < digits && width <= LONGEST_PADDED_WORD)
-        width *= 2;
-    return width;
-}
-
 struct ctfp_hex_survey ctfp_hex_survey(const uint8_t *text, size_t size, bool is_whole)
 {
     struct ctfp_hex_survey survey = {0};
     struct hex *hex = calloc(1, sizeof *hex);
     size_t longest = 0, previous = 0;
-    size_t votes[LONGEST_PADDED_WORD * 2 + 1] = {0};
+    size_t votes[LONGEST_PADDED_WORD / 2 + 2] = {0};
     bool varies = false;
     for (size_t used = 0, length;
          hex && (length = next_line(hex, text + used, size - used, is_whole)); used += length) {
@@ -224,17 +227,17 @@ struct ctfp_hex_survey ctfp_hex_survey(const uint8_t *text, size_t size, bool is
             varies |= previous && (previous < longest || digits > longest);
             longest = CTFP_MAX(longest, digits);
             previous = digits;
-            votes[word_width(digits)]++;
+            votes[CTFP_MIN((digits + 1) / 2, CTFP_COUNT(votes) - 1)]++;
         }
     }
     survey.other_lines = hex ? (size_t)hex->other_lines : 0;
     free(hex);
 
     /* Verilog's %0h leaves out leading zeros. The widest that is not a stray sets the width. */
-    size_t width = LONGEST_PADDED_WORD * 2;
-    while (width > 2 && votes[width] * width * 8 < survey.bytes)
-        width /= 2;
-    if (varies && width <= LONGEST_PADDED_WORD)
-        survey.word_digits = width;
+    size_t bytes = CTFP_COUNT(votes) - 1;
+    while (bytes > 1 && votes[bytes] * bytes * 16 < survey.bytes)
+        bytes--;
+    if (varies && bytes * 2 <= LONGEST_PADDED_WORD)
+        survey.word_digits = bytes * 2;
     return survey;
 }

@@ -4,7 +4,7 @@
 
 #include "base/uuid.h"
 
-static const char separators[] = " \t,{}";
+static const char separators[] = " \t,{}:";
 
 enum {
     SHORTEST_BARE_ADDRESS = 6,
@@ -81,9 +81,13 @@ static bool read_words(struct ctfp_hex_line *line, const char *text)
 {
     for (size_t digits = 0; !is_character_column(line, text, digits);) {
         text += strspn(text, separators);
+        if (strncmp(text, "/*", 2) == 0 && strstr(text, "*/")) {
+            text = strstr(text, "*/") + 2;
+            continue;
+        }
         if (*text == '\0' || strchr("|>#;", *text) || strncmp(text, "//", 2) == 0)
             break;
-        size_t length = strcspn(text, " \t,{};/");
+        size_t length = strcspn(text, " \t,{}:;/");
         bool is_origin = *text == '@'; /* $writememh's; the words are taken to follow on */
         struct ctfp_hex_word *word = &line->words[line->word_count];
         if (!read_word(text + is_origin, length - is_origin, word))

@@ -122,6 +122,20 @@ static bool find_other_order(const struct sample *sample, struct ctfp_message *e
     return true;
 }
 
+/* Then it is a stream that lost its magic number, and no stray. Metadata in packets has it too. */
+static bool holds_uuid(const struct sample *sample)
+{
+    const struct ctfp_model *model = sample->framer->decoder.plan->model;
+    const struct ctfp_window *window = &sample->window;
+    bool is_metadata =
+        window->size >= 4 && ctfp_load32(window->bytes, model->big_endian) == CTFP_METADATA_MAGIC;
+    for (size_t at = 0; model->has_uuid && !is_metadata && at + CTFP_UUID_BYTES <= window->size;
+         at++)
+        if (memcmp(window->bytes + at, model->uuid, CTFP_UUID_BYTES) == 0)
+            return true;
+    return false;
+}
+
 static const char *hint_for(enum ctfp_fault_kind kind)
 {
     switch (kind) {
@@ -160,6 +174,8 @@ static enum ctfp_barrenness explain(const struct sample *sample, uint8_t *bytes,
         ctfp_hint(error, "%s", hint_for(skip->fault.kind));
         return CTFP_MISMATCHED;
     }
+    if (holds_uuid(sample))
+        return CTFP_ONLY_DAMAGED;
     ctfp_fail(error, sample->file, "there is no magic number in its %" PRIu64 " byte%s",
               skip->bytes, CTFP_PLURAL(skip->bytes));
     if (skip->is_uniform)

@@ -6,6 +6,8 @@
 
 enum {
     CRC_BYTES = 4,
+    WASTE_FACTOR = 8,
+    WASTE_ALLOWANCE = 1 << 20,
     CONVINCING_HOPS = 2,
     LONGEST_HOP = 1 << 20, /* past the outer packet; waiting for more would cost memory */
 };
@@ -38,6 +40,28 @@ bool ctfp_look_after(struct ctfp_framer *framer, const struct ctfp_window *windo
     return answer != CTFP_NOT_YET || window->is_last || window->is_idle;
 }
 
+bool ctfp_look_ahead(struct ctfp_framer *framer, const struct ctfp_window *window, size_t size,
+                     struct ctfp_head heads[CTFP_FOLLOWERS], size_t *count)
+{
+    uint64_t at = size;
+    for (*count = 0; *count < CTFP_FOLLOWERS && at - size <= CTFP_MAX(size, (size_t)LONGEST_HOP);) {
+        enum ctfp_answer answer =
+            at <= window->size ? ctfp_read_head_at(framer, window, (size_t)at, &heads[*count])
+                               : CTFP_NOT_YET;
+        if (answer != CTFP_YES)
+            return answer == CTFP_NO || window->is_last || window->is_idle;
+        at += CTFP_MIN(heads[*count].packet_bytes, (uint64_t)CTFP_MAX_PACKET_BYTES);
+        ++*count;
+    }
+    return true;
+}
+
+bool ctfp_has_wasted_much(const struct ctfp_framer *framer, const struct ctfp_window *window,
+                          size_t size)
+{
+    return framer->wasted_bytes > WASTE_FACTOR * window->offset + WASTE_ALLOWANCE + size;
+}
+
 /* Whether the packet at `at` leads on to others, as one that is only data in a payload does not. */
 static enum ctfp_answer starts_chain(struct ctfp_framer *framer, const struct ctfp_window *window,
                                      size_t at, struct ctfp_head head, uint64_t outer_size)
@@ -58,18 +82,89 @@ static enum ctfp_answer starts_chain(struct ctfp_framer *framer, const struct ct
 }
 
 static bool is_successor(struct ctfp_framer *framer, const struct ctfp_head *outer,
-                         const struct ctfp_head *inner)
+                         const struct ctfp_head *inner, size_t at)
 {
     /* The outer header may itself be what is damaged. */
     const struct ctfp_head *last = ctfp_history_last(&framer->history, ctfp_key_of(inner));
-    return ctfp_follows_soon(outer, inner) || (last && ctfp_follows_soon(last, inner));
+    if (ctfp_follows_soon(outer, inner) || (last && ctfp_follows_soon(last, inner)))
+        return true;
+
+    /* Padding may hold what a buffer held before, but nothing that is yet to come. */
+    bool is_same = ctfp_same_key(ctfp_key_of(outer), ctfp_key_of(inner));
+    uint64_t begin = inner->roles[CTFP_ROLE_PACKET_BEGIN];
+    return (uint64_t)at * 8 >= outer->content_bits &&
+           ctfp_has_full_time(inner->stream, CTFP_ROLE_PACKET_BEGIN) &&
+           (is_same ? begin > outer->roles[CTFP_ROLE_PACKET_BEGIN] &&
+                          begin >= outer->roles[CTFP_ROLE_PACKET_END]
+                    : !last || ctfp_history_expects(&framer->history, inner));
+}
+
+/* All of it is there, its CRC is right, and it is no copy of an earlier one. */
+static bool is_verified(struct ctfp_framer *framer, const struct ctfp_window *window, size_t at,
+                        const struct ctfp_head *head)
+{
+    if (!framer->decoder.plan->model->has_crc_trailer || head->packet_bytes > window->size - at ||
+        ctfp_has_wasted_much(framer, window, (size_t)head->packet_bytes))
+        return false;
+    const uint8_t *packet = window->bytes + at;
+    size_t size = (size_t)head->packet_bytes;
+    if (ctfp_crc_matches(packet, size))
+        return head->roles[CTFP_ROLE_SEQUENCE] == 0 ||
+               !ctfp_history_has_twin(&framer->history, head,
+                                      ctfp_fingerprint(packet, size, packet + size - CRC_BYTES));
+    framer->wasted_bytes += size;
+    return false;
+}
+
+/* The outer packet may yet turn out good, so this takes more than it would in a bad one. */
+static enum ctfp_answer is_real_so_far(struct ctfp_framer *framer, const struct ctfp_window *window,
+                                       const struct ctfp_head *outer, size_t at,
+                                       const struct ctfp_head *inner)
+{
+    if (!window->is_idle && window->size <= LONGEST_HOP)
+        return CTFP_NO;
+    if (window->is_idle && inner->packet_bytes == window->size - at &&
+        is_verified(framer, window, at, inner))
+        return CTFP_YES;
+    enum ctfp_answer chain = starts_chain(framer, window, at, *inner, outer->packet_bytes);
+    return chain == CTFP_NOT_YET && window->is_idle && is_verified(framer, window, at, inner)
+               ? CTFP_YES
+               : chain;
+}
+
+static enum ctfp_answer is_real_in_whole(struct ctfp_framer *framer,
+                                         const struct ctfp_window *window,
+                                         const struct ctfp_head *outer, size_t at,
+                                         const struct ctfp_head *inner)
+{
+    /* A last packet that ends where the input does is believed over what its last field holds. */
+    const struct ctfp_model *model = framer->decoder.plan->model;
+    if (!model->has_crc_trailer && window->is_last && outer->packet_bytes == window->size &&
+        (uint64_t)at * 8 < outer->content_bits)
+        return CTFP_NO;
+
+    /* No payload can hold a packet that ends after its own. */
+    bool is_strong = model->roles[CTFP_ROLE_UUID] || !inner->stream->roles[CTFP_ROLE_SEQUENCE];
+    if (is_strong && inner->packet_bytes > outer->packet_bytes - at)
+        return CTFP_YES;
+    enum ctfp_answer chain = starts_chain(framer, window, at, *inner, outer->packet_bytes);
+    if (chain != CTFP_NO || !is_verified(framer, window, at, inner))
+        return chain;
+
+    /* A good packet is only data if a header shows that the outer one ends where it says. */
+    struct ctfp_head after;
+    if (outer->packet_bytes > window->size)
+        return CTFP_YES;
+    enum ctfp_answer answer =
+        ctfp_read_head_at(framer, window, (size_t)outer->packet_bytes, &after);
+    if (answer == CTFP_NOT_YET)
+        return window->is_last ? CTFP_NO : CTFP_NOT_YET;
+    return answer == CTFP_NO ? CTFP_YES : CTFP_NO;
 }
 
 static enum ctfp_answer is_real(struct ctfp_framer *framer, const struct ctfp_window *window,
                                 const struct ctfp_head *outer, size_t at)
 {
-    const struct ctfp_model *model = framer->decoder.plan->model;
-    bool is_whole = outer->packet_bytes <= window->size || window->is_last;
     struct ctfp_head inner;
     enum ctfp_answer answer = ctfp_read_head_at(framer, window, at, &inner);
     if (answer == CTFP_NOT_YET && window->is_last) {
@@ -79,25 +174,14 @@ static enum ctfp_answer is_real(struct ctfp_framer *framer, const struct ctfp_wi
     }
     if (answer != CTFP_YES)
         return answer;
-    if (is_successor(framer, outer, &inner))
+    if (is_successor(framer, outer, &inner, at))
         return CTFP_YES;
-    if (!is_whole)
-        return CTFP_NO;
-
-    /* A last packet that ends where the input does is believed over what its last field holds. */
-    if (!model->has_crc_trailer && window->is_last && outer->packet_bytes == window->size &&
-        (uint64_t)at * 8 < outer->content_bits)
-        return CTFP_NO;
-
-    /* No payload can hold a packet that ends after its own. */
-    bool is_strong = model->roles[CTFP_ROLE_UUID] || !inner.stream->roles[CTFP_ROLE_SEQUENCE];
-    if (is_strong && inner.packet_bytes > outer->packet_bytes - at)
-        return CTFP_YES;
-    return starts_chain(framer, window, at, inner, outer->packet_bytes);
+    bool is_whole = outer->packet_bytes <= window->size || window->is_last;
+    return (is_whole ? is_real_in_whole : is_real_so_far)(framer, window, outer, at, &inner);
 }
 
 enum ctfp_answer ctfp_find_inner(struct ctfp_framer *framer, const struct ctfp_window *window,
-                                 const struct ctfp_head *outer, size_t *at)
+                                 const struct ctfp_head *outer, size_t from, size_t *at)
 {
     if (!framer->magic.exists)
         return CTFP_NO;
@@ -107,8 +191,10 @@ enum ctfp_answer ctfp_find_inner(struct ctfp_framer *framer, const struct ctfp_w
 
     /* Go on from where the last look at this packet stopped, if it was a look of the same kind. */
     struct ctfp_search *search = &framer->search;
-    if (search->packet != window->offset + 1 || search->was_whole != is_whole)
-        *search = (struct ctfp_search){window->offset + 1, 1, is_whole};
+    unsigned kind =
+        is_whole ? 1U + (from > 1) : 3U + (window->is_idle || window->size > LONGEST_HOP);
+    if (search->packet != window->offset + 1 || search->kind != kind)
+        *search = (struct ctfp_search){window->offset + 1, from, kind};
 
     for (; search->at < end; search->at++) {
         search->at +=

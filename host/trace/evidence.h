@@ -26,12 +26,24 @@ enum ctfp_answer ctfp_read_head_at(struct ctfp_framer *framer, const struct ctfp
 bool ctfp_look_after(struct ctfp_framer *framer, const struct ctfp_window *window, size_t size,
                      struct ctfp_follower *follower);
 
-/*
- * Looks for a real packet that starts within the first `size` bytes, which `outer` claims. If the
- * claimed bytes are not all there, only one that is numbered soon after `outer` counts.
- */
+enum {
+    CTFP_FOLLOWERS = 12
+};
+
+/* Reads the headers that follow on from `size`. False as ctfp_look_after() is. */
+bool ctfp_look_ahead(struct ctfp_framer *framer, const struct ctfp_window *window, size_t size,
+                     struct ctfp_head heads[CTFP_FOLLOWERS], size_t *count);
+
+/* Looks, from byte `from` on, for a real packet that starts within those that `outer` claims. */
 enum ctfp_answer ctfp_find_inner(struct ctfp_framer *framer, const struct ctfp_window *window,
-                                 const struct ctfp_head *outer, size_t *at);
+                                 const struct ctfp_head *outer, size_t from, size_t *at);
+
+/*
+ * Headers packed close together, each claiming a large packet, would each cost a CRC of it. This
+ * says whether failed CRCs have now cost too much for the bytes read.
+ */
+bool ctfp_has_wasted_much(const struct ctfp_framer *framer, const struct ctfp_window *window,
+                          size_t size);
 
 bool ctfp_crc_matches(const uint8_t *packet, size_t size);
 

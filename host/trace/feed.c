@@ -79,7 +79,7 @@ static struct ctfp_lane *lane_for(struct ctfp_feed *feed, struct ctfp_stream_key
 static void count(struct ctfp_feed *feed, const struct ctfp_frame *frame, bool is_new_stream)
 {
     struct ctfp_totals *totals = feed->totals;
-    if (frame->kind == CTFP_FRAME_END || frame->kind == CTFP_FRAME_SALVAGE ||
+    if (ctfp_frame_is_bare(frame) || frame->kind == CTFP_FRAME_SALVAGE ||
         frame->progress.order == CTFP_ORDER_REPEAT)
         return;
     totals->bytes += frame->size;
@@ -91,12 +91,15 @@ static void count(struct ctfp_feed *feed, const struct ctfp_frame *frame, bool i
     totals->runs = CTFP_MAX(totals->runs, feed->order.first_run + frame->run);
 }
 
-/* What is no packet goes with the packet before it. Damaged headers may found only a few streams.
+/* What is no packet goes with its owner, or the packet before it. Damaged headers may found only a
+ * few streams.
  */
 static struct ctfp_stream_key key_for(const struct ctfp_feed *feed, const struct ctfp_frame *frame)
 {
     struct ctfp_stream_key key = ctfp_key_of(&frame->head);
-    if (frame->kind == CTFP_FRAME_END || frame->kind == CTFP_FRAME_MORE)
+    if (ctfp_frame_is_bare(frame) && frame->skip.bytes && frame->skip.owner.stream)
+        return frame->skip.owner;
+    if (ctfp_frame_is_bare(frame) || frame->kind == CTFP_FRAME_MORE)
         return feed->latest;
     bool is_doubtful = frame->kind == CTFP_FRAME_SALVAGE && is_ours(&feed->order, key) &&
                        !find_lane(feed, key) && ctfp_feed_lane_count(feed) >= SALVAGE_LANES;
@@ -108,7 +111,7 @@ static bool deal(struct ctfp_feed *feed, const struct ctfp_frame *frame, const u
 {
     const struct ctfp_source *source = feed->scanner.source;
     struct ctfp_stream_key key = key_for(feed, frame);
-    if (frame->kind != CTFP_FRAME_SALVAGE)
+    if (frame->kind != CTFP_FRAME_SALVAGE && !ctfp_frame_is_bare(frame))
         feed->latest = key;
     if (!key.stream || !is_ours(&feed->order, key))
         return true;

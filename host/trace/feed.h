@@ -34,7 +34,7 @@ struct ctfp_feed {
 
     struct ctfp_scanner scanner;
     size_t next_file;
-    bool is_over;
+    bool is_started, is_over;
     struct ctfp_buffer lanes;      /* pointers */
     struct ctfp_stream_key latest; /* the stream of the latest good packet */
     bool has_warned;

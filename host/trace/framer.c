@@ -2,13 +2,6 @@
 
 #include "trace/evidence.h"
 
-/* Failed checks may cost this many times the input, and a little; after that, see judge_by_crc().
- */
-enum {
-    WASTE_FACTOR = 8,
-    WASTE_ALLOWANCE = 1 << 20
-};
-
 enum {
     LARGEST_SIZE_IN_BYTES = 128 << 10
 };
@@ -94,13 +87,21 @@ static struct verdict judge_partial(struct ctfp_framer *framer, const struct ctf
                                     const struct ctfp_head *head)
 {
     /* A wrong size must not hold up a live link, so an unusual one is doubted at once. */
-    if (!window->is_last && head->packet_bytes <= framer->largest_packet)
-        return wait;
+    if (!window->is_last && !window->is_idle && head->packet_bytes <= framer->largest_packet)
+        return linger;
     size_t inner;
-    if (ctfp_find_inner(framer, window, head, &inner) == CTFP_YES)
-        return drop_short(CTFP_FAULT_OVERLAP, inner, head);
+    if (ctfp_find_inner(framer, window, head, 1, &inner) == CTFP_YES) {
+        /* Now that it is known to be bad, what was passed over within it may count after all. */
+        struct ctfp_head bad = *head;
+        bad.packet_bytes = inner;
+        size_t earlier;
+        enum ctfp_answer answer = ctfp_find_inner(framer, window, &bad, 1, &earlier);
+        if (answer == CTFP_NOT_YET && !window->is_idle)
+            return linger;
+        return drop_short(CTFP_FAULT_OVERLAP, answer == CTFP_YES ? earlier : inner, head);
+    }
     if (!window->is_last)
-        return wait;
+        return linger;
     /* To a CRC, a cut looks the same as a dropped byte. */
     if (framer->decoder.plan->model->has_crc_trailer)
         return drop_short(CTFP_FAULT_CUT, window->size, head);
@@ -112,7 +113,7 @@ static struct verdict drop_whole(struct ctfp_framer *framer, const struct ctfp_w
                                  const struct ctfp_head *head, struct ctfp_fault fault)
 {
     size_t inner;
-    enum ctfp_answer answer = ctfp_find_inner(framer, window, head, &inner);
+    enum ctfp_answer answer = ctfp_find_inner(framer, window, head, 1, &inner);
     if (answer == CTFP_NOT_YET)
         return linger;
     return answer == CTFP_YES ? drop_short(CTFP_FAULT_OVERLAP, inner, head)
@@ -123,14 +124,10 @@ static struct verdict judge_by_crc(struct ctfp_framer *framer, const struct ctfp
                                    const struct ctfp_head *head)
 {
     size_t size = (size_t)head->packet_bytes;
-    /*
-     * Headers packed close together, each claiming a large packet, would each cost a CRC of it.
-     * Once that has gone on for long, a packet with another header in it is not given one.
-     */
     bool is_known_bad = framer->failed_crc == window->offset + 1;
     size_t inner;
-    if (framer->wasted_bytes > WASTE_FACTOR * window->offset + WASTE_ALLOWANCE + size &&
-        ctfp_find_inner(framer, window, head, &inner) == CTFP_YES)
+    if (ctfp_has_wasted_much(framer, window, size) &&
+        ctfp_find_inner(framer, window, head, 1, &inner) == CTFP_YES)
         return drop_short(CTFP_FAULT_OVERLAP, inner, head);
     if (!is_known_bad && ctfp_crc_matches(window->bytes, size))
         return keep(CTFP_FRAME_GOOD, size);
@@ -167,6 +164,19 @@ static enum ctfp_answer has_size_in_bytes(struct ctfp_framer *framer,
                                                                                  : CTFP_NO;
 }
 
+/* A size that is too large can end on a later header, and pass the packets between as padding. */
+static struct verdict judge_padding(struct ctfp_framer *framer, const struct ctfp_window *window,
+                                    const struct ctfp_head *head)
+{
+    size_t content = (size_t)CTFP_MAX((head->content_bits + 7) / 8, 2);
+    size_t inner;
+    enum ctfp_answer answer = ctfp_find_inner(framer, window, head, content, &inner);
+    if (answer == CTFP_NOT_YET && !window->is_idle)
+        return linger;
+    return answer == CTFP_YES ? drop_short(CTFP_FAULT_OVERLAP, inner, head)
+                              : keep(CTFP_FRAME_GOOD, (size_t)head->packet_bytes);
+}
+
 static struct verdict judge_by_neighbours(struct ctfp_framer *framer,
                                           const struct ctfp_window *window,
                                           const struct ctfp_head *head)
@@ -176,7 +186,7 @@ static struct verdict judge_by_neighbours(struct ctfp_framer *framer,
     if (!ctfp_look_after(framer, window, size, &next))
         return linger;
     if (next.is_header && is_next_in_turn(framer, head, &next.head))
-        return keep(CTFP_FRAME_GOOD, size);
+        return judge_padding(framer, window, head);
 
     struct verdict if_bad = drop_whole(framer, window, head, (struct ctfp_fault){0});
     bool is_all_there_is = window->is_idle && window->size == size;
@@ -216,7 +226,7 @@ static struct verdict judge_head(struct ctfp_framer *framer, const struct ctfp_w
         return keep(CTFP_FRAME_ENDLESS, window->size);
     if (head->packet_bytes > window->size) {
         struct verdict verdict = judge_partial(framer, window, head);
-        return is_open && verdict.action != WAIT ? drop_packet(verdict.size, fault) : verdict;
+        return is_open && verdict.action != LINGER ? drop_packet(verdict.size, fault) : verdict;
     }
     if (is_open)
         return drop_whole(framer, window, head, fault);
@@ -235,15 +245,14 @@ static struct verdict judge_order(struct ctfp_framer *framer, const struct ctfp_
         .head = &frame->head,
         .fingerprint = ctfp_fingerprint(window->bytes, verdict.size,
                                         window->bytes + verdict.size - CTFP_MIN(verdict.size, 4)),
+        .is_after_skip = framer->skip.bytes,
         .is_verified = framer->decoder.plan->model->has_crc_trailer,
     };
-    struct ctfp_follower next;
-    bool is_expected = ctfp_history_expects(&framer->history, &frame->head);
-    if (verdict.kind != CTFP_FRAME_ENDLESS && !(is_expected && arrival.is_verified)) {
-        if (!ctfp_look_after(framer, window, verdict.size, &next) && !is_expected)
-            return linger;
-        arrival.follower = next.is_header ? &next.head : NULL;
-    }
+    struct ctfp_head followers[CTFP_FOLLOWERS];
+    arrival.followers = followers;
+    if (verdict.kind != CTFP_FRAME_ENDLESS && ctfp_history_doubts(&framer->history, &arrival) &&
+        !ctfp_look_ahead(framer, window, verdict.size, followers, &arrival.follower_count))
+        return linger;
 
     frame->progress = ctfp_history_judge(&framer->history, &arrival);
     enum ctfp_fault_kind fault =
@@ -291,6 +300,29 @@ static void add_to_skip(struct ctfp_skip *skip, const struct ctfp_window *window
     skip->printable += printable;
 }
 
+/* Gives the skip to the frame, or keeps it for a frame of the stream that it cost a packet. */
+static void hand_over_skip(struct ctfp_framer *framer, struct ctfp_frame *frame)
+{
+    struct ctfp_history *history = &framer->history;
+    struct ctfp_skip skip = framer->skip;
+    framer->skip.bytes = 0;
+    bool is_end = frame->kind == CTFP_FRAME_END;
+    if (!is_end && frame->kind != CTFP_FRAME_MORE)
+        framer->latest = ctfp_key_of(&frame->head);
+    if (skip.bytes == 0)
+        return;
+
+    if (ctfp_history_stream_count(history) <= 1)
+        skip.owner = framer->latest;
+    else if (skip.packets != 1 || !skip.owner.stream || !ctfp_history_last(history, skip.owner))
+        skip.owner.stream = NULL;
+    skip.is_shared = !skip.owner.stream && ctfp_history_stream_count(history) > 1;
+    bool is_orphan = !is_end && skip.owner.stream && !ctfp_same_key(skip.owner, framer->latest);
+    if (skip.owner.stream && (is_end || is_orphan))
+        ctfp_history_excuse(history, skip.owner, skip.packets);
+    *(is_orphan ? &framer->orphan : &frame->skip) = skip;
+}
+
 static void move_past(struct ctfp_window *window, size_t size)
 {
     window->bytes += size;
@@ -301,6 +333,12 @@ static void move_past(struct ctfp_window *window, size_t size)
 enum ctfp_framing ctfp_framer_step(struct ctfp_framer *framer, struct ctfp_window *window,
                                    struct ctfp_frame *frame)
 {
+    if (framer->orphan.bytes) {
+        *frame = (struct ctfp_frame){
+            .kind = CTFP_FRAME_SKIP, .skip = framer->orphan, .run = framer->history.run};
+        framer->orphan.bytes = 0;
+        return CTFP_FRAMING_FOUND;
+    }
     for (;;) {
         frame->progress = (struct ctfp_progress){0};
         struct verdict verdict = judge(framer, window, frame);
@@ -317,12 +355,13 @@ enum ctfp_framing ctfp_framer_step(struct ctfp_framer *framer, struct ctfp_windo
         frame->run = framer->history.run;
         frame->skip.bytes = 0;
         if (verdict.action == KEEP) {
-            frame->skip = framer->skip;
-            framer->skip.bytes = 0;
+            hand_over_skip(framer, frame);
             framer->is_endless |= verdict.kind == CTFP_FRAME_ENDLESS;
             framer->largest_packet = CTFP_MAX(framer->largest_packet, verdict.size);
         } else {
             add_to_skip(&framer->skip, window, &verdict);
+            if (verdict.is_readable && framer->skip.packets == 1)
+                framer->skip.owner = ctfp_key_of(&frame->head);
         }
         move_past(window, verdict.size);
         if (verdict.action == KEEP || (framer->salvage && verdict.is_readable))

@@ -14,7 +14,9 @@ struct ctfp_skip {
     uint64_t packets;        /* how many in it could be told for packets */
     struct ctfp_fault fault; /* the first of those packets' */
     uint64_t fault_offset;
-    uint64_t printable; /* of the other bytes */
+    struct ctfp_stream_key owner; /* the stream that those packets are of, if that is known */
+    bool is_shared;               /* there are several streams, and it is not */
+    uint64_t printable;           /* of the other bytes */
     bool is_uniform;
     uint8_t first_byte;
 };
@@ -26,6 +28,7 @@ enum ctfp_frame_kind {
     CTFP_FRAME_SALVAGE, /* damaged; the skip in a later frame covers it */
     CTFP_FRAME_ENDLESS, /* the start of a packet that has no size */
     CTFP_FRAME_MORE,    /* more of that packet */
+    CTFP_FRAME_SKIP,    /* no packet: only a skip, of another stream than the packet after it */
     CTFP_FRAME_END,     /* no packet: the input is over */
 };
 
@@ -48,11 +51,16 @@ struct ctfp_window {
     bool is_idle; /* more may come, but none has for a while */
 };
 
+static inline bool ctfp_frame_is_bare(const struct ctfp_frame *frame)
+{
+    return frame->kind == CTFP_FRAME_SKIP || frame->kind == CTFP_FRAME_END;
+}
+
 /* How far a packet has been searched for another within it, so that waiting costs nothing. */
 struct ctfp_search {
     uint64_t packet; /* its offset, plus 1 */
     size_t at;
-    bool was_whole;
+    unsigned kind;
 };
 
 struct ctfp_framer {
@@ -61,6 +69,8 @@ struct ctfp_framer {
     struct ctfp_decoder decoder;
     struct ctfp_history history;
     struct ctfp_skip skip;
+    struct ctfp_skip orphan; /* waits for a frame of its own */
+    struct ctfp_stream_key latest;
 
     bool is_endless, is_lost; /* for the rest of the input */
     uint64_t largest_packet;

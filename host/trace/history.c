@@ -5,12 +5,16 @@
 enum {
     REMEMBERED = 32, /* packets of a stream whose repeat is recognised */
     SOON = 1024,
+    LONGEST_RESEND = 8,
     NEVER_WRAPS_BITS = 48,
 };
 
 struct story {
     struct ctfp_head last;
     uint64_t count;
+    uint64_t first_number;
+    uint64_t missing; /* bit N: the packet N + 1 before the last has not come */
+    uint64_t excused;
     uint64_t first_fingerprint;
     uint64_t fingerprints[REMEMBERED];
 };
@@ -139,36 +143,139 @@ static bool is_remembered(const struct story *story, uint64_t fingerprint)
     return false;
 }
 
-/* The stream goes on from where it was, as if this packet had not come. */
+bool ctfp_history_has_twin(struct ctfp_history *history, const struct ctfp_head *head,
+                           uint64_t fingerprint)
+{
+    const struct story *story = find_story(history, ctfp_key_of(head));
+    return story && is_remembered(story, fingerprint);
+}
+
+size_t ctfp_history_stream_count(const struct ctfp_history *history)
+{
+    return CTFP_ITEM_COUNT(history->streams, struct story);
+}
+
+void ctfp_history_excuse(struct ctfp_history *history, struct ctfp_stream_key key, uint64_t packets)
+{
+    struct story *story = find_story(history, key);
+    if (story)
+        story->excused += packets;
+}
+
+bool ctfp_history_doubts(struct ctfp_history *history, const struct ctfp_arrival *arrival)
+{
+    const struct ctfp_head *head = arrival->head;
+    const struct ctfp_head *last = ctfp_history_last(history, ctfp_key_of(head));
+    if (!last || arrival->is_verified)
+        return last && goes_back(last, head);
+    return goes_back(last, head) || !ctfp_leaves_no_gap(last, head) ||
+           overlaps(last, head, ctfp_time_slack(head->stream)) ||
+           advance(last, head, CTFP_ROLE_DISCARDED);
+}
+
+static const struct ctfp_head *next_of_stream(const struct ctfp_arrival *arrival)
+{
+    for (size_t i = 0; i < arrival->follower_count; i++)
+        if (is_same_stream(arrival->head, &arrival->followers[i]))
+            return &arrival->followers[i];
+    return NULL;
+}
+
+static bool resumes(const struct ctfp_head *last, const struct ctfp_head *next)
+{
+    return !goes_back(last, next) && !overlaps(last, next, 0) &&
+           (is_numbered(last) ? ctfp_follows_soon(last, next) : is_timed(last));
+}
+
+/* The stream soon leaps back to where it was, as if this packet had not come. */
 static bool is_stray(const struct ctfp_head *last, const struct ctfp_arrival *arrival)
 {
-    const struct ctfp_head *next = arrival->follower;
-    if (!is_same_stream(last, next) || goes_back(last, next) || overlaps(last, next, 0))
-        return false;
-    return is_numbered(last)
-               ? ctfp_follows_soon(last, next) && !follows_directly(arrival->head, next)
-               : is_timed(last);
+    const struct ctfp_head *before = arrival->head;
+    for (size_t i = 0; i < arrival->follower_count; i++) {
+        const struct ctfp_head *next = &arrival->followers[i];
+        if (!is_same_stream(last, next))
+            continue;
+        /* With no numbers, only the very next packet can show a leap. */
+        if (resumes(last, next) || !is_numbered(last))
+            return resumes(last, next) && !(is_numbered(last) && follows_directly(before, next));
+        before = next;
+    }
+    return false;
+}
+
+/* A reset would have started the other streams again too. */
+static bool others_go_on(struct ctfp_history *history, const struct ctfp_arrival *arrival)
+{
+    const struct ctfp_head *other = arrival->followers;
+    const struct ctfp_head *last = arrival->follower_count && !next_of_stream(arrival)
+                                       ? ctfp_history_last(history, ctfp_key_of(other))
+                                       : NULL;
+    return last && resumes(last, other);
 }
 
 /* Without a CRC, one wrong bit in a header would pass for lost packets or a leap in time. */
 static bool contradicts_neighbours(const struct ctfp_head *last, const struct ctfp_arrival *arrival)
 {
     const struct ctfp_head *head = arrival->head;
-    const struct ctfp_head *next = arrival->follower;
+    const struct ctfp_head *next = next_of_stream(arrival);
     bool is_next = is_numbered(head) && follows_directly(last, head);
     if (is_next && time_goes_back(last, head))
-        return !is_same_stream(last, next) || !time_goes_back(last, next);
-    if (!is_same_stream(last, next) || goes_back(last, next))
+        return !next || !time_goes_back(last, next);
+    if (!next) { /* more packets than cycles cannot have gone by */
+        uint64_t step = advance(last, head, CTFP_ROLE_SEQUENCE);
+        return is_timed(head) && !goes_back(last, head) && step > SOON &&
+               step - SOON > begin_of(head) - begin_of(last);
+    }
+    if (goes_back(last, next))
         return false;
 
     bool sits_between = advance(last, next, CTFP_ROLE_SEQUENCE) == 2 &&
                         !time_goes_back(last, head) && !time_goes_back(head, next);
-    return (sits_between && !is_next) ||
+    bool count_falls =
+        ctfp_role_mask(head->stream, CTFP_ROLE_DISCARDED) >= UINT32_MAX &&
+        advance(head, next, CTFP_ROLE_DISCARDED) > UINT32_MAX / 2 &&
+        advance(last, next, CTFP_ROLE_DISCARDED) < advance(last, head, CTFP_ROLE_DISCARDED);
+    return (sits_between && (!is_next || count_falls)) ||
            (is_next && overlaps(last, head, ctfp_time_slack(head->stream)) &&
             !overlaps(last, next, 0));
 }
 
-static enum ctfp_order judge_order(const struct story *story, const struct ctfp_arrival *arrival)
+static uint64_t number_of(const struct ctfp_head *head)
+{
+    return head->roles[CTFP_ROLE_SEQUENCE];
+}
+
+/* Its bit in `missing`, or 0. */
+static uint64_t missing_bit(const struct story *story, const struct ctfp_head *head)
+{
+    uint64_t back = advance(head, &story->last, CTFP_ROLE_SEQUENCE);
+    return back >= 1 && back <= 64 ? story->missing & UINT64_C(1) << (back - 1) : 0;
+}
+
+/*
+ * A design that does the same after each reset sends the same packets again, and the first of
+ * them are the likeliest to be lost. A link that sends some again goes back only a few.
+ */
+static bool could_start_run(const struct story *story, const struct ctfp_arrival *arrival)
+{
+    const struct ctfp_head *head = arrival->head;
+    uint64_t back = advance(head, &story->last, CTFP_ROLE_SEQUENCE);
+    return arrival->fingerprint == story->first_fingerprint ||
+           (is_numbered(head) &&
+            (number_of(head) == 0 ||
+             (number_of(head) <= back && (arrival->is_after_skip || back > LONGEST_RESEND))));
+}
+
+/* A lone first header that time does not bear out is itself what was wrong. */
+static bool corrects_first(const struct story *story, const struct ctfp_arrival *arrival)
+{
+    const struct ctfp_head *head = arrival->head;
+    return !arrival->is_verified && story->count == 1 && number_of(head) && is_timed(head) &&
+           !time_goes_back(&story->last, head) && !overlaps(&story->last, head, 0);
+}
+
+static enum ctfp_order judge_order(struct ctfp_history *history, const struct story *story,
+                                   const struct ctfp_arrival *arrival)
 {
     const struct ctfp_head *last = &story->last;
     const struct ctfp_head *head = arrival->head;
@@ -178,21 +285,34 @@ static enum ctfp_order judge_order(const struct story *story, const struct ctfp_
     bool is_twin = is_unique && is_remembered(story, arrival->fingerprint);
     if (is_twin && memcmp(head->roles, last->roles, sizeof head->roles) == 0)
         return CTFP_ORDER_REPEAT;
-
-    if (is_twin && goes_back(last, head)) {
-        /* A design that does the same after each reset sends the same packets again. */
-        bool could_start = arrival->fingerprint == story->first_fingerprint ||
-                           (is_numbered(head) && head->roles[CTFP_ROLE_SEQUENCE] == 0);
-        return could_start && !is_stray(last, arrival) ? CTFP_ORDER_RESET : CTFP_ORDER_REPEAT;
-    }
+    if (is_twin && goes_back(last, head))
+        return could_start_run(story, arrival) && !is_stray(last, arrival) &&
+                       !others_go_on(history, arrival)
+                   ? CTFP_ORDER_RESET
+                   : CTFP_ORDER_REPEAT;
     if (!arrival->is_verified && contradicts_neighbours(last, arrival))
         return CTFP_ORDER_IMPOSSIBLE;
-    if (!goes_back(last, head))
+    if (!goes_back(last, head) || corrects_first(story, arrival))
         return CTFP_ORDER_ONWARD;
+
+    bool is_consistent = arrival->is_verified || time_goes_back(last, head) == is_timed(head);
+    if (missing_bit(story, head) && is_consistent)
+        return CTFP_ORDER_LATE;
     if (!is_stray(last, arrival))
         return CTFP_ORDER_RESET;
-    bool is_consistent = time_goes_back(last, head) && number_goes_back(last, head);
-    return arrival->is_verified || is_consistent ? CTFP_ORDER_LATE : CTFP_ORDER_IMPOSSIBLE;
+    if (!arrival->is_verified && !(is_consistent && number_goes_back(last, head)))
+        return CTFP_ORDER_IMPOSSIBLE;
+    /* Too old to be remembered, and never missed; or from before the first that was seen. */
+    bool was_seen =
+        is_numbered(head) && number_of(head) >= story->first_number && story->count > REMEMBERED;
+    return was_seen ? CTFP_ORDER_REPEAT : CTFP_ORDER_LATE;
+}
+
+/* How many packets lie between the last and one that goes on from it. */
+static uint64_t gap_before(const struct story *story, const struct ctfp_head *head)
+{
+    uint64_t step = advance(&story->last, head, CTFP_ROLE_SEQUENCE);
+    return step && !number_goes_back(&story->last, head) ? step - 1 : 0;
 }
 
 struct ctfp_progress ctfp_history_judge(struct ctfp_history *history,
@@ -201,14 +321,17 @@ struct ctfp_progress ctfp_history_judge(struct ctfp_history *history,
     const struct ctfp_head *head = arrival->head;
     const struct story *story = find_story(history, ctfp_key_of(head));
     bool is_known = story && story->count;
-    struct ctfp_progress progress = {.order = is_known ? judge_order(story, arrival)
+    struct ctfp_progress progress = {.order = is_known ? judge_order(history, story, arrival)
                                                        : CTFP_ORDER_ONWARD};
     if (!is_known || progress.order == CTFP_ORDER_RESET) {
+        bool starts_at_zero =
+            is_known && (story->first_number == 0 || head->stream->model->is_probe);
+        progress.missing_packets = starts_at_zero ? number_of(head) : 0;
         progress.is_first = true;
         progress.discarded_events = head->roles[CTFP_ROLE_DISCARDED];
     } else if (progress.order == CTFP_ORDER_ONWARD) {
-        uint64_t step = advance(&story->last, head, CTFP_ROLE_SEQUENCE);
-        progress.missing_packets = step ? step - 1 : 0;
+        uint64_t gap = gap_before(story, head);
+        progress.missing_packets = gap - CTFP_MIN(gap, story->excused);
         if (!drop_count_goes_back(&story->last, head))
             progress.discarded_events = advance(&story->last, head, CTFP_ROLE_DISCARDED);
     }
@@ -235,10 +358,20 @@ enum ctfp_fault_kind ctfp_history_add(struct ctfp_history *history,
     }
     if (order == CTFP_ORDER_REPEAT)
         return CTFP_FAULT_NONE;
-    if (order != CTFP_ORDER_LATE)
-        story->last = *arrival->head;
-    if (story->count == 0)
+    if (story->count == 0) {
         story->first_fingerprint = arrival->fingerprint;
+        story->first_number = number_of(arrival->head);
+        story->missing = 0;
+    } else if (order == CTFP_ORDER_LATE) {
+        story->missing &= ~missing_bit(story, arrival->head);
+    } else {
+        unsigned gap = (unsigned)CTFP_MIN(gap_before(story, arrival->head), 64);
+        story->missing = gap < 63 ? story->missing << (gap + 1) | ctfp_mask(gap) : ctfp_mask(gap);
+    }
+    if (order != CTFP_ORDER_LATE) {
+        story->last = *arrival->head;
+        story->excused = 0;
+    }
     story->fingerprints[story->count++ % REMEMBERED] = arrival->fingerprint;
     return CTFP_FAULT_NONE;
 }

@@ -45,7 +45,9 @@ struct ctfp_history {
 /* A packet to be judged. */
 struct ctfp_arrival {
     const struct ctfp_head *head;
-    const struct ctfp_head *follower; /* the header after it, or NULL */
+    const struct ctfp_head *followers; /* the headers that come next, of any stream */
+    size_t follower_count;
+    bool is_after_skip;
     uint64_t fingerprint;
     bool is_verified; /* by its CRC, so that its header is what was sent */
 };
@@ -64,8 +66,21 @@ bool ctfp_follows_soon(const struct ctfp_head *head, const struct ctfp_head *nex
 /* The head of the latest packet of a stream in this run, or NULL. */
 const struct ctfp_head *ctfp_history_last(struct ctfp_history *history, struct ctfp_stream_key key);
 
-/* If false, ctfp_history_judge() would gain by being shown the follower. */
+/* Whether nothing about a packet goes back from the latest of its stream. */
 bool ctfp_history_expects(struct ctfp_history *history, const struct ctfp_head *head);
+
+/* Whether it is a copy of one of its stream's latest. */
+bool ctfp_history_has_twin(struct ctfp_history *history, const struct ctfp_head *head,
+                           uint64_t fingerprint);
+
+/* Whether ctfp_history_judge() would gain by being shown what follows. */
+bool ctfp_history_doubts(struct ctfp_history *history, const struct ctfp_arrival *arrival);
+
+size_t ctfp_history_stream_count(const struct ctfp_history *history);
+
+/* So many of a stream's packets have been reported lost, and its next gap is not to count them. */
+void ctfp_history_excuse(struct ctfp_history *history, struct ctfp_stream_key key,
+                         uint64_t packets);
 
 struct ctfp_progress ctfp_history_judge(struct ctfp_history *history,
                                         const struct ctfp_arrival *arrival);

@@ -183,7 +183,7 @@ static bool open_packet(struct ctfp_lane *lane)
     }
     lane->origin.run = run;
     lane->origin.trust = trust_in(frame->kind);
-    if (frame->kind == CTFP_FRAME_END) {
+    if (ctfp_frame_is_bare(frame)) {
         ctfp_report_arrival(lane, (struct ctfp_loss_edge){0}, (struct ctfp_loss_edge){0});
         return true;
     }
@@ -230,7 +230,7 @@ static void close_packet(struct ctfp_lane *lane)
 {
     const struct ctfp_frame *frame = &lane->packet->frame;
     const struct ctfp_decoder *decoder = &lane->decoder;
-    bool is_in_turn = frame->kind != CTFP_FRAME_END && !is_out_of_turn(frame);
+    bool is_in_turn = !ctfp_frame_is_bare(frame) && !is_out_of_turn(frame);
     if (is_in_turn) {
         uint64_t reached = lane->is_withheld ? decoder->packet_begin : decoder->clock;
         lane->before = (struct ctfp_time_before){reached, reached};

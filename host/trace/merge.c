@@ -1,5 +1,7 @@
 #include "trace/merge.h"
 
+#include <limits.h>
+
 static struct ctfp_lane **heap_of(const struct ctfp_merge *merge)
 {
     return CTFP_ITEMS(merge->heap, struct ctfp_lane *);
@@ -141,7 +143,7 @@ static void check_order(const struct ctfp_merge *merge, const struct ctfp_lane *
     }
     if (feed->has_warned)
         ctfp_tell(merge->listener, CTFP_WARNING, ctfp_whole_file(lane->packet->file),
-                  "save it, and name the file itself as the input",
+                  "up to 64 streams are merged exactly if the file itself is named as the input",
                   "its streams lie too far apart to be merged as they come, so some events are "
                   "out of order");
 }
@@ -177,12 +179,29 @@ static bool refill(struct ctfp_merge *merge, struct ctfp_feed *feed, struct ctfp
     return true;
 }
 
+/* The folder run-N waits for those before it, and is numbered after any resets within them. */
+static bool start_next_folders(struct ctfp_merge *merge, struct ctfp_message *error)
+{
+    unsigned next = UINT_MAX;
+    for (size_t i = 0; i < feed_count(merge); i++)
+        if (!feed_at(merge, i)->is_started)
+            next = CTFP_MIN(next, feed_at(merge, i)->order.first_run);
+    unsigned number = CTFP_MAX(next, feed_at(merge, 0)->totals->runs + 1);
+    for (size_t i = 0; i < feed_count(merge); i++) {
+        struct ctfp_feed *feed = feed_at(merge, i);
+        if (feed->is_started || feed->order.first_run != next)
+            continue;
+        feed->is_started = true;
+        feed->order.first_run = number;
+        merge->started_feeds++;
+        if (!refill(merge, feed, error))
+            return false;
+    }
+    return true;
+}
+
 bool ctfp_merge_next(struct ctfp_merge *merge, struct ctfp_message *error)
 {
-    while (merge->started_feeds < feed_count(merge))
-        if (!refill(merge, feed_at(merge, merge->started_feeds++), error))
-            return false;
-
     struct ctfp_lane *lane = merge->current;
     enum ctfp_lane_state state = lane ? ctfp_lane_prepare(lane, false) : CTFP_LANE_EMPTY;
     if (state == CTFP_LANE_NO_MEMORY)
@@ -199,6 +218,9 @@ bool ctfp_merge_next(struct ctfp_merge *merge, struct ctfp_message *error)
         if (!refill(merge, lane->feed, error))
             return false;
     }
+    while (heap_size(merge) == 0 && merge->started_feeds < feed_count(merge))
+        if (!start_next_folders(merge, error))
+            return false;
     merge->current = heap_pop(merge);
     return true;
 }

@@ -75,7 +75,7 @@ static void warn_of_wraps(char *line, const struct ctfp_stream_class *stream)
                       (unsigned)stamp->bits);
 }
 
-static void report_skip(struct ctfp_lane *lane, struct ctfp_loss_edge end)
+static void report_skip(struct ctfp_lane *lane, struct ctfp_loss_edge end, bool ends_run)
 {
     const struct ctfp_frame *frame = &lane->packet->frame;
     const struct ctfp_model *model = lane->key.stream->model;
@@ -87,9 +87,12 @@ static void report_skip(struct ctfp_lane *lane, struct ctfp_loss_edge end)
     struct ctfp_loss *loss = &report->loss;
     loss->offset = skip->offset;
     loss->bytes = skip->bytes;
-    loss->packets =
-        frame->progress.missing_packets ? frame->progress.missing_packets : skip->packets;
-    loss->run -= frame->progress.order == CTFP_ORDER_RESET;
+    uint64_t missing = ends_run ? 0 : frame->progress.missing_packets;
+    loss->packets = missing || skip->is_shared ? missing : skip->packets;
+    loss->run -= ends_run;
+    /* It may have cost another stream a packet, whose own gap will count it and give its time. */
+    if (skip->is_shared && !missing && !skip->is_uniform && skip->printable < skip->bytes)
+        loss->begin = loss->end = unknown;
 
     char *line = report->cause;
     ctfp_line_add(line, "skipped %" PRIu64 " byte%s", skip->bytes, CTFP_PLURAL(skip->bytes));
@@ -97,7 +100,7 @@ static void report_skip(struct ctfp_lane *lane, struct ctfp_loss_edge end)
         ctfp_line_add(line, " and lost %" PRIu64 " packet%s", loss->packets,
                       CTFP_PLURAL(loss->packets));
     ctfp_line_add(line, ": ");
-    if (skip->packets && frame->progress.order == CTFP_ORDER_RESET)
+    if (skip->packets && ends_run && skip->fault.kind != CTFP_FAULT_CRC)
         ctfp_line_add(line, "the reset that follows cut a packet short");
     else if (skip->packets)
         ctfp_fault_describe(line, &skip->fault, model);
@@ -126,11 +129,9 @@ static void report_missing(struct ctfp_lane *lane, struct ctfp_loss_edge end)
 static void report_reset(struct ctfp_lane *lane)
 {
     struct ctfp_report *report = add_report(lane, CTFP_LOSS_RESET, unknown, unknown);
-    ctfp_line_add(report->cause, "the producer was reset, and run %u begins", lane->origin.run);
-    uint64_t number = lane->packet->frame.head.roles[CTFP_ROLE_SEQUENCE];
-    if (number)
-        ctfp_line_add(report->cause, " at packet number %" PRIu64, number);
-    ctfp_line_add(report->cause, "; what it had not yet sent is lost");
+    ctfp_line_add(report->cause,
+                  "the producer was reset, and run %u begins; what it had not yet sent is lost",
+                  lane->origin.run);
 }
 
 static void report_stray(struct ctfp_lane *lane, struct ctfp_loss_edge begin,
@@ -165,14 +166,22 @@ void ctfp_report_arrival(struct ctfp_lane *lane, struct ctfp_loss_edge begin,
 {
     const struct ctfp_frame *frame = &lane->packet->frame;
     enum ctfp_order order = frame->progress.order;
-    if (frame->skip.bytes)
-        report_skip(lane, order == CTFP_ORDER_ONWARD ? begin : unknown);
-    else if (frame->progress.missing_packets)
-        report_missing(lane, begin);
-
-    if (order == CTFP_ORDER_RESET)
+    /* What is skipped at a reset is the old run's, unless the new one lacks as many packets. */
+    uint64_t missing = frame->progress.missing_packets;
+    bool ends_run = frame->skip.bytes && order == CTFP_ORDER_RESET &&
+                    (!missing || frame->skip.packets > missing);
+    if (ends_run)
+        report_skip(lane, unknown, true);
+    if (order == CTFP_ORDER_RESET) {
         report_reset(lane);
-    else if (order != CTFP_ORDER_ONWARD)
+        lane->edge = unknown;
+    }
+    bool is_in_turn = order == CTFP_ORDER_ONWARD || order == CTFP_ORDER_RESET;
+    if (frame->skip.bytes && !ends_run)
+        report_skip(lane, is_in_turn ? begin : unknown, false);
+    else if (missing)
+        report_missing(lane, begin);
+    if (!is_in_turn)
         report_stray(lane, begin, end);
     /* CTF counts drops up to a packet's end, but the probe's all lie before its beginning. */
     if (frame->progress.discarded_events)

@@ -128,8 +128,7 @@ enum ctfp_fill ctfp_scanner_next(struct ctfp_scanner *scanner, int64_t deadline,
         }
         if (framing == CTFP_FRAMING_FOUND) {
             *bytes = ctfp_source_bytes(scanner->source) - frame->size;
-            scanner->has_packets |=
-                frame->kind != CTFP_FRAME_END && frame->kind != CTFP_FRAME_SALVAGE;
+            scanner->has_packets |= !ctfp_frame_is_bare(frame) && frame->kind != CTFP_FRAME_SALVAGE;
             if (scanner->has_packets)
                 ctfp_buffer_free(&scanner->sample);
             return CTFP_FILL_DONE;

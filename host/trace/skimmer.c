@@ -85,8 +85,8 @@ void ctfp_skim(struct ctfp_scanner *scanner)
     struct ctfp_source *source = scanner->source;
     struct ctfp_framer *framer = &scanner->framer;
     scanner->skimmer.glimpse.size = 0;
-    if (!ctfp_source_is_seekable(source) || framer->skip.bytes || framer->is_endless ||
-        framer->is_lost || source->offset < TAIL_BYTES ||
+    if (!ctfp_source_is_seekable(source) || framer->skip.bytes || framer->orphan.bytes ||
+        framer->is_endless || framer->is_lost || source->offset < TAIL_BYTES ||
         !ctfp_buffer_reserve(&scanner->skimmer.glimpse, CTFP_SOURCE_CHUNK))
         return;
 

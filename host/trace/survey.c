@@ -17,7 +17,8 @@ struct survey {
     const char *file;
     bool has_packets, is_text;
     enum ctfp_barrenness barrenness;
-    struct ctfp_head first;
+    struct ctfp_head first, last; /* that were seen */
+    bool has_reset;
     struct ctfp_stream_key keys[MOST_SHARES];
     size_t key_count;
 };
@@ -54,7 +55,11 @@ static bool scan(struct ctfp_scanner *scanner, struct survey *survey, uint64_t r
                 survey->barrenness = ctfp_diagnose(scanner, &frame.skip, why);
             return true;
         }
+        if (frame.kind == CTFP_FRAME_SKIP)
+            continue;
         note_stream(survey, &frame.head);
+        survey->last = frame.head;
+        survey->has_reset = frame.run;
         scanner->skimmer.until = survey->key_count > 1 ? UINT64_MAX : reach;
         if (frame.kind == CTFP_FRAME_ENDLESS || (survey->key_count == 1 && frame.offset >= reach))
             return true;
@@ -62,11 +67,8 @@ static bool scan(struct ctfp_scanner *scanner, struct survey *survey, uint64_t r
 }
 
 static bool survey_file(const struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
-                        struct survey *survey, struct ctfp_message *why)
+                        struct survey *survey, uint64_t reach, struct ctfp_message *why)
 {
-    uint64_t reach = 0;
-    if (ctfp_may_interleave(trace->plan->model))
-        reach = trace->is_folder ? GLANCE_BYTES / trace->file_count : UINT64_MAX;
     /* A range that holds nothing makes the scanner skim all that it can. */
     struct ctfp_meter meter = *inputs->settings->meter;
     struct ctfp_settings quiet = {
@@ -80,6 +82,13 @@ static bool survey_file(const struct ctfp_inputs *inputs, const struct ctfp_trac
                 scan(&scanner, survey, reach, why, inputs->error);
     ctfp_scanner_free(&scanner);
     return good;
+}
+
+static uint64_t reach_for(const struct ctfp_trace_files *trace)
+{
+    if (!ctfp_may_interleave(trace->plan->model))
+        return 0;
+    return trace->is_folder ? GLANCE_BYTES / trace->file_count : UINT64_MAX;
 }
 
 static struct ctfp_feed_order *add_order(struct ctfp_inputs *inputs,
@@ -112,23 +121,59 @@ static int by_stream_and_time(const void *left, const void *right)
     return strcmp(a->file, b->file);
 }
 
-static void order_streams(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
+/* So that part_9 comes before part_10. */
+static int by_number_in_name(const void *left, const void *right)
+{
+    const char *a = ((const struct survey *)left)->file;
+    const char *b = ((const struct survey *)right)->file;
+    return strlen(a) != strlen(b) ? (strlen(a) < strlen(b) ? -1 : 1) : strcmp(a, b);
+}
+
+/*
+ * The files of one stream are in order of time, which is right even if their names have wrapped.
+ * But a reset starts time again, so if they overlap it is the names that are to be believed.
+ */
+static bool settle_rotation(const struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
+                            struct survey *parts, size_t count)
+{
+    bool agrees = true;
+    for (size_t i = 1; i < count; i++)
+        agrees &= by_number_in_name(&parts[i - 1], &parts[i]) < 0;
+    bool overlaps = false;
+    for (size_t i = 0; i < count && !agrees && !overlaps; i++) {
+        struct ctfp_message why;
+        if (!survey_file(inputs, trace, &parts[i], UINT64_MAX, &why))
+            return false;
+        overlaps = parts[i].has_reset || (i && parts[i].first.roles[CTFP_ROLE_PACKET_BEGIN] <=
+                                                   parts[i - 1].last.roles[CTFP_ROLE_PACKET_BEGIN]);
+    }
+    if (overlaps)
+        qsort(parts, count, sizeof *parts, by_number_in_name);
+    return true;
+}
+
+static bool order_streams(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
                           struct survey *surveys, size_t count)
 {
     qsort(surveys, count, sizeof *surveys, by_stream_and_time);
-    struct ctfp_feed_order *order = NULL;
-    for (const struct survey *survey = surveys; survey < surveys + count; survey++) {
-        if (order && may_be_rotated(survey) && ctfp_same_key(survey->keys[0], survey[-1].keys[0])) {
-            *CTFP_PUSH(&inputs->arena, order->files, order->file_count) = survey->file;
-            continue;
-        }
-        for (size_t share = 0; share < CTFP_MAX(survey->key_count, 1); share++) {
-            order = add_order(inputs, trace, survey->file);
+    for (size_t first = 0, end; first < count; first = end) {
+        struct survey *survey = &surveys[first];
+        for (end = first + 1; end < count && may_be_rotated(&surveys[end]) &&
+                              ctfp_same_key(survey->keys[0], surveys[end].keys[0]);)
+            end++;
+        size_t shares = CTFP_MAX(survey->key_count, 1);
+        if (!settle_rotation(inputs, trace, survey, end - first))
+            return false;
+        for (size_t share = 0; share < shares; share++) {
+            struct ctfp_feed_order *order = add_order(inputs, trace, survey->file);
+            for (size_t i = first + 1; i < end; i++)
+                *CTFP_PUSH(&inputs->arena, order->files, order->file_count) = surveys[i].file;
             order->keys = survey->keys;
-            order->key_count = survey->key_count;
+            order->key_count = shares > 1 ? shares : 0;
             order->share = share;
         }
     }
+    return true;
 }
 
 static bool refuse_text(const struct ctfp_inputs *inputs, const char *file)
@@ -183,7 +228,7 @@ bool ctfp_order_feeds(struct ctfp_inputs *inputs, const struct ctfp_trace_files 
     for (size_t i = 0; i < trace->file_count; i++) {
         struct survey *survey = &surveys[i];
         survey->file = trace->files[i];
-        if (!survey_file(inputs, trace, survey, &why))
+        if (!survey_file(inputs, trace, survey, reach_for(trace), &why))
             return false;
         if (fears_text && survey->is_text)
             return refuse_text(inputs, survey->file);
@@ -198,6 +243,5 @@ bool ctfp_order_feeds(struct ctfp_inputs *inputs, const struct ctfp_trace_files 
         *inputs->error = best_why;
         return false;
     }
-    order_streams(inputs, trace, surveys, drop_strays(inputs, surveys, trace->file_count));
-    return true;
+    return order_streams(inputs, trace, surveys, drop_strays(inputs, surveys, trace->file_count));
 }

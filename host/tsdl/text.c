@@ -4,7 +4,6 @@
 
 /* The header of a metadata packet (section 7.1). */
 enum {
-    METADATA_MAGIC = 0x75D11D57,
     UUID_AT = 4,
     CONTENT_SIZE_AT = 24,
     PACKET_SIZE_AT = 28,
@@ -32,7 +31,7 @@ static const char *packet_fault(const struct ctfp_tsdl_file *file, size_t at, bo
     size_t left = file->size - at;
     if (left < HEADER_BYTES)
         return "is cut short";
-    if (!has_magic(packet, left, METADATA_MAGIC, big_endian))
+    if (!has_magic(packet, left, CTFP_METADATA_MAGIC, big_endian))
         return "has no magic number";
     if (packet[MAJOR_AT] != 1 || packet[MINOR_AT] != 8)
         return "is not of version 1.8";
@@ -160,9 +159,9 @@ bool ctfp_tsdl_extract(struct ctfp_arena *arena, const struct ctfp_tsdl_file *fi
     *text = (struct ctfp_tsdl_text){
         .file = ctfp_arena_text(arena, file->name, strlen(file->name)),
         .text = out,
-        .big_endian = has_magic(file->bytes, file->size, METADATA_MAGIC, true),
+        .big_endian = has_magic(file->bytes, file->size, CTFP_METADATA_MAGIC, true),
     };
-    text->in_packets = has_magic(file->bytes, file->size, METADATA_MAGIC, text->big_endian);
+    text->in_packets = has_magic(file->bytes, file->size, CTFP_METADATA_MAGIC, text->big_endian);
 
     if (!refuse_other_kinds(file, error))
         return false;

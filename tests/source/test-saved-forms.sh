@@ -7,6 +7,8 @@ need gzip xz bzip2 zstd xxd od hexdump iconv
 make-trace trace usual 1 2000
 ctfprobe decode trace >expected
 words() { od -An -v -tx"$1" -w"$1" | tr -d ' '; }
+# As %0h writes them.
+wide_words() { od -An -v -tx1 -w"$1" | awk '{ s = ""; for (i = NF; i; i--) s = s $i; sub(/^0+/, "", s); print s == "" ? 0 : s }'; }
 with_boot_messages() { sed -e '1i U-Boot 2024.01 (Jan 01)' -e '50i [ 1.20] link is up'; }
 
 reads_as() {
@@ -41,6 +43,9 @@ od -An -v -tx1
 od -tx1
 od -Ax -tx1z
 od -x
+od -tx1 -w4
+words 1 | paste -d : - - - - | sed 's/:*$//'
+words 1 | sed '1i /* from the bench */'
 hexdump
 hexdump -C
 words 1
@@ -61,6 +66,8 @@ words 4
 words 8
 words 4 | sed 's/^0*\(.\)/\1/'
 words 4 | sed 's/^/0x/'
+{ cat; head -c 15 /dev/zero; } | wide_words 5
+{ cat; head -c 15 /dev/zero; } | wide_words 16
 od -An -v -tx4 --endian=big
 { cat; head -c 3 /dev/zero; } | xxd -e
 { head -c 4000 /dev/zero; cat; } | hexdump -C
@@ -77,7 +84,7 @@ event { name = e; fields := struct { integer { size = 32; } a; }; };
 TSDL
 { printf 'sixteen  letters sixteen letters' && head -c 200 /dev/zero && printf 'last'; } >plain
 ctfprobe decode -m bare/metadata plain >expected
-for form in 'od -tx1' 'hexdump -C' 'xxd -a' 'xxd -p'; do
+for form in 'od -tx1' 'od -tx1 -w4' 'hexdump -C' 'xxd -a' 'xxd -p'; do
     $form <plain >dump
     exits 0 ctfprobe decode -m bare/metadata dump
     same out expected "saved by '$form', with no magic number"

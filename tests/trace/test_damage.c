@@ -284,6 +284,71 @@ static void a_drop_count_that_wraps(void **state)
     free_producer(&p);
 }
 
+static void a_size_that_swallows_later_packets(void **state)
+{
+    (void)state;
+    struct producer p = start_producer(usual_layout(7), 7);
+    p.layout.lacks_sequence = true;
+    produce_packets(&p, 6, 5);
+    patch_packet(&p, 1, AT_PACKET_SIZE, (start_of(&p, 4) - start_of(&p, 1)) * 8, 4);
+    assert_one_loss(&p, PACKET(1), CTFP_LOSS_BYTES_SKIPPED, "size is wrong");
+
+    p = eight_packets(true);
+    reset_producer(&p);
+    produce_packets(&p, 12, 20);
+    p.bytes.data[start_of(&p, 6) + AT_PACKET_SIZE + 2] ^= 4;
+    for (size_t trickle = 0; trickle <= 50; trickle += 50) {
+        struct result result = read_produced(&p, (struct how){.trickle = trickle});
+        assert_all_but(&result, &p, PACKET(6));
+        free_result(&result);
+    }
+    free_producer(&p);
+}
+
+static void counts_that_cannot_be_are_damage_and_no_loss(void **state)
+{
+    (void)state;
+    struct producer p = eight_packets(false);
+    patch_packet(&p, 3, AT_SEQUENCE + 4, 4, 4);
+    assert_int_equal(assert_one_loss(&p, PACKET(3), CTFP_LOSS_BYTES_SKIPPED, "does not fit").events,
+                     0);
+    p = eight_packets(false);
+    patch_packet(&p, 7, AT_SEQUENCE + 3, 1, 1);
+    assert_int_equal(
+        assert_one_loss(&p, PACKET(7), CTFP_LOSS_BYTES_SKIPPED, "does not fit").packets, 1);
+}
+
+/* Sends the packets in another order, which is a digit for each. */
+static struct result read_in_order(bool has_crc, const char *order)
+{
+    struct producer p = eight_packets(has_crc);
+    struct blob sent = {0};
+    for (; *order; order++)
+        blob_add(&sent, p.bytes.data + start_of(&p, (size_t)(*order - '0')),
+                 p.packets[*order - '0'].size);
+    blob_free(&p.bytes);
+    p.bytes = sent;
+    struct result result = read_produced(&p, (struct how){0});
+    free_producer(&p);
+    return result;
+}
+
+static void no_shuffle_passes_for_a_reset(void **state)
+{
+    (void)state;
+    static const char *const orders[] = {"0123014567", "012345234567", "01452367", "01234576",
+                                         "10234567"};
+    for (int has_crc = 0; has_crc < 2; has_crc++) {
+        for (size_t i = 0; i < COUNT(orders); i++) {
+            struct result result = read_in_order(has_crc, orders[i]);
+            assert_int_equal(result.event_count, 160);
+            assert_true(result.damage_count > 0);
+            assert_null(strstr(blob_text(&result.causes), "reset"));
+            free_result(&result);
+        }
+    }
+}
+
 static void with_no_magic_number_damage_ends_the_stream(void **state)
 {
     (void)state;
@@ -312,6 +377,9 @@ int main(void)
         cmocka_unit_test(a_packet_inside_a_packet_fools_nobody),
         cmocka_unit_test(an_event_just_outside_its_packet_is_no_damage),
         cmocka_unit_test(a_drop_count_that_wraps),
+        cmocka_unit_test(a_size_that_swallows_later_packets),
+        cmocka_unit_test(counts_that_cannot_be_are_damage_and_no_loss),
+        cmocka_unit_test(no_shuffle_passes_for_a_reset),
         cmocka_unit_test(with_no_magic_number_damage_ends_the_stream),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -168,15 +168,84 @@ static void a_reset_in_the_middle_of_a_packet(void **state)
     }
 }
 
+static void a_run_whose_first_packet_is_damaged_owns_the_loss(void **state)
+{
+    (void)state;
+    for (int kind = 0; kind < 4; kind++) {
+        struct producer p = two_runs(true, false, kind & 1);
+        p.bytes.data[start_of(&p, 3) + (kind & 2 ? 0 : 70)] ^= 1;
+        struct result result = read_produced(&p, (struct how){.run = 2});
+        assert_all_but(&result, &p, 15);
+        assert_int_equal(result.loss_count, 1);
+        assert_int_equal(result.losses[0].packets, 1);
+        free_result(&result);
+        free_producer(&p);
+    }
+}
+
+static void a_lost_packet_is_charged_once_and_to_its_own_stream(void **state)
+{
+    (void)state;
+    for (size_t spoiled = 2; spoiled < 8; spoiled++) {
+        struct producer p = start_producer(usual_layout(3), 3);
+        p.layout.has_crc = true;
+        for (unsigned i = 0; i < 8; i++) {
+            p.instance = i % 2;
+            produce_packet(&p, 10);
+        }
+        p.bytes.data[start_of(&p, spoiled) + 70] ^= 1;
+        struct ctfp_loss loss =
+            assert_one_loss(&p, PACKET(spoiled), CTFP_LOSS_BYTES_SKIPPED, "CRC");
+        assert_int_equal(loss.stream_instance, spoiled % 2);
+        assert_int_equal(loss.packets, 1);
+    }
+}
+
+static void rotation_goes_by_name_if_time_starts_again(void **state)
+{
+    (void)state;
+    for (size_t part = 1; part <= 4; part++) {
+        struct producer p = two_runs(true, false, true);
+        const char *folder = save_metadata(&p, fresh_folder());
+        for (size_t i = 0; i < p.packet_count; i += part) {
+            char name[32];
+            size_t end = i + part < p.packet_count ? start_of(&p, i + part) : p.bytes.size;
+            snprintf(name, sizeof name, "part%zu", 7 + i);
+            blob_save(&(struct blob){p.bytes.data + start_of(&p, i), end - start_of(&p, i)}, folder,
+                      name);
+        }
+        struct result result = read_folder(folder, (struct how){0});
+        assert_all_but(&result, &p, 0);
+        free_result(&result);
+        free_producer(&p);
+    }
+}
+
+static void a_stream_that_lost_its_magic_number_is_no_stray(void **state)
+{
+    (void)state;
+    struct producer p = eight_packets(true);
+    const char *folder = save_metadata(&p, fresh_folder());
+    blob_save(&(struct blob){p.bytes.data, start_of(&p, 7)}, folder, "first");
+    blob_save(&(struct blob){p.bytes.data + start_of(&p, 7) + 1, p.packets[7].size - 1}, folder,
+              "second");
+    struct result result = read_folder(folder, (struct how){0});
+    assert_int_equal(result.damage_count, 1);
+    free_result(&result);
+    free_producer(&p);
+}
+
 static void runs_in_folders_follow_each_other(void **state)
 {
     (void)state;
     struct producer p = two_runs(true, false, false);
+    reset_producer(&p); /* so that the folder run-2 has the third run */
+    produce_packets(&p, 2, 10);
     const char *folder = save_metadata(&p, fresh_folder());
     char second[600];
     snprintf(second, sizeof second, "%s/run-2", folder);
     assert_int_equal(mkdir(second, 0700), 0);
-    size_t split = start_of(&p, 3);
+    size_t split = start_of(&p, 7);
     blob_save(&(struct blob){p.bytes.data, split}, folder, "stream");
     blob_save(&(struct blob){p.bytes.data + split, p.bytes.size - split}, save_metadata(&p, second),
               "stream");
@@ -195,6 +264,10 @@ int main(void)
         cmocka_unit_test(with_no_magic_number_a_stray_text_is_refused),
         cmocka_unit_test(a_reset_starts_a_run_even_if_all_repeats),
         cmocka_unit_test(a_reset_in_the_middle_of_a_packet),
+        cmocka_unit_test(a_run_whose_first_packet_is_damaged_owns_the_loss),
+        cmocka_unit_test(a_lost_packet_is_charged_once_and_to_its_own_stream),
+        cmocka_unit_test(rotation_goes_by_name_if_time_starts_again),
+        cmocka_unit_test(a_stream_that_lost_its_magic_number_is_no_stray),
         cmocka_unit_test(runs_in_folders_follow_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

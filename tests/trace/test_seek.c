@@ -67,14 +67,15 @@ static uint64_t some_events_time(const struct blob *events, uint64_t *random)
     return cycles_in(line) + random_below(random, 2);
 }
 
+/* Of a loss with an open end, a seek may know from the headers that it lies elsewhere. */
 static void assert_no_loss_hidden(const struct result *all, const struct result *part,
                                   uint64_t first, uint64_t last)
 {
     size_t inside = 0;
     for (size_t i = 0; i < all->loss_count && i < KEPT_LOSSES; i++) {
         const struct ctfp_loss *loss = &all->losses[i];
-        inside += !(loss->end.known && loss->end.cycles < first) &&
-                  !(loss->begin.known && loss->begin.cycles > last);
+        inside += loss->begin.known && loss->end.known && loss->end.cycles >= first &&
+                  loss->begin.cycles <= last;
     }
     assert_true(part->loss_count >= inside);
 }
