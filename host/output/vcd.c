@@ -197,7 +197,7 @@ static void raise_until(struct ctfp_print *print, struct pulse *pulse, uint64_t 
     struct vcd *vcd = print->state;
     struct pulse **link = &vcd->high;
     if (pulse->is_high) {
-        while (*link != pulse)
+        while (*link && *link != pulse)
             link = &(*link)->next;
         *link = pulse->next;
         fall = CTFP_MAX(fall, pulse->fall);
