@@ -277,17 +277,30 @@ static struct verdict judge(struct ctfp_framer *framer, const struct ctfp_window
     return verdict.action == KEEP ? judge_order(framer, window, verdict, frame) : verdict;
 }
 
-static void add_to_skip(struct ctfp_skip *skip, const struct ctfp_window *window,
+/* Two starts with no more than a magic number and a UUID between them are not two packets. */
+static void count_start(struct ctfp_framer *framer, uint64_t offset, struct ctfp_fault fault)
+{
+    struct ctfp_skip *skip = &framer->skip;
+    uint64_t too_close = framer->magic.exists ? sizeof framer->magic.bytes : 0;
+    too_close += framer->decoder.plan->model->roles[CTFP_ROLE_UUID] ? CTFP_UUID_BYTES : 0;
+    if (skip->packets == 0) {
+        skip->fault = fault;
+        skip->fault_offset = offset;
+    }
+    skip->packets += skip->packets == 0 || offset - skip->last_start > too_close;
+    skip->last_start = offset;
+}
+
+static void add_to_skip(struct ctfp_framer *framer, const struct ctfp_window *window,
                         const struct verdict *verdict)
 {
+    struct ctfp_skip *skip = &framer->skip;
     if (skip->bytes == 0)
         *skip = (struct ctfp_skip){
             .offset = window->offset, .is_uniform = true, .first_byte = window->bytes[0]};
     skip->bytes += verdict->size;
-    if (verdict->fault.kind != CTFP_FAULT_NONE && skip->packets++ == 0) {
-        skip->fault = verdict->fault;
-        skip->fault_offset = window->offset;
-    }
+    if (verdict->fault.kind != CTFP_FAULT_NONE)
+        count_start(framer, window->offset, verdict->fault);
 
     uint8_t differences = 0;
     size_t printable = 0;
@@ -359,7 +372,7 @@ enum ctfp_framing ctfp_framer_step(struct ctfp_framer *framer, struct ctfp_windo
             framer->is_endless |= verdict.kind == CTFP_FRAME_ENDLESS;
             framer->largest_packet = CTFP_MAX(framer->largest_packet, verdict.size);
         } else {
-            add_to_skip(&framer->skip, window, &verdict);
+            add_to_skip(framer, window, &verdict);
             if (verdict.is_readable && framer->skip.packets == 1)
                 framer->skip.owner = ctfp_key_of(&frame->head);
         }

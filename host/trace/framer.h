@@ -14,6 +14,7 @@ struct ctfp_skip {
     uint64_t packets;        /* how many in it could be told for packets */
     struct ctfp_fault fault; /* the first of those packets' */
     uint64_t fault_offset;
+    uint64_t last_start;          /* of anything in it that began as a packet does */
     struct ctfp_stream_key owner; /* the stream that those packets are of, if that is known */
     bool is_shared;               /* there are several streams, and it is not */
     uint64_t printable;           /* of the other bytes */

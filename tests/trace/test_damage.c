@@ -122,6 +122,21 @@ static void noise_and_padding_around_packets(void **state)
     }
 }
 
+static void a_run_of_magic_numbers_is_not_as_many_packets(void **state)
+{
+    (void)state;
+    for (int has_crc = 0; has_crc < 2; has_crc++) {
+        struct producer p = eight_packets(has_crc);
+        uint8_t magic[4];
+        memcpy(magic, p.bytes.data, sizeof magic);
+        for (int i = 0; i < 100; i++)
+            blob_splice(&p.bytes, 0, 0, magic, sizeof magic);
+        struct ctfp_loss loss = assert_one_loss(&p, 0, CTFP_LOSS_BYTES_SKIPPED, "UUID");
+        assert_int_equal(loss.bytes, 400);
+        assert_int_equal(loss.packets, 1);
+    }
+}
+
 static void a_packet_lost_or_repeated(void **state)
 {
     (void)state;
@@ -369,6 +384,7 @@ int main(void)
         cmocka_unit_test(flips_in_a_header_with_no_crc),
         cmocka_unit_test(a_flip_in_a_timestamp_with_no_crc),
         cmocka_unit_test(noise_and_padding_around_packets),
+        cmocka_unit_test(a_run_of_magic_numbers_is_not_as_many_packets),
         cmocka_unit_test(a_packet_lost_or_repeated),
         cmocka_unit_test(a_packet_that_comes_late_is_kept),
         cmocka_unit_test(a_packet_never_closed),
