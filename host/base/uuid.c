@@ -1,5 +1,7 @@
 #include "base/uuid.h"
 
+#include "base/ascii.h"
+
 static bool dash_precedes(unsigned byte)
 {
     return byte == 4 || byte == 6 || byte == 8 || byte == 10;

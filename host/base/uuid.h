@@ -1,4 +1,4 @@
-/* UUIDs as text, and the hexadecimal digits they are made of. */
+/* UUIDs as text. */
 #ifndef CTFP_BASE_UUID_H
 #define CTFP_BASE_UUID_H
 
@@ -15,14 +15,5 @@ struct ctfp_uuid_text {
 
 bool ctfp_uuid_parse(const char *text, uint8_t uuid[CTFP_UUID_BYTES]);
 struct ctfp_uuid_text ctfp_uuid_format(const uint8_t uuid[CTFP_UUID_BYTES]);
-
-/* 0 to 15, or -1. */
-static inline int ctfp_hex_digit(int c)
-{
-    if (c >= '0' && c <= '9')
-        return c - '0';
-    c |= 0x20;
-    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
 
 #endif

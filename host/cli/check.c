@@ -93,11 +93,6 @@ static int explain(struct check *check, const char *path)
     return finish_stdout(is_good ? EXIT_DONE : check->reading.strict ? EXIT_FAILED : EXIT_DAMAGED);
 }
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void print_totals(const struct reading *reading, uint64_t events)
 {
     const struct ctfp_totals *totals = ctfp_reader_totals(reading->reader);

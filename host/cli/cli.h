@@ -43,6 +43,11 @@ int fail_option(const char *command, int result, char **argv);
 /* Decimal, or hexadecimal after 0x, with nothing around it. */
 bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number);
 
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* progress.c: a line on standard error, if that is a terminal and the work is long. */
 void watch_progress(ctfp_reader *reader);
 void clear_progress(void);

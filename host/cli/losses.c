@@ -88,7 +88,7 @@ void describe_losses(const struct losses *losses, char *text, size_t size)
         size_t used = strlen(text);
         if (parts[i].count)
             snprintf(text + used, size - used, "%s%" PRIu64 " %s%s%s", used ? ", " : "",
-                     parts[i].count, parts[i].noun, parts[i].count == 1 ? "" : "s", parts[i].rest);
+                     parts[i].count, parts[i].noun, plural(parts[i].count), parts[i].rest);
     }
 }
 

@@ -1,6 +1,8 @@
 /* Verilog's names: which are allowed, and which are taken. */
 #include "gen/design.h"
 
+#include "base/ascii.h"
+
 /* Of SystemVerilog too, since tools often read a .v file as that. */
 static const char keywords[] =
     "accept_on alias always always_comb always_ff always_latch and assert assign assume automatic "
@@ -34,14 +36,9 @@ static const char cpp_words[] =
     "sc_inout sc_out sc_signal sensitive_neg sensitive_pos static_assert static_cast thread_local "
     "transaction_safe transaction_safe_dynamic type_info uint16_t uint32_t uint8_t wchar_t xor_eq";
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_name_character(char c)
 {
-    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    return ctfp_is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
 /* What follows "the name ..." if it cannot be used; else NULL. */
@@ -52,7 +49,7 @@ const char *ctfp_gen_name_fault(const char *name)
         length++;
     if (length == 0 || name[length])
         return "must be made of letters, digits and underscores";
-    if (is_digit(*name))
+    if (ctfp_is_digit(*name))
         return "starts with a digit";
     if (length > CTFP_LONGEST_NAME)
         return "is longer than 120 characters";

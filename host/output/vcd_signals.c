@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/ascii.h"
 #include "output/numbers.h"
 
 enum {
@@ -18,7 +19,7 @@ static const char *identifier_for(struct ctfp_signals *signals, const void *scop
     if (!*name || !strchr(letters, *name))
         plain[length++] = '_';
     for (; *name && length < LONGEST_NAME; name++) {
-        bool is_kept = strchr(letters, *name) || (*name >= '0' && *name <= '9');
+        bool is_kept = strchr(letters, *name) || ctfp_is_digit(*name);
         if (*name != ']' && (*name != '_' || length != 1 || plain[0] != '_'))
             plain[length++] = (char)(is_kept ? *name : '_');
     }

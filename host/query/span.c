@@ -1,11 +1,8 @@
 #include "query/span.h"
 
-static const struct ctfp_span nothing = {UINT64_MAX, 0};
+#include "base/ascii.h"
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
+static const struct ctfp_span nothing = {UINT64_MAX, 0};
 
 /* The decimal places of a unit in a second, or -1. */
 static int places_of(const char *unit)
@@ -43,7 +40,7 @@ bool ctfp_moment_parse(const char *text, struct ctfp_moment *moment)
     text += is_negative;
     size_t whole_digits = strspn(text, digits);
     const char *unit = text + whole_digits;
-    if (*unit == '.' && is_digit(unit[1]))
+    if (*unit == '.' && ctfp_is_digit(unit[1]))
         unit += 1 + strspn(unit + 1, digits);
 
     *moment = (struct ctfp_moment){.in_cycles = strcmp(unit, "c") == 0};

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/limits.h"
 #include "query/where.h"
 
@@ -60,8 +61,7 @@ static void skip_spaces(struct parser *p)
 
 static bool is_name_character(char c)
 {
-    return (c >= '0' && c <= '9') || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') ||
-           c & 0x80;
+    return ctfp_is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c & 0x80;
 }
 
 static void append_digit(uint64_t *words, size_t count, unsigned base, uint64_t carry)
@@ -180,7 +180,7 @@ static struct ctfp_term *read_operand(struct parser *p)
 {
     skip_spaces(p);
     char c = *p->at;
-    if (c >= '0' && c <= '9')
+    if (ctfp_is_digit(c))
         return read_number(p);
     if (c == '"' || c == '\'')
         return read_text(p);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/uuid.h"
+#include "base/ascii.h"
 #include "source/forms.h"
 #include "source/hex_line.h"
 

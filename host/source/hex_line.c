@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/uuid.h"
+#include "base/ascii.h"
 
 static const char separators[] = " \t,{}:";
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/ascii.h"
 #include "base/limits.h"
 #include "trace/inputs.h"
 
@@ -147,8 +148,7 @@ static bool take_dump(struct search *search, const char *path)
 {
     struct ctfp_inputs *inputs = search->inputs;
     const char *name = last_name(path);
-    if (strcmp(name, "metadata") == 0 ||
-        (strrchr(name, '.') && !strcmp(strrchr(name, '.'), ".tsdl"))) {
+    if (strcmp(name, "metadata") == 0 || ctfp_ends_with(name, ".tsdl")) {
         ctfp_fail(inputs->error, path, "this is metadata, not a trace");
         return ctfp_hint(inputs->error, "name the trace's folder, or give metadata after -m");
     }

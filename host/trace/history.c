@@ -27,7 +27,7 @@ void ctfp_history_free(struct ctfp_history *history)
 static struct story *find_story(struct ctfp_history *history, struct ctfp_stream_key key)
 {
     struct story *stories = CTFP_ITEMS(history->streams, struct story);
-    size_t count = CTFP_ITEM_COUNT(history->streams, struct story);
+    size_t count = ctfp_history_stream_count(history);
     for (size_t i = 0; i < count; i++) {
         size_t at = (history->latest + i) % count;
         if (ctfp_same_key(ctfp_key_of(&stories[at].last), key)) {
@@ -341,7 +341,7 @@ struct ctfp_progress ctfp_history_judge(struct ctfp_history *history,
 enum ctfp_fault_kind ctfp_history_add(struct ctfp_history *history,
                                       const struct ctfp_arrival *arrival, enum ctfp_order order)
 {
-    size_t count = CTFP_ITEM_COUNT(history->streams, struct story);
+    size_t count = ctfp_history_stream_count(history);
     if (order == CTFP_ORDER_RESET) {
         history->run++;
         for (size_t i = 0; i < count; i++)

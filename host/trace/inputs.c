@@ -33,11 +33,8 @@ static bool identify(const char *path, struct identity *identity)
     return !S_ISCHR(status.st_mode); /* a terminal or /dev/null may well be used both ways */
 }
 
-bool ctfp_inputs_has_file(const struct ctfp_inputs *inputs, const char *path)
+static bool is_known(const struct ctfp_inputs *inputs, struct identity wanted)
 {
-    struct identity wanted;
-    if (!identify(path, &wanted))
-        return false;
     const struct identity *known = CTFP_ITEMS(inputs->identities, struct identity);
     for (size_t i = 0; i < CTFP_ITEM_COUNT(inputs->identities, struct identity); i++)
         if (known[i].device == wanted.device && known[i].inode == wanted.inode)
@@ -45,13 +42,20 @@ bool ctfp_inputs_has_file(const struct ctfp_inputs *inputs, const char *path)
     return false;
 }
 
+bool ctfp_inputs_has_file(const struct ctfp_inputs *inputs, const char *path)
+{
+    struct identity identity;
+    return identify(path, &identity) && is_known(inputs, identity);
+}
+
 bool ctfp_inputs_claim(struct ctfp_inputs *inputs, const char *path)
 {
     struct identity identity;
-    if (ctfp_inputs_has_file(inputs, path))
+    if (!identify(path, &identity))
+        return true;
+    if (is_known(inputs, identity))
         return false;
-    if (identify(path, &identity))
-        ctfp_buffer_append(&inputs->identities, &identity, sizeof identity);
+    ctfp_buffer_append(&inputs->identities, &identity, sizeof identity);
     return true;
 }
 

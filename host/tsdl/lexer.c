@@ -1,4 +1,5 @@
 /* From text to tokens (appendix C.1). */
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "tsdl/parser.h"
 
@@ -71,14 +72,9 @@ static void skip_blanks(struct tsdl_parser *p)
     }
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_word_character(char c)
 {
-    return is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return ctfp_is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
 static bool is_universal_name(const char *at)
@@ -195,7 +191,7 @@ static void read_number(struct tsdl_parser *p, struct tsdl_token *token)
     if (*p->lexer.at == '\'')
         ctfp_tsdl_fail(p, token->place, "write it as in C, such as 255 or 0xff",
                        "TSDL has no Verilog numbers");
-    if (p->lexer.at[0] == '.' && is_digit(p->lexer.at[1]))
+    if (p->lexer.at[0] == '.' && ctfp_is_digit(p->lexer.at[1]))
         ctfp_tsdl_fail(p, token->place, "write a whole number, such as 12500000",
                        "TSDL has no fractions");
 
@@ -207,8 +203,9 @@ static void read_number(struct tsdl_parser *p, struct tsdl_token *token)
         ctfp_tsdl_fail(p, token->place, NULL, "this number does not fit in 64 bits");
     if (!has_digits || strlen(at) > 3 || at[strspn(at, "uUlL")])
         ctfp_tsdl_fail(p, token->place,
-                       base == 8 && is_digit(*at) ? "a leading 0 means octal: leave it out"
-                                                  : "write it as in C, such as 100000000 or 0xff",
+                       base == 8 && ctfp_is_digit(*at)
+                           ? "a leading 0 means octal: leave it out"
+                           : "write it as in C, such as 100000000 or 0xff",
                        "'%s' is not a number", token->text);
 }
 
@@ -258,7 +255,7 @@ static struct tsdl_token read_token(struct tsdl_parser *p)
         return token;
     if (*quote == '"' || *quote == '\'')
         read_quoted(p, &token);
-    else if (is_digit(*start))
+    else if (ctfp_is_digit(*start))
         read_number(p, &token);
     else if (is_word_character(*start) || is_universal_name(start))
         read_word(p, &token);

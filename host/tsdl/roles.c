@@ -1,4 +1,5 @@
 /* In CTF 1.8 a field's meaning lies in its name and scope. This turns those into roles. */
+#include "base/ascii.h"
 #include "base/spelling.h"
 #include "tsdl/parser.h"
 
@@ -33,12 +34,6 @@ static const struct named_role event_roles[] = {
     {0},
 };
 
-static bool ends_with(const char *text, const char *suffix)
-{
-    size_t length = strlen(text);
-    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
-}
-
 static enum ctfp_role role_by_name(struct tsdl_parser *p, const struct ctfp_field *field,
                                    const struct named_role *table)
 {
@@ -50,9 +45,9 @@ static enum ctfp_role role_by_name(struct tsdl_parser *p, const struct ctfp_fiel
             return entry->role;
         ctfp_spelling_offer(&spelling, entry->name);
     }
-    if (table == context_roles && field->clock && ends_with(field->name, "_begin"))
+    if (table == context_roles && field->clock && ctfp_ends_with(field->name, "_begin"))
         return CTFP_ROLE_PACKET_BEGIN;
-    if (table == context_roles && field->clock && ends_with(field->name, "_end"))
+    if (table == context_roles && field->clock && ctfp_ends_with(field->name, "_end"))
         return CTFP_ROLE_PACKET_END;
     if (spelling.best && spelling.distance <= 2 && !field->clock && strlen(spelling.best) > 2)
         ctfp_tell(p->listener, CTFP_WARNING, field->place,

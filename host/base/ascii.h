@@ -1,0 +1,28 @@
+/* Digits and endings of plain text, the same in every locale. */
+#ifndef CTFP_BASE_ASCII_H
+#define CTFP_BASE_ASCII_H
+
+#include <stdbool.h>
+#include <string.h>
+
+static inline bool ctfp_is_digit(int c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* 0 to 15, or -1. */
+static inline int ctfp_hex_digit(int c)
+{
+    if (ctfp_is_digit(c))
+        return c - '0';
+    c |= 0x20;
+    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
+static inline bool ctfp_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
+}
+
+#endif
