@@ -1,0 +1,89 @@
+#!/bin/bash
+# Usage: prove.sh NAME [FOLDER]
+# Follows the plan NAME.txt for the module NAME_proof in NAME.v: docs/proofs.md explains both.
+# A failure's waveform is kept in FOLDER.
+keep=${2:+$(realpath "$2")}
+here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=tests/support/common.sh
+. "$here/../support/common.sh"
+need yosys yosys-smtbmc z3
+
+name=$1
+parameters=()
+several_clocks=
+memory=
+
+# model RTL [DEFINE]: writes model.smt2.
+model() {
+    local rtl=$1 define=${2:-} folder libraries='' settings='' setting connections=
+    for folder in "$rtl" "$rtl"/*/; do libraries+=" -libdir ${folder%/}"; done
+    for setting in "${parameters[@]}"; do settings+=" -chparam ${setting/=/ }"; done
+    [[ -z $define ]] && connections=$memory
+    yosys -q -e 'no driver|implicitly declared|Resizing' -p "
+        read_verilog -formal -defer -I formal $define formal/$name.v
+        hierarchy -check -top ${name}_proof $libraries $settings
+        proc; memory_collect; memory_map; flatten
+        select -assert-none a:hierconn; select -assert-min 1 t:\$assert
+        $connections
+        setundef -anyseq; opt_clean; check -assert
+        ${several_clocks:+techmap -map formal/ticks.v}
+        opt -keepdc -fast; wreduce -keepdc; opt_clean; dffunmap
+        write_smt2 -wires model.smt2" >log 2>&1 || fail "Yosys: $(tail -n 5 log)"
+}
+
+# show_memory ROWS NAME: the proof's wire of that name gets the rows side by side.
+show_memory() {
+    memory="cd ${name}_proof; connect -set $2 $(seq -s, -f "$2[%g]" $(($1 - 1)) -1 0); cd"
+}
+
+# solve VERDICT OPTION...: a timeout or a crash is neither verdict.
+solve() {
+    local verdict=$1
+    shift
+    nice timeout 280 yosys-smtbmc -s z3 --unroll --logic QF_BV --noprogress \
+        ${keep:+--dump-vcd "$keep/$name.vcd"} "$@" model.smt2 >log 2>&1 || true
+    grep -q "Status: $verdict" log
+}
+
+holds() {
+    local what=$1
+    shift
+    solve PASSED "$@" || fail "$what: $(grep -vE 'Checking|Trying|Reached' log | tail -n 8)"
+    echo "$what: holds"
+}
+
+# Only the contract may catch a bug: the invariants would notice any change at all.
+catches() {
+    local steps=$1 file=$2 edit=$3
+    rm -rf planted
+    cp -r rtl/ planted
+    sed -i "$edit" "planted/$file"
+    ! cmp -s "rtl/$file" "planted/$file" || fail "'$edit' no longer changes $file"
+    model planted -DCONTRACT_ONLY
+    solve FAILED -t "$steps" || fail "'$edit' in $file is not caught: $(tail -n 3 log)"
+    echo "'$edit' in $file: caught by $(sed -n 's/.*Assert failed in [^ ]* //p' log | head -n 1)"
+}
+
+ln -s "$root/rtl" rtl
+ln -s "$here" formal
+while read -r -u 3 word rest; do
+    read -r steps file edit <<<"$rest"
+    case $word in
+    '' | '#'*) ;;
+    clocks) several_clocks=yes ;;
+    memory) show_memory "$steps" "$file" ;;
+    with)
+        read -r -a parameters <<<"$rest"
+        echo "with ${rest:-the defaults}"
+        model rtl
+        ;;
+    bounded) holds "$steps steps from reset" --presat -t "$steps" ;;
+    unbounded)
+        holds "$steps steps from reset" --presat -t "$steps"
+        holds "induction over $steps steps" -i -t "$steps"
+        ;;
+    cover) holds "every cover within $steps steps" -c -t "$steps" ;;
+    bug) catches "$steps" "$file" "$edit" ;;
+    *) fail "$name.txt: unknown word '$word'" ;;
+    esac
+done 3<"$here/$name.txt"
