@@ -14,7 +14,7 @@ module ctfp_bit_timer #(
     output reg  tick  // means nothing while `run` is low
 );
     // A bit is 2^BITS of phase, so that rounding the step changes the rate by 0.2% at most.
-    localparam BITS = $clog2(CLOCK_HZ / BAUD + 1) + 8;
+    localparam BITS = $clog2(CLOCK_HZ) - $clog2(BAUD) + 9;
     localparam [63:0] BIT = 64'd1 << BITS;
     // verilator lint_off WIDTH
     localparam [63:0] STEP = (BIT * BAUD + CLOCK_HZ / 2) / CLOCK_HZ;

@@ -93,7 +93,8 @@ module ftdi_async_fifo #(
         rule(!rd_rises || rd_held >= PULSE, "RD# is low for under 30 ns");
         rule(!wr_falls || fpga_drives && ^fpga_data !== 1'bx, "a write has no data");
         rule(!wr_falls || !data_changes && data_held >= SETUP, "data is set up for under 5 ns");
-        rule(!data_changes || wr_falls || since_write >= HOLD, "data is held for under 5 ns");
+        rule(!data_changes || wr_falls || was_wr_n && wr_held >= HOLD,
+             "data is held for under 5 ns after WR# rises");
         rule(rd_n || !fpga_drives && !fpga_drove, "RD# is low before the FPGA has freed the bus");
         rule(!fpga_drives || !rd_n || was_rd_n && since_read >= RELEASE,
              "the FPGA drives before the chip has freed the bus");

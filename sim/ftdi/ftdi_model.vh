@@ -9,7 +9,9 @@
 task rule(input holds, input [8*64-1:0] text);
     if (holds !== 1'b1) begin
         if (!breached) $fdisplay(32'h8000_0002, "FTDI rule broken: %0s", text);
-        breached <= 1;
+        // verilator lint_off BLKSEQ
+        breached = 1;
+        // verilator lint_on BLKSEQ
     end
 endtask
 

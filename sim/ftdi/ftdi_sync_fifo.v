@@ -25,7 +25,7 @@ module ftdi_sync_fifo #(
     input  wire       rd_n,
     input  wire       oe_n,
     input  wire       siwu_n,
-    output wire [7:0] chip_data,   // noise unless OE# and RXF# are low
+    output wire [7:0] chip_data,   // noise unless RXF# is low and OE# has been for a cycle
     input  wire [7:0] fpga_data,
     input  wire       fpga_drives
 );
@@ -43,7 +43,7 @@ module ftdi_sync_fifo #(
     wire tender = wr_n != was_wr_n || txe_n || was_txe_n;
 
     assign down_ready = !has_byte || read;
-    assign chip_data  = !oe_n && !rxf_n ? waiting : random[31:24];
+    assign chip_data  = !oe_n && !was_oe_n && !rxf_n ? waiting : random[31:24];
 
     always @(posedge clk) begin
         random <= xorshift(random);
@@ -63,6 +63,7 @@ module ftdi_sync_fifo #(
     always @(posedge clk) begin
         rule(^{wr_n, rd_n, oe_n, siwu_n, fpga_drives} !== 1'bx, "a control pin is unknown");
         rule(rd_n || !oe_n && !was_oe_n, "OE# must fall a cycle before RD#");
+        rule(wr_n || !was_wr_n || !was_txe_n, "WR# falls before TXE# has");
         rule(wr_n || oe_n, "WR# and OE# are both low");
         rule(oe_n || !fpga_drives && !fpga_drove, "OE# is low before the FPGA has freed the bus");
         rule(!fpga_drives || was_oe_n, "the FPGA drives before the chip has freed the bus");

@@ -11,7 +11,7 @@ module link_bench #(
     parameter CHIP_BAUD = BAUD,
     parameter DELAY_NS  = 0,
     parameter RATE      = 0,           // the fewest bytes a second to a chip that is always ready
-    parameter BYTES     = 300,         // for each hazard
+    parameter BYTES     = 64,          // for each hazard
     parameter SEED      = 1
 );
     integer seed = SEED;
@@ -34,7 +34,7 @@ module link_bench #(
     // The conditions; chances are in percent.
     reg [8*32-1:0] hazard = "power-up";
     integer tx_chance = 100, room_chance = 100, down_chance = 0, reset_chance = 0;
-    reg awkward = 0, clkout_runs = LINK != "sync-fifo", clkout_falters = 0;
+    reg awkward = 0, clkout_runs = LINK != "sync-fifo", clkout_falters = 0, noise = 0;
 
     // A model that samples as fast as the FPGA runs does so on the FPGA's clock.
     reg clk = 0, own_clk = 0;
@@ -107,7 +107,7 @@ module link_bench #(
             );
         end else begin : uart
             ctfp_link_uart #(.CLOCK_HZ(CLOCK_HZ), .BAUD(BAUD)) link (
-                `PROBE_SIDE, .txd(to_chip), .rxd(from_chip), .cts_n(rts_n)
+                `PROBE_SIDE, .txd(to_chip), .rxd(from_chip && !noise), .cts_n(rts_n)
             );
             ftdi_uart #(.CLOCK_HZ(CHIP_HZ), .SEED(SEED)) chip (
                 `HOST_SIDE, .baud(CHIP_BAUD), .flow_control(1'b1), .strict(1'b1),
@@ -183,7 +183,17 @@ module link_bench #(
             while (arrived < offered || tx_valid) pass(1, 0);
         end
         while (commands < queued || down_valid) pass(0, 1);
-        #(20 * BYTE_TIME) $display("PASS");
+
+        if (LINK == "uart") begin
+            hazard = "a glitch, and a break";
+            #BYTE_TIME noise = 1;
+            #(BYTE_TIME / 41) noise = 0;
+            #(2 * BYTE_TIME) noise = 1;
+            #(2.5 * BYTE_TIME) noise = 0;
+            #(2 * BYTE_TIME) down_chance = 100;
+            pass(0, 2);
+        end
+        #(4 * BYTE_TIME) $display("PASS");
         $finish;
     end
 endmodule

@@ -1,0 +1,6 @@
+foreach(link sync-fifo async-fifo uart)
+    add_shell_test(link.${link} test-traffic.sh ${link})
+endforeach()
+foreach(name lint planted rules)
+    add_shell_test(link.${name} test-${name}.sh)
+endforeach()
