@@ -20,6 +20,7 @@ module ctfp_buffer #(
     input  wire [                           15:0] write_word,
     input  wire                                   commit,
 
+    output reg  [          SLOT_BITS:0] packets,
     output wire                         available,
     input  wire                         read,
     input  wire [WORD_ADDRESS_BITS-1:0] read_address,
@@ -31,7 +32,6 @@ module ctfp_buffer #(
     (* no_rw_check *) reg [15:0] words[0:(1<<(SLOT_BITS+WORD_ADDRESS_BITS))-1];
 
     reg [SLOT_BITS-1:0] read_slot;
-    reg [  SLOT_BITS:0] packets;
 
     always @(posedge clk) begin
         if (write) words[write_address] <= write_word;

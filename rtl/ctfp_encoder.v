@@ -41,9 +41,13 @@ module ctfp_encoder #(
 
     // To the buffer
     input  wire room,
-    output wire commit
+    output wire commit,
+
+    // To the control
+    output wire        closing,
+    output wire [47:0] packet_seq_num
 );
-    wire start_open, start_close, busy, header_ending, rewind, closing;
+    wire start_open, start_close, busy, header_ending, rewind;
     wire [SOURCES-1:0] start_event, event_ending, event_align;
 
     ctfp_sequencer #(.SOURCES(SOURCES)) sequencer (
@@ -62,7 +66,7 @@ module ctfp_encoder #(
         .clk(clk), .rst(rst), .start_open(start_open), .start_close(start_close),
         .head_time(head_time), .discarded(discarded), .content_size(content_size),
         .word(header_word), .rewind(rewind), .ending(header_ending),
-        .closing(closing), .commit(commit)
+        .closing(closing), .commit(commit), .packet_seq_num(packet_seq_num)
     );
 
     wire [16*SOURCES-1:0] event_words;

@@ -25,15 +25,6 @@ module ctfp_framer #(
     input  wire       out_ready
 );
     localparam PACKET_SIZE_AT = 22;  // bytes into the packet
-    localparam [31:0] POLYNOMIAL = 32'hEDB88320;
-
-    function [31:0] crc32(input [31:0] before_byte, input [7:0] data);
-        integer i;
-        begin
-            crc32 = before_byte ^ {24'd0, data};
-            for (i = 0; i < 8; i = i + 1) crc32 = crc32 >> 1 ^ {32{crc32[0]}} & POLYNOMIAL;
-        end
-    endfunction
 
     reg [  WORD_ADDRESS_BITS:0] byte_address;
     reg [WORD_ADDRESS_BITS-1:0] last_content_word;  // stale, but far off, until packet_size is read
@@ -76,11 +67,13 @@ module ctfp_framer #(
     end
 
     // Fed its own low byte, the CRC shifts the next one down.
-    reg [31:0] crc;
+    reg  [31:0] crc;
+    wire [31:0] next_crc;
+
+    ctfp_crc32 step (.crc(crc), .data(out_in_trailer ? crc[7:0] : content), .next_crc(next_crc));
 
     always @(posedge clk) begin
-        if (out_ready && out_valid)
-            crc <= out_last ? ~32'd0 : crc32(crc, out_in_trailer ? crc[7:0] : content);
+        if (out_ready && out_valid) crc <= out_last ? ~32'd0 : next_crc;
         if (rst) crc <= ~32'd0;
     end
 

@@ -25,7 +25,8 @@ module ctfp_header_writer #(
     output reg         rewind,
     output wire        ending,
     output reg         closing,  // until the buffer has seen the commit
-    output reg         commit
+    output reg         commit,
+    output wire [47:0] packet_seq_num  // of the next packet to be closed
 );
     localparam [31:0] MAGIC = 32'hC1FC1FC1;
     localparam [11:0] TRAILER_WORDS = 2;
@@ -38,7 +39,6 @@ module ctfp_header_writer #(
 
     reg  [11:0] packet_words;
     wire [15:0] packet_size = {packet_words, 4'd0};
-    wire [47:0] packet_seq_num;
 
     always @(posedge clk)
         packet_words <= content_size[15:4] + TRAILER_WORDS + {11'd0, |content_size[3:0]};

@@ -29,6 +29,7 @@ module ctfp_intake #(
     input wire                    clash,  // the payloads of this cycle are spoilt
     input wire [            63:0] now,
     input wire                    flush,
+    input wire                    holding,  // nobody waits for the packets, so let them fill
 
     // To the queue
     input  wire                    empty,
@@ -40,8 +41,11 @@ module ctfp_intake #(
     output reg  [PAYLOAD_BITS-1:0] row_payload,
 
     // Events dropped in the gaps that have ended
-    output wire [63:0] discarded
+    output wire [63:0] discarded,
+    output wire        owes_row    // there is a row to come, even if nothing more fires
 );
+    localparam TIMESTAMP_BITS = 27;
+
     reg in_gap;
     reg cut_due;
     reg packet_open;  // once the rows pushed so far have been packed
@@ -53,13 +57,15 @@ module ctfp_intake #(
     reg any_fired, clashed, flushed, new_window;
 
     wire needs_packet = clashed && !in_gap && !packet_open;
+    wire [63:0] changed = now ^ row_time;
+    wire timed_out = |(changed[TIMESTAMP_BITS-1:0] >> WINDOW_BITS);
 
     always @(posedge clk) begin
         fired       <= fire;
         any_fired   <= |fire;
         clashed     <= clash;
         flushed     <= flush;
-        new_window  <= now[63:WINDOW_BITS] != row_time[63:WINDOW_BITS];
+        new_window  <= |changed[63:TIMESTAMP_BITS] || timed_out && !holding;
         row_payload <= payload;
         if (!needs_packet) row_time <= now;
         if (rst) {fired, any_fired, clashed, flushed, new_window, row_time} <= 0;
@@ -72,6 +78,7 @@ module ctfp_intake #(
     assign push      = in_gap ? resume || mark_again : mark || any_fired;
     assign row_fired = accept ? fired : 0;
     assign row_cut   = cut_due || new_window || refuse || mark_again;
+    assign owes_row  = any_fired || packet_open || in_gap;
 
     always @(posedge clk) begin
         mark       <= empty && !push && (in_gap || cut_due && packet_open);

@@ -36,7 +36,19 @@ module ctfp_probe #(
     parameter [127:0] UUID = 0,
     // The stream class in the metadata, and which of its probes this is: 0 to 255 each.
     parameter STREAM_ID = 0,
-    parameter INSTANCE_ID = 0
+    parameter INSTANCE_ID = 0,
+    // 1: take the commands of docs/commands.md. All the parameters below need this.
+    parameter CONTROL = 0,
+    // The low bits of a payload that a trigger can match: a multiple of 32 up to 512. With 0 there
+    // are no triggers.
+    parameter TRIGGER_BITS = 0,
+    // 1: a trigger can also wait for `trigger` to rise.
+    parameter TRIGGER_PIN = 0,
+    // 1: from reset until the host stops it, keep the newest packets and send none.
+    parameter FLIGHT_RECORDER = 0,
+    // The metadata for the host to read, as `ctfprobe rom` writes it: up to 65535 bytes.
+    parameter METADATA_BYTES = 0,
+    parameter [8*(METADATA_BYTES > 0 ? METADATA_BYTES : 1)-1:0] METADATA = 0
 ) (
     input wire clk,
     input wire rst,  // synchronous; one cycle is enough
@@ -46,6 +58,11 @@ module ctfp_probe #(
     input wire [payload_bits(SOURCES)-1:0] payload,
     input wire [                     63:0] time_in,
     input wire                             flush,  // send all up to this cycle without waiting
+    input wire                             trigger,  // from any clock
+
+    // From the link
+    input wire [7:0] rx_data,
+    input wire       rx_valid,
 
     // To the link
     output wire [7:0] tx_data,
@@ -141,6 +158,7 @@ module ctfp_probe #(
     endfunction
 
     localparam PAYLOAD_BITS = payload_bits(SOURCES);
+    localparam GATE_CYCLES = TRIGGER_BITS != 0 ? 3 : 0;  // that events spend in ctfp_gate
     localparam HEADER_WORDS = 28;
     localparam TRAILER_WORDS = 2;
     localparam WORDS_IN_FLIGHT = 3;  // chunks that `full` has yet to count when an event starts
@@ -170,12 +188,24 @@ module ctfp_probe #(
                 ctfp_error_STREAM_ID_must_be_from_0_to_255 error ();
             INSTANCE_ID < 0 || INSTANCE_ID > 255:
                 ctfp_error_INSTANCE_ID_must_be_from_0_to_255 error ();
+            CONTROL != 0 && CONTROL != 1:
+                ctfp_error_CONTROL_must_be_0_or_1 error ();
+            CONTROL == 0 && (TRIGGER_BITS != 0 || FLIGHT_RECORDER != 0 || METADATA_BYTES != 0):
+                ctfp_error_CONTROL_is_needed_by_triggers_a_flight_recorder_or_metadata error ();
+            CONTROL != 0 && STREAM_ID == 255:
+                ctfp_error_STREAM_ID_255_is_taken_by_replies error ();
+            TRIGGER_BITS < 0 || TRIGGER_BITS > 512 || TRIGGER_BITS % 32 != 0:
+                ctfp_error_TRIGGER_BITS_must_be_a_multiple_of_32_up_to_512 error ();
+            TRIGGER_PIN != 0 && TRIGGER_BITS == 0:
+                ctfp_error_TRIGGER_PIN_needs_TRIGGER_BITS error ();
+            METADATA_BYTES < 0 || METADATA_BYTES > 65535:
+                ctfp_error_METADATA_BYTES_must_be_from_0_to_65535 error ();
             default: begin : checked
                 localparam [32*SOURCES+31:0] ROW_LAYOUT = row_layout(SOURCES);
                 localparam [32*SOURCES-1:0] ROW_OFFSETS = ROW_LAYOUT[32*SOURCES-1:0];
                 localparam integer ROW_BITS = ROW_LAYOUT[32*SOURCES+:32];
 
-                wire [63:0] cycles;
+                wire [63:0] now;
                 wire [ROW_BITS-1:0] overlaid;
                 wire clash;
 
@@ -187,8 +217,8 @@ module ctfp_probe #(
                     .fire(fire), .payload(payload), .row(overlaid), .clash(clash)
                 );
 
-                ctfp_counter #(.WIDTH(64)) time_base (
-                    .clk(clk), .rst(rst), .step(1'b1), .count(cycles)
+                ctfp_time_base #(.EXTERNAL(EXTERNAL_TIME), .LATENCY(GATE_CYCLES)) time_base (
+                    .clk(clk), .rst(rst), .time_in(time_in), .now(now)
                 );
 
                 ctfp_pipeline #(
@@ -198,11 +228,14 @@ module ctfp_probe #(
                     .PAYLOAD_BITS(ROW_BITS), .WINDOW_BITS($clog2(FLUSH_TICKS)),
                     .ROW_ADDRESS_BITS($clog2(DEPTH + 2)),
                     .WORD_ADDRESS_BITS($clog2(PACKET_BYTES / 2)),
-                    .SLOT_BITS($clog2(PACKETS)), .FULL_WORDS(FULL_WORDS)
+                    .SLOT_BITS($clog2(PACKETS)), .FULL_WORDS(FULL_WORDS),
+                    .CONTROL(CONTROL), .TRIGGER_BITS(TRIGGER_BITS), .TRIGGER_PIN(TRIGGER_PIN),
+                    .FLIGHT_RECORDER(FLIGHT_RECORDER),
+                    .METADATA_BYTES(METADATA_BYTES), .METADATA(METADATA)
                 ) pipeline (
                     .clk(clk), .rst(rst),
                     .fire(fire), .payload(overlaid), .clash(clash), .flush(flush),
-                    .now(EXTERNAL_TIME != 0 ? time_in : cycles),
+                    .now(now), .trigger(trigger), .rx_data(rx_data), .rx_valid(rx_valid),
                     .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
                 );
             end

@@ -6,7 +6,7 @@ file(GLOB demo_sources CONFIGURE_DEPENDS demo/*.v)
 
 add_library(demo_model STATIC demo_model.cpp)
 verilate(demo_model SOURCES demo_bench.sv ${demo_sources} ${probe_sources}
-    TOP_MODULE demo_bench INCLUDE_DIRS demo ${PROJECT_SOURCE_DIR}/rtl)
+    TOP_MODULE demo_bench INCLUDE_DIRS demo ${PROJECT_SOURCE_DIR}/rtl ${PROJECT_SOURCE_DIR}/metadata)
 
 set(metadata ${PROJECT_SOURCE_DIR}/metadata)
 add_custom_command(OUTPUT demo_metadata.c

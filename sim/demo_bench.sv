@@ -18,7 +18,7 @@ module demo_bench (
 
     import "DPI-C" context function void demo_log(input longint unsigned cycle, input string text);
 
-    demo_top demo (.*);
+    demo_top demo (.rx_data(8'd0), .rx_valid(1'b0), .trigger(1'b0), .*);
 
     function automatic string register_name(input [9:0] target);
         case (target)

@@ -20,9 +20,12 @@ int command_stats(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_sim(int argc, char **argv);
 int command_gen(int argc, char **argv);
+int command_rom(int argc, char **argv);
 
 /* gen.c: `check` for an events file. `write_layout` is NULL unless a layout is wanted. */
 int check_events_file(const char *path, ctfp_write_handler *write_layout);
+ctfp_gen *start_gen(void);     /* NULL, after saying so, if memory is short */
+int finish_gen(ctfp_gen *gen); /* shows any error, frees it, and gives the exit code */
 
 /* messages.c: all that goes to standard error. */
 bool wants_color(int descriptor);

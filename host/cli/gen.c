@@ -21,7 +21,13 @@ static const char help[] =
     "      --packets N       packets in the buffer: a power of two (2)\n"
     "      --flush TIME      the longest that a part-filled packet waits (20ms),\n"
     "                        in s, ms, us or ns, or in cycles as 4096c\n"
-    "      --no-control      leave out the ports for commands\n"
+    "      --trigger-bits N  the low bits of an event's fields that a trigger can match:\n"
+    "                        a multiple of 32 up to 512 (128)\n"
+    "      --trigger-pin     add the input ctfp_trigger\n"
+    "      --flight-recorder keep the newest packets from reset on, until the host asks\n"
+    "      --no-triggers     leave out the triggers\n"
+    "      --no-rom          leave out the metadata, so that a capture needs -m\n"
+    "      --no-control      leave out commands, and so triggers and the metadata too\n"
     "  -h, --help\n"
     "\n"
     "Fields are uintN_t, intN_t or hexN_t of any width N, bool, float, double, enum { A, B },\n"
@@ -37,6 +43,11 @@ enum {
     OPTION_PACKET_BYTES,
     OPTION_PACKETS,
     OPTION_FLUSH,
+    OPTION_TRIGGER_BITS,
+    OPTION_TRIGGER_PIN,
+    OPTION_FLIGHT_RECORDER,
+    OPTION_NO_TRIGGERS,
+    OPTION_NO_ROM,
     OPTION_NO_CONTROL,
 };
 
@@ -48,6 +59,11 @@ static const struct option options[] = {
     {"packet-bytes", required_argument, NULL, OPTION_PACKET_BYTES},
     {"packets", required_argument, NULL, OPTION_PACKETS},
     {"flush", required_argument, NULL, OPTION_FLUSH},
+    {"trigger-bits", required_argument, NULL, OPTION_TRIGGER_BITS},
+    {"trigger-pin", no_argument, NULL, OPTION_TRIGGER_PIN},
+    {"flight-recorder", no_argument, NULL, OPTION_FLIGHT_RECORDER},
+    {"no-triggers", no_argument, NULL, OPTION_NO_TRIGGERS},
+    {"no-rom", no_argument, NULL, OPTION_NO_ROM},
     {"no-control", no_argument, NULL, OPTION_NO_CONTROL},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -124,6 +140,12 @@ static int take_count(const char *option, uint64_t *count)
     return GO_ON;
 }
 
+static int take_flag(bool *flag)
+{
+    *flag = true;
+    return GO_ON;
+}
+
 static int take_option(struct request *request, int option, char **argv)
 {
     switch (option) {
@@ -140,8 +162,17 @@ static int take_option(struct request *request, int option, char **argv)
         request->flush = optarg;
         return GO_ON;
     case OPTION_NO_CONTROL:
-        request->options.no_control = true;
-        return GO_ON;
+        return take_flag(&request->options.no_control);
+    case OPTION_NO_ROM:
+        return take_flag(&request->options.no_rom);
+    case OPTION_NO_TRIGGERS:
+        return take_flag(&request->options.no_triggers);
+    case OPTION_TRIGGER_PIN:
+        return take_flag(&request->options.trigger_pin);
+    case OPTION_FLIGHT_RECORDER:
+        return take_flag(&request->options.flight_recorder);
+    case OPTION_TRIGGER_BITS:
+        return take_count("--trigger-bits", &request->options.trigger_bits);
     case OPTION_CLOCK_HZ:
         return take_frequency(request, optarg);
     case OPTION_DEPTH:
@@ -182,8 +213,7 @@ static void hear(void *context, const ctfp_message *message)
     show_message(message);
 }
 
-/* NULL, after saying so, if memory is short. */
-static ctfp_gen *start_gen(void)
+ctfp_gen *start_gen(void)
 {
     ctfp_gen *gen = ctfp_gen_new();
     if (gen)
@@ -193,7 +223,7 @@ static ctfp_gen *start_gen(void)
     return gen;
 }
 
-static int finish_gen(ctfp_gen *gen)
+int finish_gen(ctfp_gen *gen)
 {
     int code = gen && !ctfp_gen_error(gen) ? finish_stdout(EXIT_DONE) : EXIT_FAILED;
     if (gen && ctfp_gen_error(gen))

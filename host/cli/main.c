@@ -10,6 +10,7 @@ static const struct command {
     {"stats", "summarise counts, fields, latencies and losses", command_stats},
     {"check", "validate metadata and data, and count the events", command_check},
     {"gen", "write a probe and its metadata from a list of events", command_gen},
+    {"rom", "turn hand-written metadata into a probe's ROM", command_rom},
     {"sim", "simulate the demo design, and write its trace", command_sim},
 };
 

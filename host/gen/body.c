@@ -163,6 +163,10 @@ static void print_constants(struct ctfp_design *design, struct ctfp_page *page)
     print_list(design, page, "localparam", 16, "ctfp_groups", GROUPS);
     ctfp_print(page, "    localparam [127:0] ctfp_uuid = 128'h%s;\n\n",
                ctfp_gen_identifier(design, ctfp_uuid_format(design->uuid).text));
+    if (design->rom.size) {
+        ctfp_gen_print_rom(page, &design->rom);
+        ctfp_print(page, "\n");
+    }
 }
 
 /* The parameters that the sink must have in common with the probe. */
@@ -176,31 +180,59 @@ static void print_layout(const struct ctfp_design *design, struct ctfp_page *pag
                design->point_count, design->options.packet_bytes, design->options.flush_cycles);
 }
 
+static void print_control(const struct ctfp_design *design, struct ctfp_page *page)
+{
+    const struct ctfp_gen_options *options = &design->options;
+    ctfp_print(page, "        .CONTROL(1), .TRIGGER_BITS(%" PRIu64 "), .TRIGGER_PIN(%d),\n",
+               options->trigger_bits, options->trigger_pin);
+    if (design->rom.size)
+        ctfp_print(page,
+                   "        .METADATA_BYTES(ctfp_metadata_bytes), .METADATA(ctfp_metadata),\n");
+    if (options->flight_recorder)
+        ctfp_print(page, "`ifndef CTFP_SINK  // a file has room for everything\n"
+                         "        .FLIGHT_RECORDER(1),\n"
+                         "`endif\n");
+}
+
+/* The signals that the sink has in common with the probe. */
+static void print_signals(const struct ctfp_design *design, struct ctfp_page *page)
+{
+    ctfp_print(page,
+               "        .clk(clk), .rst(rst), .fire(ctfp_fire), .payload(ctfp_payload), "
+               ".flush(ctfp_flush),\n"
+               "        .tx_data(ctfp_tx_data), .tx_last(ctfp_tx_last), .tx_valid(ctfp_tx_valid),\n"
+               "        .tx_ready(ctfp_tx_ready), .rx_valid(%s)",
+               design->options.no_control ? "1'b0" : "ctfp_rx_valid");
+}
+
 static void print_probe(const struct ctfp_design *design, struct ctfp_page *page)
 {
-    static const char signals[] =
-        "        .clk(clk), .rst(rst), .fire(ctfp_fire), .payload(ctfp_payload), "
-        ".flush(ctfp_flush),\n"
-        "        .tx_data(ctfp_tx_data), .tx_last(ctfp_tx_last), .tx_valid(ctfp_tx_valid),\n"
-        "        .tx_ready(ctfp_tx_ready)";
     const struct ctfp_gen_options *options = &design->options;
     ctfp_print(page, "    wire ctfp_flush, ctfp_tx_last;\n\n    ctfp_probe #(\n");
     print_layout(design, page);
+    if (!options->no_control)
+        print_control(design, page);
     ctfp_print(page,
                "        .GROUPS(ctfp_groups), .DEPTH(%" PRIu64 "), .PACKETS(%" PRIu64 ")\n"
-               "    ) ctfp_core (\n%s, .time_in(64'd0)\n    );\n"
-               "\n`ifdef CTFP_SINK\n"
-               "    ctfp_sink #(\n",
-               options->depth, options->packets, signals);
+               "    ) ctfp_core (\n",
+               options->depth, options->packets);
+    print_signals(design, page);
+    ctfp_print(page, ", .rx_data(%s),\n        .trigger(%s), .time_in(64'd0)\n    );\n",
+               options->no_control ? "8'd0" : "ctfp_rx_data",
+               options->trigger_pin ? "ctfp_trigger" : "1'b0");
+}
+
+static void print_sink(const struct ctfp_design *design, struct ctfp_page *page)
+{
+    ctfp_print(page, "\n`ifdef CTFP_SINK\n    ctfp_sink #(\n");
     print_layout(design, page);
-    ctfp_print(page,
-               "        .NAME(\"%s\")\n"
-               "    ) ctfp_to_file (\n%s\n    );\n"
-               "`else\n"
-               "    assign ctfp_flush = 1'b0;\n"
-               "`endif\n"
-               "\n    wire ctfp_unused = &{ctfp_tx_last%s};\n",
-               options->name, signals, options->no_control ? "" : ", ctfp_rx_data, ctfp_rx_valid");
+    ctfp_print(page, "        .NAME(\"%s\")\n    ) ctfp_to_file (\n", design->options.name);
+    print_signals(design, page);
+    ctfp_print(page, "\n    );\n"
+                     "`else\n"
+                     "    assign ctfp_flush = 1'b0;\n"
+                     "`endif\n"
+                     "\n    wire ctfp_unused = ctfp_tx_last;\n");
 }
 
 void ctfp_gen_print_body(struct ctfp_design *design, struct ctfp_page *page)
@@ -217,4 +249,5 @@ void ctfp_gen_print_body(struct ctfp_design *design, struct ctfp_page *page)
     print_list(design, page, "wire", 1, "ctfp_fire", FIRE);
     print_payload(design, page);
     print_probe(design, page);
+    print_sink(design, page);
 }

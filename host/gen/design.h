@@ -58,6 +58,7 @@ struct ctfp_design {
     struct ctfp_map names;
 
     uint8_t uuid[CTFP_UUID_BYTES];
+    struct ctfp_tsdl_file rom;      /* empty if there is none */
     struct ctfp_tsdl_file *outputs; /* the metadata comes first */
     size_t output_count;
 };
@@ -92,7 +93,7 @@ static inline const struct ctfp_ports *ctfp_gen_outer_ports(const struct ctfp_tr
 /* sizes.c */
 struct ctfp_block_rams {
     uint32_t row_bits, rows;
-    uint64_t queue, buffer;
+    uint64_t queue, buffer, rom;
 };
 
 void ctfp_gen_check_width(struct ctfp_design *design, const struct ctfp_declared_event *event);
@@ -120,6 +121,11 @@ struct ctfp_fixed_port {
 const struct ctfp_fixed_port *ctfp_gen_link_ports(const struct ctfp_design *design, size_t *count);
 const char *ctfp_gen_range(struct ctfp_design *design, uint32_t bits);
 void ctfp_gen_print_body(struct ctfp_design *design, struct ctfp_page *page);
+
+/* rom.c */
+struct ctfp_tsdl_file ctfp_gen_pack_rom(struct ctfp_design *design, const char *metadata,
+                                        size_t size);
+void ctfp_gen_print_rom(struct ctfp_page *page, const struct ctfp_tsdl_file *rom);
 
 /* digest.c */
 void ctfp_gen_digest(const void *bytes, size_t size, uint8_t uuid[CTFP_UUID_BYTES]);

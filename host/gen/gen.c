@@ -10,6 +10,9 @@
 struct ctfp_gen {
     struct ctfp_design design;
     const char *input, *folder;
+    const char *const *paths; /* of ctfp_gen_rom() */
+    size_t path_count;
+    struct ctfp_source *source; /* being read */
     const char *report;
     struct ctfp_model *model; /* of the metadata to be written */
     bool has_failed;
@@ -43,6 +46,7 @@ void ctfp_gen_free(ctfp_gen *gen)
 {
     if (!gen)
         return;
+    ctfp_source_close(gen->source);
     ctfp_model_free(gen->model);
     ctfp_model_free(gen->design.events.model);
     ctfp_arena_free(&gen->design.arena);
@@ -98,15 +102,26 @@ static void add_text(struct ctfp_design *design, const char *stem, const char *e
         ctfp_arena_join(&design->arena, stem, ending, ""), (const uint8_t *)page.text, page.size};
 }
 
-/* A module's file has its name, and each instance starts a line and has parameters. */
+/* A module's file has its name, and each instance starts a line. */
+static bool has_instance(struct ctfp_arena *arena, const char *verilog, const char *file_name)
+{
+    const char *start = ctfp_format(arena, "  %.*s ", (int)strcspn(file_name, "."), file_name);
+    for (const char *at = verilog; (at = strstr(at, start)); at++) {
+        const char *before = at;
+        while (before > verilog && before[-1] == ' ')
+            before--;
+        if (before > verilog && before[-1] == '\n')
+            return true;
+    }
+    return false;
+}
+
 static void add_modules_used_by(struct ctfp_design *design, const char *verilog)
 {
     struct ctfp_arena *arena = &design->arena;
     for (size_t i = 0; i < ctfp_gen_library_count; i++) {
         const struct ctfp_tsdl_file *file = &ctfp_gen_library[i];
-        int stem = (int)strcspn(file->name, ".");
-        if (is_verilog(file->name) &&
-            strstr(verilog, ctfp_format(arena, "  %.*s #(", stem, file->name)) &&
+        if (is_verilog(file->name) && has_instance(arena, verilog, file->name) &&
             !ctfp_map_add(&design->names, arena, ctfp_gen_library, file->name, design)) {
             *CTFP_PUSH(arena, design->outputs, design->output_count) = *file;
             add_modules_used_by(design, (const char *)file->bytes);
@@ -132,6 +147,9 @@ static void work_out(void *context)
     ctfp_gen_tracepoints(design);
     ctfp_gen_size(design);
     add_text(design, "metadata", "", ctfp_gen_print_metadata);
+    if (!design->options.no_control && !design->options.no_rom)
+        design->rom =
+            ctfp_gen_pack_rom(design, (const char *)design->outputs->bytes, design->outputs->size);
     add_text(design, name, ".vh", ctfp_gen_print_labels);
     add_text(design, name, ".v", ctfp_gen_print_module);
     add_modules_used_by(design, (const char *)design->outputs[design->output_count - 1].bytes);
@@ -200,6 +218,54 @@ bool ctfp_gen_layout(ctfp_gen *gen, ctfp_write_handler *write, void *context)
         gen->model->has_uuid = false;
     gen->has_failed = !is_ready(gen) || !ctfp_write_layout(gen->model, write, context, &gen->error);
     return !gen->has_failed;
+}
+
+/* As text, since a ROM has no room for the other forms in which metadata is saved. */
+static struct ctfp_tsdl_file load_text(ctfp_gen *gen, const char *path)
+{
+    struct ctfp_design *design = &gen->design;
+    struct ctfp_tsdl_file file;
+    gen->source = load(path, &file, &gen->error);
+    if (!gen->source)
+        longjmp(*design->arena.escape, 1);
+    if (memchr(file.bytes, 0, file.size))
+        ctfp_gen_fail(design, ctfp_whole_file(path), "save it as UTF-8", "this is not plain text");
+    const char *text = ctfp_arena_text(&design->arena, (const char *)file.bytes, file.size);
+    ctfp_source_close(gen->source);
+    gen->source = NULL;
+    text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    return (struct ctfp_tsdl_file){path, (const uint8_t *)text, strlen(text)};
+}
+
+static void make_rom(void *context)
+{
+    ctfp_gen *gen = context;
+    struct ctfp_design *design = &gen->design;
+    struct ctfp_tsdl_file *files = ctfp_arena_alloc(&design->arena, gen->path_count, sizeof *files);
+    struct ctfp_page text = {.arena = &design->arena};
+    for (size_t i = 0; i < gen->path_count; i++) {
+        files[i] = load_text(gen, gen->paths[i]);
+        ctfp_print(&text, "%s\n", (const char *)files[i].bytes);
+    }
+    struct ctfp_model *model =
+        ctfp_tsdl_parse(files, gen->path_count, &design->listener, &gen->error);
+    if (!model)
+        longjmp(*design->arena.escape, 1);
+    ctfp_model_free(model);
+
+    design->rom = ctfp_gen_pack_rom(design, text.text, text.size);
+    struct ctfp_page verilog = {.arena = &design->arena};
+    ctfp_print(&verilog, "    // Written by `ctfprobe rom`. Include it within a module.\n");
+    ctfp_gen_print_rom(&verilog, &design->rom);
+    gen->report = verilog.text;
+}
+
+const char *ctfp_gen_rom(ctfp_gen *gen, const char *const *paths, size_t count)
+{
+    gen->paths = paths;
+    gen->path_count = count;
+    gen->has_failed = gen->has_failed || !attempt(gen, make_rom);
+    return gen->has_failed ? NULL : gen->report;
 }
 
 size_t ctfp_gen_event_count(const ctfp_gen *gen)

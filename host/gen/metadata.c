@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "gen/design.h"
+#include "wire/protocol.h"
 
 enum {
     INDENT = 4,
@@ -188,4 +189,11 @@ void ctfp_gen_print_metadata(struct ctfp_design *design, struct ctfp_page *page)
                "    packet.header := struct ctfprobe_packet_header;\n"
                "};\n%s",
                ctfp_uuid_format(design->uuid).text, meaning.text);
+    if (!design->options.no_control)
+        ctfp_print(page,
+                   "\nstream {\n"
+                   "    id = %d;\n"
+                   "    packet.context := struct ctfprobe_reply;\n"
+                   "};\n",
+                   CTFP_REPLY_STREAM);
 }

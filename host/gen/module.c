@@ -7,13 +7,15 @@ static const struct ctfp_fixed_port link_ports[] = {
     {"ctfp_tx_data", true, 8, "", "To the link: a byte passes while valid and ready are high"},
     {"ctfp_tx_valid", true, 1, "", NULL},
     {"ctfp_tx_ready", false, 1, "1'b1", NULL},
-    {"ctfp_rx_data", false, 8, "8'd0", "From the link: no commands exist yet, so these are unused"},
+    {"ctfp_rx_data", false, 8, "8'd0", "From the link: the host's commands"},
     {"ctfp_rx_valid", false, 1, "1'b0", NULL},
+    {"ctfp_trigger", false, 1, "1'b0", "From any clock: a trigger can wait for this to rise"},
 };
 
 const struct ctfp_fixed_port *ctfp_gen_link_ports(const struct ctfp_design *design, size_t *count)
 {
-    *count = CTFP_COUNT(link_ports) - (design->options.no_control ? 2 : 0);
+    const struct ctfp_gen_options *options = &design->options;
+    *count = CTFP_COUNT(link_ports) - (options->no_control ? 2 : 0) - !options->trigger_pin;
     return link_ports;
 }
 

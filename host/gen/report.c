@@ -96,8 +96,11 @@ static void print_sizes(struct ctfp_design *design, struct ctfp_page *page)
                options->flush_cycles);
     ctfp_print(page,
                "Block RAM:  %" PRIu64 " of an iCE40's 4 kbit blocks: %" PRIu64
-               " for the queue and %" PRIu64 " for the packets\n",
-               rams.queue + rams.buffer, rams.queue, rams.buffer);
+               " for the queue, %" PRIu64 " for the packets and %" PRIu64 " for the metadata\n",
+               rams.queue + rams.buffer + rams.rom, rams.queue, rams.buffer, rams.rom);
+    if (options->trigger_bits)
+        ctfp_print(page, "Triggers:   on the first %" PRIu64 " bits of an event's fields%s\n",
+                   options->trigger_bits, options->trigger_pin ? ", and on ctfp_trigger" : "");
     ctfp_print(page, "UUID:       %s\n", ctfp_uuid_format(design->uuid).text);
 }
 

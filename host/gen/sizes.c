@@ -2,12 +2,14 @@
 #include <inttypes.h>
 
 #include "gen/design.h"
+#include "wire/protocol.h"
 
 enum {
     DEFAULT_DEPTH = 254,
     DEFAULT_PACKET_BYTES = 1024,
     DEFAULT_PACKETS = 2,
     DEFAULT_FLUSHES_A_SECOND = 50,
+    DEFAULT_TRIGGER_BITS = 128,
     MOST_DEPTH = 65534,
     MOST_PACKET_BYTES = 4096,
     MOST_FLUSH_CYCLES = 1 << 27,
@@ -21,7 +23,8 @@ enum {
     EXTENDED_BITS = 101,
     ALIGNMENT_BITS = 7,
 
-    RAM_BITS = 4096, /* an iCE40's block: 256 x 16 to 2,048 x 2 */
+    RAM_BITS = 4096,     /* an iCE40's block: 256 x 16 to 2,048 x 2 */
+    REPLY_ROM_PAGES = 3, /* before the metadata */
     RAM_LEAST_ROWS = 256,
     MOST_ROWS_IN_REGISTERS = 4,
 };
@@ -29,6 +32,19 @@ enum {
 static bool is_power_of_two(uint64_t n, uint64_t least, uint64_t most)
 {
     return n >= least && n <= most && (n & (n - 1)) == 0;
+}
+
+static const char *check_control(const struct ctfp_gen_options *options)
+{
+    if (options->trigger_bits % CTFP_TRIGGER_WORD_BITS ||
+        options->trigger_bits / CTFP_TRIGGER_WORD_BITS > CTFP_MOST_TRIGGER_WORDS)
+        return "a trigger's bits must be a multiple of 32 up to 512";
+    if ((options->no_control || options->no_triggers) &&
+        (options->trigger_bits || options->trigger_pin))
+        return "a trigger's bits or pin are set, but triggers are left out";
+    if (options->no_control && options->flight_recorder)
+        return "a flight recorder needs commands, or nothing could make it send";
+    return NULL;
 }
 
 const char *ctfp_gen_check_options(const struct ctfp_gen_options *options)
@@ -46,7 +62,7 @@ const char *ctfp_gen_check_options(const struct ctfp_gen_options *options)
         return "the number of packets must be a power of two from 2 to 65536";
     if (options->flush_cycles == 1)
         return "the flush time must be 2 cycles or more";
-    return NULL;
+    return check_control(options);
 }
 
 static uint32_t header_bits(const struct ctfp_event_class *event)
@@ -111,6 +127,17 @@ static uint32_t largest_event_bits(const struct ctfp_design *design)
     return largest;
 }
 
+/* No more than the widest payload needs. */
+static uint64_t trigger_bits(const struct ctfp_design *design)
+{
+    const struct ctfp_gen_options *options = &design->options;
+    uint64_t widest = 1;
+    for (size_t i = 0; i < design->point_count; i++)
+        widest = CTFP_MAX(widest, design->points[i].bits);
+    uint64_t asked = options->trigger_bits ? options->trigger_bits : DEFAULT_TRIGGER_BITS;
+    return CTFP_MIN(asked, ctfp_align_up(widest, CTFP_TRIGGER_WORD_BITS));
+}
+
 void ctfp_gen_size(struct ctfp_design *design)
 {
     struct ctfp_gen_options *options = &design->options;
@@ -120,6 +147,7 @@ void ctfp_gen_size(struct ctfp_design *design)
         options->packets = DEFAULT_PACKETS;
     if (!options->packet_bytes)
         options->packet_bytes = packet_bytes_for(largest_event_bits(design), DEFAULT_PACKET_BYTES);
+    options->trigger_bits = options->no_control || options->no_triggers ? 0 : trigger_bits(design);
 
     uint64_t longest = options->flush_cycles ? options->flush_cycles
                                              : options->clock_hz / DEFAULT_FLUSHES_A_SECOND;
@@ -165,5 +193,8 @@ struct ctfp_block_rams ctfp_gen_block_rams(const struct ctfp_design *design)
         rams.rows *= 2;
     rams.queue = rams.rows > MOST_ROWS_IN_REGISTERS ? blocks_for(rams.rows, rams.row_bits) : 0;
     rams.buffer = blocks_for(options->packets * options->packet_bytes / 2, 16);
+    uint64_t pages =
+        REPLY_ROM_PAGES + ctfp_align_up(design->rom.size, CTFP_PAGE_BYTES) / CTFP_PAGE_BYTES;
+    rams.rom = design->rom.size ? blocks_for(pages * CTFP_PAGE_BYTES / 2, 16) : 0;
     return rams;
 }

@@ -10,6 +10,9 @@
 // While anything is owed, the file ends in the first bytes of the next packet. So if the simulator
 // is killed, a reader reports that the trace was cut short.
 //
+// Once a host has spoken, its commands decide what the probe records and sends. From then until a
+// reset the sink only copies the probe's packets, and the host must stop the probe to get the last.
+//
 // `final` is the one word here that is not Verilog-2005. Icarus lets it call no task, so each step
 // is a function.
 `ifdef CTFP_SINK
@@ -45,7 +48,8 @@ module ctfp_sink #(
     input wire [7:0] tx_data,
     input wire       tx_last,
     input wire       tx_valid,
-    input wire       tx_ready
+    input wire       tx_ready,
+    input wire       rx_valid
 );
     // Of all the sources together, or of the widest. At least 1.
     function integer payload_bits(input widest_only);
@@ -70,7 +74,7 @@ module ctfp_sink #(
 
     reg [8*PACKET_BYTES+WIDEST-1:0] packet;
     reg [63:0] now, offered = 0, delivered = 0, discarded = 0, packets = 0;
-    reg was_reset = 1'b0, has_warned = 1'b0, unused_result;
+    reg was_reset = 1'b0, has_warned = 1'b0, has_host = 1'b0, unused_result;
     integer file, received = 0, written = 0, idle = 0;
 
     // The file
@@ -194,13 +198,14 @@ module ctfp_sink #(
     function end_run(input [63:0] owed);
         begin
             end_run = 1'b0;
-            if (owed > HISTORY) begin
+            if (owed > HISTORY && !has_host) begin
                 packet = 0;
                 if (packets == 0) end_run = seal(EVENTS_AT, 0, 0);  // a run starts with no loss
                 discarded = discarded + owed - HISTORY;
             end
-            while (delivered + discarded < offered) end_run = write_events(delivered + discarded);
-            {now, offered, delivered, discarded, packets, received} = 0;
+            while (delivered + discarded < offered && !has_host)
+                end_run = write_events(delivered + discarded);
+            {now, offered, delivered, discarded, packets, received, written, has_host} = 0;
         end
     endfunction
 
@@ -251,9 +256,10 @@ module ctfp_sink #(
             unused_result = end_run(offered - delivered - discarded);
             was_reset = 1'b1;
         end else if (was_reset) begin
+            if (rx_valid === 1'b1) has_host = 1'b1;
             if (fire !== 0) remember;
             if (tx_valid && tx_ready) receive;
-            if (written == 0 && delivered + discarded < offered) begin
+            if (written == 0 && delivered + discarded < offered && !has_host) begin
                 packet[31:0]  = MAGIC;
                 unused_result = write_up_to(4);
             end

@@ -3,7 +3,17 @@
 // metadata/demo.tsdl describes its events.
 `default_nettype none
 
-module demo_top (
+module demo_top #(
+    // As in ctfp_probe
+    parameter EXTERNAL_TIME   = 1,
+    parameter DEPTH           = 254,
+    parameter PACKETS         = 2,
+    parameter FLUSH_TICKS     = 1 << 20,
+    parameter FLIGHT_RECORDER = 0,
+    parameter TRIGGER_BITS    = 32,
+
+    parameter WITH_ROM = 1  // the probe carries its metadata
+) (
     input  wire        clk,
     input  wire        rst,
     input  wire [31:0] seed,  // read during reset; not 0
@@ -13,9 +23,15 @@ module demo_top (
     input  wire [63:0] now,
     output wire [ 7:0] tx_data,
     output wire        tx_valid,
-    input  wire        tx_ready
+    input  wire        tx_ready,
+    input  wire [ 7:0] rx_data,
+    input  wire        rx_valid,
+    input  wire        trigger
 );
     `include "demo_registers.vh"
+    `include "demo_rom.vh"  // in metadata/
+
+    localparam ROM_BYTES = WITH_ROM != 0 ? ctfp_metadata_bytes : 0;
 
     localparam [7:0] TIMER_PERIOD = 211;
 
@@ -71,11 +87,14 @@ module demo_top (
     wire unused_tx_last;
 
     ctfp_probe #(
-        .SOURCES      (8),
-        .IDS          ({32'd6, 32'd5, 32'd4, 32'd4, 32'd3, 32'd2, 32'd1, 32'd0}),
-        .WIDTHS       ({16'd13, 16'd0, 16'd1, 16'd1, 16'd15, 16'd29, 16'd15, 16'd31}),
-        .EXTERNAL_TIME(1),
-        .UUID         (128'h3d6f1c52_8a47_4be9_9c20_e5b7a1d4f863)
+        .SOURCES(8),
+        .IDS    ({32'd6, 32'd5, 32'd4, 32'd4, 32'd3, 32'd2, 32'd1, 32'd0}),
+        .WIDTHS ({16'd13, 16'd0, 16'd1, 16'd1, 16'd15, 16'd29, 16'd15, 16'd31}),
+        .UUID   (128'h3d6f1c52_8a47_4be9_9c20_e5b7a1d4f863),
+        .EXTERNAL_TIME(EXTERNAL_TIME), .DEPTH(DEPTH), .PACKETS(PACKETS), .FLUSH_TICKS(FLUSH_TICKS),
+        .CONTROL(1), .FLIGHT_RECORDER(FLIGHT_RECORDER),
+        .TRIGGER_BITS(TRIGGER_BITS), .TRIGGER_PIN(TRIGGER_BITS != 0 ? 1 : 0),
+        .METADATA_BYTES(ROM_BYTES), .METADATA(ctfp_metadata[8*(ROM_BYTES > 0 ? ROM_BYTES : 1)-1:0])
     ) probe (
         .clk(clk), .rst(rst),
         .fire({gives_up, falls_asleep, finished, tick, finished, pop, push, done}),
@@ -88,7 +107,7 @@ module demo_top (
             level, sensor_sample,        // fifo_push
             waited, data, target, write  // bus_access
         }),
-        .time_in(now), .flush(1'b0),
+        .time_in(now), .flush(1'b0), .trigger(trigger), .rx_data(rx_data), .rx_valid(rx_valid),
         .tx_data(tx_data), .tx_last(unused_tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
     );
 endmodule

@@ -49,7 +49,8 @@ module probe_bench #(
         .EXTERNAL_TIME(EXTERNAL_TIME), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID),
         .UUID(128'h00112233_4455_6677_8899_aabbccddeeff)
     ) probe (
-        .fire(fire[SOURCES-1:0]), .payload(payload[payload_bits()-1:0]), .*
+        .fire(fire[SOURCES-1:0]), .payload(payload[payload_bits()-1:0]),
+        .trigger(1'b0), .rx_data(8'd0), .rx_valid(1'b0), .*
     );
 
     for (genvar s = 0; s < SOURCES; s++) begin : source

@@ -38,5 +38,6 @@ ILLEGAL
 if [ "$1" = verilator ]; then
     demo=$here/../../sim/demo
     verilator --lint-only -Wall --default-language 1364-2005 --top-module demo_top "-I$demo" \
+        "-I$here/../../metadata" \
         "$demo"/*.v "$rtl"/*.v
 fi

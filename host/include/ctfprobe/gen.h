@@ -26,11 +26,16 @@ typedef struct ctfp_gen ctfp_gen;
 struct ctfp_gen_options {
     const char *name; /* of the module */
     uint64_t clock_hz;
-    bool no_control;       /* leave out the ports for commands */
     uint64_t depth;        /* the longest burst to absorb, in cycles with events */
     uint64_t packet_bytes; /* of the largest packet */
     uint64_t packets;      /* in the buffer */
     uint64_t flush_cycles; /* the longest that a part-filled packet may wait */
+    uint64_t trigger_bits; /* the low bits of a payload that a trigger can match */
+    bool trigger_pin;      /* add the input ctfp_trigger */
+    bool flight_recorder;  /* hold packets back from reset on */
+    bool no_triggers;
+    bool no_rom;
+    bool no_control; /* leave out commands, and so triggers and the ROM too */
 };
 
 /* NULL if memory is short. */
@@ -63,6 +68,12 @@ const char *ctfp_gen_report(const ctfp_gen *gen);
 
 /* As ctfp_reader_layout(), but without the UUID, so that no option makes a difference. */
 bool ctfp_gen_layout(ctfp_gen *gen, ctfp_write_handler *write, void *context);
+
+/*
+ * In place of ctfp_gen_read(): reads complete metadata, and gives Verilog constants for the ROM of
+ * a probe that is instantiated by hand. They last as long as the handle. NULL if it fails.
+ */
+const char *ctfp_gen_rom(ctfp_gen *gen, const char *const *paths, size_t count);
 
 /* NULL while nothing has failed. */
 const ctfp_message *ctfp_gen_error(const ctfp_gen *gen);
