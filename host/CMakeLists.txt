@@ -1,13 +1,15 @@
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate) # for its fast CRC-32
+pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 
 file(GLOB library_sources CONFIGURE_DEPENDS
-    base/*.c model/*.c tsdl/*.c decode/*.c source/*.c query/*.c trace/*.c output/*.c)
+    base/*.c model/*.c tsdl/*.c ctf2/*.c metadata/*.c
+    decode/*.c source/*.c query/*.c trace/*.c output/*.c)
 add_library(ctfp STATIC ${library_sources})
 target_include_directories(ctfp PUBLIC include PRIVATE .)
 target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ctfp PRIVATE ZLIB::ZLIB PkgConfig::deflate m)
+target_link_libraries(ctfp PRIVATE ZLIB::ZLIB PkgConfig::deflate PkgConfig::yajl m)
 include(gen/gen.cmake)
 include(output/html/html.cmake)
 

@@ -12,11 +12,13 @@ base
 model   base
 source  base
 tsdl    base model
+ctf2    base model
+metadata base model tsdl ctf2
 decode  base model
 gen     base model tsdl source
 query   base model decode
 output  base model decode query
-trace   base model tsdl source decode query
+trace   base model tsdl metadata source decode query
 cli
 LAYERS
 

@@ -15,7 +15,7 @@ static void advise_on_field(const struct ctfp_field *field, const struct ctfp_li
     if (field->kind == CTFP_ARRAY && field->children->is_character)
         ctfp_tell(listener, CTFP_ADVICE, field->place, "give its characters 'size = 8; align = 8;'",
                   "'%s' has an encoding, but will be printed as numbers", name);
-    if (field->kind == CTFP_VARIANT && field->choices.overlap)
+    if (field->choices.overlap && field->form != CTFP_FORM_OPTIONAL)
         ctfp_tell(listener, CTFP_ADVICE, field->place, "give its tag's labels separate ranges",
                   "some values choose several options of '%s'; the first is taken", name);
     for (size_t i = 0; i < field->child_count; i++)

@@ -10,15 +10,27 @@ static uint64_t repeated_end(uint64_t position, uint64_t length, uint64_t size, 
     uint64_t largest = UINT64_MAX / 4;
     if (length == 0)
         return position;
+    position = ctfp_align_up(position, align);
     if (size > largest / length || position > largest)
         return CTFP_VARIABLE_SIZE;
     uint64_t stride = ctfp_align_up(size, align);
     return stride > largest / length ? CTFP_VARIABLE_SIZE : position + stride * (length - 1) + size;
 }
 
+_Static_assert(CTFP_ROLE_COUNT <= 32, "each role has a bit in `other_roles`");
+
+/* Those of a union must all end in one place, so the first is as good as any. */
+static uint64_t members_end(const struct ctfp_field *structure, uint64_t position)
+{
+    size_t count = structure->form == CTFP_FORM_UNION ? 1 : structure->child_count;
+    for (size_t i = 0; i < count; i++)
+        position = ctfp_field_end(&structure->children[i], position);
+    return position;
+}
+
 uint64_t ctfp_field_end(const struct ctfp_field *field, uint64_t position)
 {
-    if (position == CTFP_VARIABLE_SIZE || field->key)
+    if (position == CTFP_VARIABLE_SIZE || field->key || field->is_leb128)
         return CTFP_VARIABLE_SIZE;
     position = ctfp_align_up(position, field->align);
     switch (field->kind) {
@@ -30,9 +42,7 @@ uint64_t ctfp_field_end(const struct ctfp_field *field, uint64_t position)
         return repeated_end(position, field->length, ctfp_field_end(field->children, 0),
                             field->children->align);
     case CTFP_STRUCT:
-        for (size_t i = 0; i < field->child_count; i++)
-            position = ctfp_field_end(&field->children[i], position);
-        return position;
+        return members_end(field, position);
     default:
         return CTFP_VARIABLE_SIZE;
     }
@@ -46,7 +56,7 @@ void ctfp_field_add_path(char line[CTFP_CAUSE_SIZE], const struct ctfp_field *fi
     ctfp_field_add_path(line, parent);
     if (parent->kind == CTFP_ARRAY || parent->kind == CTFP_TEXT)
         ctfp_line_add(line, "[]");
-    else
+    else if (parent->form != CTFP_FORM_OPTIONAL)
         ctfp_line_add(line, "%s%s", parent->parent ? "." : "",
                       field->name ? field->name : "(padding)");
 }
@@ -56,7 +66,7 @@ const uint64_t *ctfp_field_skip(const struct ctfp_field *field, const uint64_t *
     switch (field->kind) {
     case CTFP_STRING:
     case CTFP_TEXT:
-        return values + CTFP_TEXT_VALUES;
+        return values + ctfp_text_value_count(values);
     case CTFP_STRUCT:
         for (size_t i = 0; i < field->child_count; i++)
             values = ctfp_field_skip(&field->children[i], values);
@@ -70,6 +80,44 @@ const uint64_t *ctfp_field_skip(const struct ctfp_field *field, const uint64_t *
     default:
         return values + ctfp_words_for(field->bits);
     }
+}
+
+static bool has_bit_in(const uint64_t *words, const struct ctfp_range *range)
+{
+    for (uint64_t at = range->low; at <= range->high; at += 64)
+        if (ctfp_word_bits(words, (unsigned)at, (unsigned)CTFP_MIN(range->high - at + 1, 64)))
+            return true;
+    return false;
+}
+
+static size_t find_flag(const struct ctfp_ranges *ranges, const uint64_t *words, size_t first)
+{
+    size_t found = CTFP_NO_INDEX;
+    for (size_t i = 0; i < ranges->count; i++) {
+        const struct ctfp_range *range = &ranges->items[i];
+        if (range->index >= first && range->index < found && has_bit_in(words, range))
+            found = range->index;
+    }
+    return found;
+}
+
+static bool fits_one_word(const struct ctfp_field *field, const uint64_t *words)
+{
+    uint64_t fill = field->is_signed ? -(words[0] >> 63) : 0;
+    for (unsigned i = 1; i < ctfp_words_for(field->bits); i++)
+        if (words[i] != fill)
+            return false;
+    return true;
+}
+
+size_t ctfp_field_label(const struct ctfp_field *field, const uint64_t *words, size_t first)
+{
+    const struct ctfp_ranges *ranges = &field->enumeration->ranges;
+    if (field->form == CTFP_FORM_BIT_MAP)
+        return find_flag(ranges, words, first);
+    if (fits_one_word(field, words))
+        return ctfp_ranges_find(ranges, words[0], first);
+    return field->form == CTFP_FORM_BOOLEAN ? ctfp_ranges_find(ranges, 1, first) : CTFP_NO_INDEX;
 }
 
 static bool low_bits_are_zero(const uint64_t *words, unsigned bits)

@@ -10,6 +10,7 @@
 #include "base/message.h"
 #include "model/clock.h"
 #include "model/ranges.h"
+#include "model/text.h"
 
 enum ctfp_field_kind {
     CTFP_INTEGER, /* its words, lowest first; a sign fills the last */
@@ -19,6 +20,18 @@ enum ctfp_field_kind {
     CTFP_STRUCT,  /* nothing but its children's */
     CTFP_ARRAY,   /* its length if that is not fixed, then each element's */
     CTFP_VARIANT, /* the index of the chosen child, then that child's */
+};
+
+/* A special case of a kind. Its values lie as that kind's always do. */
+enum ctfp_form {
+    CTFP_FORM_PLAIN,
+    CTFP_FORM_BIT_ARRAY, /* an unsigned integer that is no quantity */
+    CTFP_FORM_BIT_MAP,   /* the same, with labels whose ranges are of bit numbers */
+    CTFP_FORM_BOOLEAN,   /* an unsigned integer with the labels "false", for 0, and "true" */
+    CTFP_FORM_BLOB,      /* an array of bytes */
+    CTFP_FORM_NULL,      /* an empty structure that stands for no value */
+    CTFP_FORM_UNION,     /* a structure whose members all take the same bits */
+    CTFP_FORM_OPTIONAL,  /* a variant of the field itself, and then a null */
 };
 
 /* What a field means to a reader. Only a front end looks at names. */
@@ -44,8 +57,10 @@ enum ctfp_role {
 
 struct ctfp_field {
     enum ctfp_field_kind kind;
+    enum ctfp_form form;
     enum ctfp_role role;
-    const char *name; /* NULL for a scope, an element or padding */
+    uint32_t other_roles; /* a bit for each, if it has several */
+    const char *name;     /* NULL for a scope, an element or padding */
     struct ctfp_place place;
     const struct ctfp_field *parent; /* NULL for a scope */
     uint32_t align;
@@ -57,8 +72,13 @@ struct ctfp_field {
     bool is_signed;
     bool big_endian;
     bool is_character;
+    bool is_reversed; /* its bits lie in the opposite order to what its byte order gives */
+    bool is_leb128;   /* it takes as many bytes as it needs; `bits` is 64 */
     const struct ctfp_clock *clock;
     const struct ctfp_enumeration *enumeration;
+
+    enum ctfp_encoding encoding; /* of a text, with `big_endian` */
+    const char *media_type;      /* of a BLOB; may be NULL */
 
     /* Members, options, or the one element. An integer has some if it was declared in pieces. */
     struct ctfp_field *children;
@@ -68,25 +88,35 @@ struct ctfp_field {
     const struct ctfp_field *key; /* the earlier field that holds the length, or the tag */
     struct ctfp_ranges choices;   /* from a variant's tag to its children */
 
-    /* If another field has this one as its key: its number among the trace's keys, from 1. */
+    /*
+     * If another field has this one as its key: its number among the trace's keys, from 1. Where
+     * each option of a variant offers a key, they share one number, and `key` is any of them.
+     */
     uint32_t key_number;
+    bool key_may_be_absent; /* then the next number is its too, to say whether it came */
 };
 
-/* Points into the packet. Ends before the first NUL. */
-struct ctfp_text {
-    const char *bytes;
-    size_t length;
-};
-
-enum {
-    CTFP_TEXT_VALUES = 2
-};
-
-static inline struct ctfp_text ctfp_text_load(const uint64_t *values)
+/* All its roles, a bit for each. */
+static inline uint32_t ctfp_field_roles(const struct ctfp_field *field)
 {
-    struct ctfp_text text;
-    memcpy(&text, values, sizeof text);
-    return text;
+    return (field->other_roles | 1U << field->role) & ~(1U << CTFP_ROLE_NONE);
+}
+
+/* Whether a text's decoded value is a copy: see struct ctfp_text. */
+static inline bool ctfp_text_is_copied(const struct ctfp_field *field)
+{
+    return field->encoding != CTFP_UTF8 || field->align < 8;
+}
+
+/* The index of the first label, from `first` on, that an integer has; or CTFP_NO_INDEX. */
+size_t ctfp_field_label(const struct ctfp_field *field, const uint64_t *words, size_t first);
+
+/* The next after `index`. */
+static inline size_t ctfp_field_next_label(const struct ctfp_field *field, const uint64_t *words,
+                                           size_t index)
+{
+    bool has_several = field->enumeration->ranges.overlap || field->form == CTFP_FORM_BIT_MAP;
+    return has_several ? ctfp_field_label(field, words, index + 1) : CTFP_NO_INDEX;
 }
 
 #define CTFP_VARIABLE_SIZE UINT64_MAX

@@ -40,8 +40,16 @@ struct ctfp_env_entry {
     int64_t number;
 };
 
+enum ctfp_dialect {
+    CTFP_DIALECT_1_8,
+    CTFP_DIALECT_DRAFT, /* from before 1.7 */
+    CTFP_DIALECT_2_PROPOSAL,
+    CTFP_DIALECT_2,
+};
+
 struct ctfp_model {
-    struct ctfp_arena arena; /* owns all of it */
+    struct ctfp_arena arena;   /* owns all of it */
+    enum ctfp_dialect dialect; /* that its metadata was written in */
     bool big_endian;
     bool has_uuid;
     uint8_t uuid[CTFP_UUID_BYTES];

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/limits.h"
-#include "tsdl/tsdl.h"
+#include "metadata/metadata.h"
 
 struct identity {
     dev_t device;
@@ -97,8 +97,9 @@ static struct ctfp_model *parse_files(struct ctfp_inputs *inputs, const char *co
         ctfp_inputs_claim(inputs, paths[read]);
     }
     struct ctfp_model *model =
-        read == count ? ctfp_tsdl_parse(files, count, &inputs->settings->listener, inputs->error)
-                      : NULL;
+        read == count
+            ? ctfp_metadata_parse(files, count, &inputs->settings->listener, inputs->error)
+            : NULL;
     while (read)
         ctfp_source_close(sources[--read]);
     free(sources);

@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 
-/* The header of a metadata packet (section 7.1). */
+/* The header of a metadata packet (section 7.1). That of CTF 2 goes on to give its own size. */
 enum {
     UUID_AT = 4,
     CONTENT_SIZE_AT = 24,
@@ -12,16 +12,21 @@ enum {
     MAJOR_AT = 35,
     MINOR_AT = 36,
     HEADER_BYTES = 37,
+    HEADER_SIZE_AT = 40,
+    CTF2_HEADER_BYTES = 44,
 };
-
-static bool starts_with(const struct ctfp_tsdl_file *file, const char *prefix)
-{
-    return file->size >= strlen(prefix) && memcmp(file->bytes, prefix, strlen(prefix)) == 0;
-}
 
 static bool has_magic(const uint8_t *bytes, size_t size, uint32_t magic, bool big_endian)
 {
     return size >= 4 && ctfp_load32(bytes, big_endian) == magic;
+}
+
+/* The proposal's packets are of version 2 as well, and have the short header. */
+static size_t header_bytes(const uint8_t *packet, size_t left, bool big_endian)
+{
+    bool is_long = packet[MAJOR_AT] == 2 && left >= CTF2_HEADER_BYTES &&
+                   ctfp_load32(packet + HEADER_SIZE_AT, big_endian) == CTF2_HEADER_BYTES * 8;
+    return is_long ? CTF2_HEADER_BYTES : HEADER_BYTES;
 }
 
 /* NULL if the packet at `at` is good. */
@@ -33,15 +38,16 @@ static const char *packet_fault(const struct ctfp_tsdl_file *file, size_t at, bo
         return "is cut short";
     if (!has_magic(packet, left, CTFP_METADATA_MAGIC, big_endian))
         return "has no magic number";
-    if (packet[MAJOR_AT] != 1 || packet[MINOR_AT] != 8)
-        return "is not of version 1.8";
+    bool is_ctf2 = file->bytes[MAJOR_AT] == 2;
+    if (packet[MAJOR_AT] != (is_ctf2 ? 2 : 1) || packet[MINOR_AT] != (is_ctf2 ? 0 : 8))
+        return is_ctf2 ? "is not of version 2.0" : "is not of version 1.8";
     if (memcmp(packet + UUID_AT, file->bytes + UUID_AT, CTFP_UUID_BYTES) != 0)
         return "has another UUID than the first";
     if (packet[COMPRESSION_AT] || packet[ENCRYPTION_AT])
         return "is compressed or encrypted, which is not supported";
     uint32_t content_bits = ctfp_load32(packet + CONTENT_SIZE_AT, big_endian);
     uint32_t packet_bits = ctfp_load32(packet + PACKET_SIZE_AT, big_endian);
-    if (content_bits % 8 || packet_bits % 8 || content_bits < HEADER_BYTES * 8 ||
+    if (content_bits % 8 || packet_bits % 8 || content_bits < header_bytes(packet, left, big_endian) * 8 ||
         packet_bits < content_bits)
         return "has impossible sizes";
     return content_bits / 8 > left ? "is cut short" : NULL;
@@ -64,8 +70,9 @@ static bool join_packets(const struct ctfp_tsdl_file *file, struct ctfp_tsdl_tex
         if (fault)
             return ctfp_fail(error, file->name, "the metadata packet at byte %zu %s", at, fault);
         const uint8_t *packet = file->bytes + at;
-        size_t size = ctfp_load32(packet + CONTENT_SIZE_AT, text->big_endian) / 8 - HEADER_BYTES;
-        memcpy(out + text->size, packet + HEADER_BYTES, size);
+        size_t start = header_bytes(packet, file->size - at, text->big_endian);
+        size_t size = ctfp_load32(packet + CONTENT_SIZE_AT, text->big_endian) / 8 - start;
+        memcpy(out + text->size, packet + start, size);
         text->size += size;
         at += ctfp_load32(packet + PACKET_SIZE_AT, text->big_endian) / 8;
     }
@@ -143,8 +150,6 @@ static size_t tidy(char *text, size_t size)
 
 static bool refuse_other_kinds(const struct ctfp_tsdl_file *file, struct ctfp_message *error)
 {
-    if (starts_with(file, "\x1e") || starts_with(file, "["))
-        return ctfp_fail(error, file->name, "this is CTF 2 metadata; only CTF 1.8 can be read");
     if (has_magic(file->bytes, file->size, CTFP_PACKET_MAGIC, false) ||
         has_magic(file->bytes, file->size, CTFP_PACKET_MAGIC, true))
         return ctfp_fail(error, file->name, "this is a stream of packets, not metadata");

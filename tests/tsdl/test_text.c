@@ -122,7 +122,6 @@ static void what_is_not_tsdl_is_named(void **state)
     static const char *const cases[][2] = {
         {"", "empty"},
         {" \r\n", "empty"},
-        {"\x1e{}", "CTF 2"},
         {"/* CTF 1.9 */", "CTF 1.9"},
         {"\xc1\x1f\xfc\xc1", "not metadata"},
         {"env { a = 1; };", "no trace block"},
