@@ -11,7 +11,7 @@ module ctfp_cross_pointer #(
     input wire clk,
 
     input  wire                    step,
-    output reg                     may_step = 0,
+    output reg                     may_step = WRITER != 0,
     output wire [ADDRESS_BITS-1:0] address,
 
     output reg  [ADDRESS_BITS:0] gray = 0,

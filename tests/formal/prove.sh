@@ -22,11 +22,11 @@ model() {
     yosys -q -e 'no driver|implicitly declared|Resizing' -p "
         read_verilog -formal -defer -I formal $define formal/$name.v
         hierarchy -check -top ${name}_proof $libraries $settings
-        proc; memory_collect; memory_map; flatten
+        proc; memory_collect; memory_map
+        techmap ${several_clocks:+-D SEVERAL_CLOCKS} -map formal/registers.v; flatten
         select -assert-none a:hierconn; select -assert-min 1 t:\$assert
         $connections
         setundef -anyseq; opt_clean; check -assert
-        ${several_clocks:+techmap -map formal/ticks.v}
         opt -keepdc -fast; wreduce -keepdc; opt_clean; dffunmap
         write_smt2 -wires model.smt2" >log 2>&1 || fail "Yosys: $(tail -n 5 log)"
 }
@@ -40,7 +40,7 @@ show_memory() {
 solve() {
     local verdict=$1
     shift
-    nice timeout 280 yosys-smtbmc -s z3 --unroll --logic QF_BV --noprogress \
+    nice timeout "${CTFP_PROOF_SECONDS:-280}" yosys-smtbmc -s z3 --unroll --logic QF_BV --noprogress \
         ${keep:+--dump-vcd "$keep/$name.vcd"} "$@" model.smt2 >log 2>&1 || true
     grep -q "Status: $verdict" log
 }
