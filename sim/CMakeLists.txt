@@ -4,9 +4,11 @@ find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
 file(GLOB probe_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rtl/*.v)
 file(GLOB demo_sources CONFIGURE_DEPENDS demo/*.v)
 
+set(demo_bench SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/demo_bench.sv ${demo_sources} ${probe_sources}
+    TOP_MODULE demo_bench INCLUDE_DIRS ${CMAKE_CURRENT_SOURCE_DIR}/demo ${PROJECT_SOURCE_DIR}/rtl
+    ${PROJECT_SOURCE_DIR}/metadata)
 add_library(demo_model STATIC demo_model.cpp)
-verilate(demo_model SOURCES demo_bench.sv ${demo_sources} ${probe_sources}
-    TOP_MODULE demo_bench INCLUDE_DIRS demo ${PROJECT_SOURCE_DIR}/rtl ${PROJECT_SOURCE_DIR}/metadata)
+verilate(demo_model ${demo_bench})
 
 set(metadata ${PROJECT_SOURCE_DIR}/metadata)
 add_custom_command(OUTPUT demo_metadata.c
@@ -17,3 +19,5 @@ add_custom_command(OUTPUT demo_metadata.c
 add_executable(ctfprobe-sim main.c options.c output.c scenario.c simulation.c demo_metadata.c)
 target_include_directories(ctfprobe-sim PRIVATE .)
 target_link_libraries(ctfprobe-sim PRIVATE demo_model)
+
+add_subdirectory(board)

@@ -2,7 +2,9 @@
 // the probe or the metadata, so the tests can hold a decoded trace to it.
 `default_nettype none
 
-module demo_bench (
+module demo_bench #(
+    parameter FULL = 0  // the probe has its metadata ROM, and a buffer of 8 packets
+) (
     input  wire        clk,
     input  wire        rst,
     input  wire [31:0] seed,
@@ -12,13 +14,16 @@ module demo_bench (
     input  wire [63:0] now,
     output wire [ 7:0] tx_data,
     output wire        tx_valid,
-    input  wire        tx_ready
+    input  wire        tx_ready,
+    input  wire [ 7:0] rx_data,
+    input  wire        rx_valid,
+    input  wire        trigger
 );
     `include "demo_registers.vh"
 
     import "DPI-C" context function void demo_log(input longint unsigned cycle, input string text);
 
-    demo_top demo (.rx_data(8'd0), .rx_valid(1'b0), .trigger(1'b0), .*);
+    demo_top #(.WITH_ROM(FULL), .PACKETS(FULL != 0 ? 8 : 2)) demo (.*);
 
     function automatic string register_name(input [9:0] target);
         case (target)

@@ -9,6 +9,12 @@
 extern "C" {
 #endif
 
+/* With nothing sent for this long, the probe has no packet under way. */
+#define DEMO_QUIET_CYCLES 2000
+
+/* The default of the probe, which the demo keeps. */
+#define DEMO_FLUSH_TICKS (UINT64_C(1) << 20)
+
 /* The ports of demo_top. */
 struct demo_inputs {
     bool rst;
@@ -16,6 +22,9 @@ struct demo_inputs {
     bool run;
     uint64_t now;
     bool tx_ready;
+    uint8_t rx_data;
+    bool rx_valid;
+    bool trigger;
 };
 
 struct demo_outputs {
@@ -27,7 +36,9 @@ struct demo_outputs {
 /* Called for each thing the design does, with its name and fields as text. */
 typedef void demo_listener(void *context, uint64_t cycle, const char *text);
 
+/* The full demo's probe has its metadata ROM and a longer buffer. Only the board builds it. */
 struct demo_model *demo_model_new(demo_listener *listener, void *context);
+struct demo_model *full_demo_model_new(demo_listener *listener, void *context);
 void demo_model_free(struct demo_model *model);
 
 /* Runs one clock cycle, and returns the outputs as its rising edge found them. */

@@ -25,8 +25,10 @@ static const struct option long_options[] = {
 void options_print_help(void)
 {
     puts("Usage: " PROGRAM " [--scenario NAME] [--seed N] [--log FILE] [--force] -o DIR\n"
+         "       " PROGRAM " --board LINK [OPTION]... -- COMMAND...\n"
          "\n"
          "Simulates the demo design with the probe in it, and writes its trace to DIR.\n"
+         "Or runs COMMAND with a virtual board attached: see '" PROGRAM " --board --help'.\n"
          "\n"
          "  -o, --output DIR  the trace directory, new or empty\n"
          "  --scenario NAME   one of those below (default: demo)\n"

@@ -2,12 +2,6 @@
 
 #include <inttypes.h>
 
-/* With nothing sent for this long, the probe has no packet under way. */
-#define QUIET_CYCLES 2000
-
-/* The default of the probe, which the demo keeps. */
-#define FLUSH_TICKS (UINT64_C(1) << 20)
-
 static void log_event(void *context, uint64_t cycle, const char *text)
 {
     struct simulation *sim = context;
@@ -61,8 +55,8 @@ void simulation_finish(struct simulation *sim)
 {
     sim->link_percent = 100;
     come_to_rest(sim);
-    sim->inputs.now = (sim->inputs.now / FLUSH_TICKS + 1) * FLUSH_TICKS;
-    for (unsigned quiet = 0; quiet < QUIET_CYCLES;)
+    sim->inputs.now = (sim->inputs.now / DEMO_FLUSH_TICKS + 1) * DEMO_FLUSH_TICKS;
+    for (unsigned quiet = 0; quiet < DEMO_QUIET_CYCLES;)
         quiet = cycle(sim).tx_valid ? 0 : quiet + 1;
     demo_model_free(sim->model);
     sim->model = NULL;

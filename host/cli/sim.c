@@ -1,4 +1,4 @@
-/* ctfprobe sim: hands over to the simulator, which is a program of its own for Verilator's sake. */
+/* ctfprobe sim: hands over to a program of its own, for the sake of Verilator and umockdev. */
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -6,17 +6,40 @@
 
 #include "cli.h"
 
-static const char simulator[] = "ctfprobe-sim";
+struct simulator {
+    char program[16];
+    const char *needs;
+};
+
+static const struct simulator bench = {"ctfprobe-sim",
+                                       "'sim' needs a build with Verilator (-DCTFP_SIM=ON)"};
+static const struct simulator board = {
+    "ctfprobe-board", "'sim --board' needs a build with Verilator (-DCTFP_SIM=ON) and umockdev "
+                      "(on Debian, libumockdev-dev and umockdev)"};
+
+static bool is_option(const char *word, const char *option)
+{
+    size_t length = strlen(option);
+    return strncmp(word, option, length) == 0 && (word[length] == '\0' || word[length] == '=');
+}
+
+static const struct simulator *choose(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++)
+        if (is_option(argv[i], "--board") || is_option(argv[i], "--tell"))
+            return &board;
+    return &bench;
+}
 
 int command_sim(int argc, char **argv)
 {
-    (void)argc;
-    char path[PATH_MAX + sizeof simulator] = "";
+    const struct simulator *simulator = choose(argc, argv);
+    char path[PATH_MAX + sizeof simulator->program] = "";
     ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - 1);
     char *slash = length > 0 ? strrchr(path, '/') : NULL;
-    memcpy(slash ? slash + 1 : path, simulator, sizeof simulator);
+    memcpy(slash ? slash + 1 : path, simulator->program, sizeof simulator->program);
     execvp(path, argv);
     if (errno == ENOENT)
-        return fail("%s is missing: 'sim' needs a build with Verilator (-DCTFP_SIM=ON)", path);
+        return fail("%s is missing: %s", path, simulator->needs);
     return fail("%s: %s", path, strerror(errno));
 }

@@ -75,7 +75,7 @@ module ftdi_uart #(
 
     always @(posedge clk)
         if (strict) begin
-            rule(rxd !== 1'bx && rxd !== 1'bz, "RXD is unknown");
+            rule(^rxd !== 1'bx, "RXD is unknown");
             rule(!in_eye || rxd == was_rxd, "RXD changes in the middle of a bit");
             rule(!middle || bit_number != 0 || !rxd, "a start bit is too short");
             rule(!middle || bit_number != 9 || rxd, "a stop bit is low");

@@ -1,0 +1,117 @@
+#include "channel.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "ticks.h"
+
+/* CTS, DSR and "high speed"; and "the transmitter is empty". */
+#define MODEM_STATUS 0x32
+#define LINE_IDLE    0x60
+
+/* The magic number and the operation, as docs/commands.md has them. */
+#define START_COMMAND 0xC57A02
+
+/*
+ * A real host's next request comes a microframe (125 us) after a write at the soonest, and the FPGA
+ * has read the bytes by then. The simulation is so slow that a purge could overtake them.
+ */
+#define HEAD_START_SLICES 10
+
+void channel_init(struct channel *channel, size_t buffer_bytes, bool fifo_in_eeprom,
+                  bool can_be_synchronous)
+{
+    *channel = (struct channel){
+        .fifo_in_eeprom = fifo_in_eeprom,
+        .can_be_synchronous = can_be_synchronous,
+        .latency_ms = DEFAULT_LATENCY_MS,
+        .least_latency_ms = DEFAULT_LATENCY_MS,
+        .baud = 9600,
+        .to_host.capacity = buffer_bytes,
+        .from_host.capacity = buffer_bytes,
+        .cable.limit = NEVER,
+    };
+}
+
+enum link channel_link(const struct channel *channel)
+{
+    if (channel->bit_mode == BIT_MODE_RESET)
+        return channel->fifo_in_eeprom ? LINK_ASYNC_FIFO : LINK_UART;
+    bool synchronous = channel->bit_mode == BIT_MODE_SYNC_FIFO && channel->fifo_in_eeprom &&
+                       channel->can_be_synchronous;
+    return synchronous ? LINK_SYNC_FIFO : LINK_NONE;
+}
+
+size_t buffer_put(struct buffer *buffer, const uint8_t *bytes, size_t count)
+{
+    count = MIN(count, buffer_room(buffer));
+    memcpy(buffer->bytes + buffer->level, bytes, count);
+    buffer->level += count;
+    return count;
+}
+
+size_t buffer_take(struct buffer *buffer, uint8_t *bytes, size_t count)
+{
+    count = MIN(count, buffer->level);
+    memcpy(bytes, buffer->bytes, count);
+    buffer->level -= count;
+    memmove(buffer->bytes, buffer->bytes + count, buffer->level);
+    return count;
+}
+
+uint64_t channel_packet_due(const struct channel *channel)
+{
+    if (channel->cable.stalled)
+        return NEVER;
+    if (channel->to_host.level >= PAYLOAD_BYTES)
+        return 0;
+    return channel->last_packet + channel->latency_ms * TICKS_PER_MS;
+}
+
+void channel_status(struct channel *channel, uint8_t status[STATUS_BYTES])
+{
+    status[0] = MODEM_STATUS;
+    status[1] = LINE_IDLE | channel->line_errors;
+    channel->line_errors = 0;
+}
+
+size_t channel_send(struct channel *channel, uint8_t packet[USB_PACKET_BYTES], uint64_t wall)
+{
+    struct cable *cable = &channel->cable;
+    uint8_t *payload = packet + STATUS_BYTES;
+    if (cable->to_lose > 0)
+        cable->to_lose -=
+            buffer_take(&channel->to_host, payload, MIN(PAYLOAD_BYTES, cable->to_lose));
+    size_t room = cable->to_lose > 0 ? 0 : MIN(PAYLOAD_BYTES, cable->limit - cable->bytes_to_host);
+    size_t size = buffer_take(&channel->to_host, payload, room);
+    for (size_t i = 0; i < size && cable->to_corrupt > 0; i++, cable->to_corrupt--)
+        payload[i] ^= (uint8_t)(1U << (cable->bytes_to_host + i) % 8);
+    cable->bytes_to_host += size;
+
+    channel_status(channel, packet);
+    channel->last_packet = wall;
+    channel->disturbed |= size > 0 || cable->to_lose > 0;
+    return STATUS_BYTES + size;
+}
+
+void channel_receive(struct channel *channel, const uint8_t *packet, size_t size)
+{
+    buffer_put(&channel->from_host, packet, size);
+    channel->head_start = HEAD_START_SLICES;
+    channel->disturbed = true;
+
+    struct cable *cable = &channel->cable;
+    cable->bytes_from_host += size;
+    for (size_t i = 0; i < size; i++) {
+        cable->last_written = cable->last_written << 8 | packet[i];
+        cable->saw_start |= (cable->last_written & 0xFFFFFF) == START_COMMAND;
+    }
+}
+
+void channel_end_slice(struct channel *channel)
+{
+    if (channel->from_host.level == 0)
+        channel->head_start = 0;
+    else if (channel->head_start > 0)
+        channel->head_start--;
+}

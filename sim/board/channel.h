@@ -1,0 +1,93 @@
+/* One channel of an FTDI chip, as USB sees it: settings, two buffers and the latency timer. */
+#ifndef CTFP_BOARD_CHANNEL_H
+#define CTFP_BOARD_CHANNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "link.h"
+
+#define USB_PACKET_BYTES 512
+#define STATUS_BYTES     2
+#define PAYLOAD_BYTES    (USB_PACKET_BYTES - STATUS_BYTES)
+#define LARGEST_BUFFER   4096
+
+#define BIT_MODE_RESET     0x00
+#define BIT_MODE_SYNC_FIFO 0x40
+#define FLOW_RTS_CTS       0x01
+#define DEFAULT_LATENCY_MS 16
+
+/* Bits of the second status byte. */
+#define LINE_OVERRUN       0x02
+#define LINE_FRAMING_ERROR 0x08
+
+struct buffer {
+    uint8_t bytes[LARGEST_BUFFER];
+    size_t capacity;
+    size_t level;
+};
+
+/* What befalls the bytes between the chip and the host. */
+struct cable {
+    bool stalled;
+    uint64_t to_corrupt;
+    uint64_t to_lose;
+    uint64_t limit; /* bytes_to_host goes no higher, so that an action falls on an exact byte */
+    uint64_t bytes_to_host;
+    uint64_t bytes_from_host;
+    uint32_t last_written; /* the latest bytes, the newest lowest */
+    bool saw_start;        /* the host has written a start command */
+};
+
+struct channel {
+    bool fifo_in_eeprom;
+    bool can_be_synchronous;
+    uint8_t bit_mode;
+    uint8_t latency_ms;
+    uint8_t least_latency_ms;
+    uint8_t flow_control;
+    bool rts; /* as the host has set it */
+    uint32_t baud;
+
+    struct buffer to_host;
+    struct buffer from_host;
+    uint8_t line_errors; /* since the last packet */
+    uint64_t overruns;
+    uint64_t last_packet; /* on the wall clock */
+    unsigned head_start;  /* slices that the FPGA gets before a write counts as done */
+    bool host_reads;      /* a transfer waits for a packet */
+    bool disturbed;       /* the host has done something that the pins may show */
+    struct cable cable;
+};
+
+void channel_init(struct channel *channel, size_t buffer_bytes, bool fifo_in_eeprom,
+                  bool can_be_synchronous);
+
+enum link channel_link(const struct channel *channel);
+
+static inline size_t buffer_room(const struct buffer *buffer)
+{
+    return buffer->capacity - buffer->level;
+}
+
+/* Each moves as many bytes as it can, and returns their number. */
+size_t buffer_put(struct buffer *buffer, const uint8_t *bytes, size_t count);
+size_t buffer_take(struct buffer *buffer, uint8_t *bytes, size_t count);
+
+/* When, on the wall clock, the next packet is ready. */
+uint64_t channel_packet_due(const struct channel *channel);
+
+/* An error is reported once. */
+void channel_status(struct channel *channel, uint8_t status[STATUS_BYTES]);
+
+/* Makes a packet for the host, due or not, and returns its size. */
+size_t channel_send(struct channel *channel, uint8_t packet[USB_PACKET_BYTES], uint64_t wall);
+
+/* Takes a packet from the host. There must be room for it. */
+void channel_receive(struct channel *channel, const uint8_t *packet, size_t size);
+
+/* A slice of the board's time has passed. */
+void channel_end_slice(struct channel *channel);
+
+#endif

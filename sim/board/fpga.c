@@ -1,0 +1,179 @@
+/*
+ * The demo, the probe and a link. Cycles are simulated only while something moves, and for a while
+ * after. Between such times the board leaps, which the probe sees through its time input.
+ */
+#include "../demo_model.h"
+#include "../rng.h"
+#include "event_log.h"
+#include "pins.h"
+#include "say.h"
+#include "source.h"
+#include "ticks.h"
+
+/* Enough work to fill the chip's buffer and all of the probe's, twice over. */
+#define OVERFLOW_TICKS 40000
+
+struct fpga {
+    struct source source;
+    const struct options *options;
+    const struct scenario *scenario;
+    struct demo_model *demo;
+    struct demo_inputs inputs;
+    struct rng rng;
+    struct pins pins;
+    struct event_log log;
+
+    /* The design's time is the board's plus this, modulo 2^64. The others are in the design's. */
+    uint64_t offset;
+    uint64_t busy_until;
+    uint64_t flush_due;
+};
+
+static void note_event(void *context, uint64_t cycle, const char *text)
+{
+    struct fpga *fpga = context;
+    fpga->source.events++;
+    event_log_write(&fpga->log, cycle, text);
+}
+
+static uint64_t next_multiple(uint64_t time, uint64_t period)
+{
+    return (time + period - 1) / period * period;
+}
+
+static void stay_awake(struct fpga *fpga, uint64_t longer)
+{
+    uint64_t now = fpga->inputs.now;
+    fpga->busy_until = MAX(fpga->busy_until, now + DEMO_QUIET_CYCLES + longer);
+    fpga->flush_due = next_multiple(now + 1, DEMO_FLUSH_TICKS);
+}
+
+static void cycle(struct fpga *fpga)
+{
+    struct demo_inputs *inputs = &fpga->inputs;
+    struct wiring_outputs link = pins_fall(&fpga->pins, inputs->rst);
+    inputs->tx_ready = link.tx_ready;
+    inputs->rx_data = link.rx_data;
+    inputs->rx_valid = link.rx_valid && !fpga->options->faults.transmit_only;
+    struct demo_outputs demo = demo_model_cycle(fpga->demo, inputs);
+    pins_rise(&fpga->pins, demo.tx_data, demo.tx_valid);
+
+    if (link.up_valid || link.down_ready || (demo.tx_valid && link.tx_ready))
+        stay_awake(fpga, fpga->pins.frame_ticks);
+    else if (inputs->run || !demo.idle || inputs->trigger)
+        stay_awake(fpga, 0);
+    inputs->trigger = false;
+}
+
+/* Simulates the design's cycles from `inputs.now` on. */
+static void work_until(struct fpga *fpga, uint64_t end)
+{
+    struct demo_inputs *inputs = &fpga->inputs;
+    uint64_t period = fpga->scenario->period[fpga->options->link];
+    for (; inputs->now < end; inputs->now++) {
+        if (inputs->now >= fpga->flush_due) {
+            stay_awake(fpga, 0);
+            fpga->flush_due = NEVER;
+        }
+        inputs->run = period > 0 && inputs->now % period < SHIFT_TICKS;
+        cycle(fpga);
+    }
+}
+
+static void reset(struct fpga *fpga)
+{
+    event_log_begin_run(&fpga->log);
+    fpga->inputs = (struct demo_inputs){.rst = true, .seed = (uint32_t)rng_next(&fpga->rng) | 1};
+    pins_configure(&fpga->pins);
+    cycle(fpga);
+    fpga->inputs.rst = false;
+    fpga->offset = 0 - fpga->source.now;
+    fpga->busy_until = 0;
+    stay_awake(fpga, 0);
+}
+
+static uint64_t fpga_due(const struct source *source)
+{
+    const struct fpga *fpga = (const struct fpga *)source;
+    const struct channel *channel = fpga->pins.channel;
+    uint64_t now = source->now + fpga->offset;
+    if (channel->disturbed || channel->head_start > 0)
+        return 0;
+    if (fpga->options->faults.no_clock)
+        return NEVER;
+    if (now < fpga->busy_until || fpga->inputs.trigger)
+        return 0;
+    uint64_t period = fpga->scenario->period[fpga->options->link];
+    uint64_t due = MIN(fpga->flush_due, period > 0 ? next_multiple(now, period) : NEVER);
+    return due == NEVER ? NEVER : MAX(due, now) - fpga->offset;
+}
+
+static void fpga_run(struct source *source, uint64_t until)
+{
+    struct fpga *fpga = (struct fpga *)source;
+    struct channel *channel = fpga->pins.channel;
+    fpga->inputs.now = source->now + fpga->offset;
+    if (channel->disturbed) {
+        channel->disturbed = false;
+        pins_configure(&fpga->pins);
+        stay_awake(fpga, 0);
+    }
+    if (!fpga->options->faults.no_clock)
+        work_until(fpga, until + fpga->offset);
+    source->now = until;
+}
+
+static void fpga_act(struct source *source, const struct action *action)
+{
+    struct fpga *fpga = (struct fpga *)source;
+    if (action->kind == ACTION_RESET)
+        reset(fpga);
+    else if (action->kind == ACTION_TRIGGER)
+        fpga->inputs.trigger = true;
+    else
+        fpga->scenario = action->scenario;
+}
+
+static bool fpga_close(struct source *source)
+{
+    struct fpga *fpga = (struct fpga *)source;
+    event_log_close(&fpga->log);
+    pins_close(&fpga->pins);
+    demo_model_free(fpga->demo);
+    bool well = !fpga->log.failed;
+    if (fpga->pins.breached)
+        well = say("the link broke a rule of the chip's pins");
+    g_free(fpga);
+    return well;
+}
+
+static void have_been_running(struct fpga *fpga, uint64_t uptime)
+{
+    fpga->scenario = scenario_find("overflow");
+    work_until(fpga, MIN(uptime, OVERFLOW_TICKS));
+    fpga->scenario = scenario_find("idle");
+    while (fpga->inputs.now < MIN(uptime, fpga->busy_until))
+        work_until(fpga, MIN(uptime, fpga->busy_until));
+    fpga->offset = uptime;
+}
+
+struct source *fpga_open(const struct options *options, struct channel *channel)
+{
+    struct fpga *fpga = g_new0(struct fpga, 1);
+    fpga->source =
+        (struct source){.due = fpga_due, .run = fpga_run, .act = fpga_act, .close = fpga_close};
+    fpga->options = options;
+    fpga->rng.state = options->seed;
+    fpga->log.first_path = options->log_path;
+    fpga->demo = (options->faults.no_rom ? demo_model_new : full_demo_model_new)(note_event, fpga);
+    pins_open(&fpga->pins, options, channel);
+    reset(fpga);
+    if (fpga->log.failed) {
+        fpga_close(&fpga->source);
+        return NULL;
+    }
+    if (!options->faults.no_clock)
+        have_been_running(fpga, options->uptime);
+    fpga->scenario = options->scenario;
+    return &fpga->source;
+}

@@ -1,0 +1,45 @@
+#include <stdio.h>
+
+#include "options.h"
+
+void options_print_help(void)
+{
+    puts("Usage: ctfprobe sim --board LINK [OPTION]... -- COMMAND...\n"
+         "       ctfprobe sim --tell ACTION|report\n"
+         "\n"
+         "Runs COMMAND with an emulated FTDI device attached, behind which the demo design, the\n"
+         "probe and a link are simulated. LINK is sync-fifo, async-fifo or uart.\n"
+         "\n"
+         "  --scenario NAME     one of those below (default: demo)\n"
+         "  --seed N            for the design's data (default: 1)\n"
+         "  --log FILE          write what the design did, as seen without the probe\n"
+         "  --uptime TIME       the board has run this long when COMMAND starts\n"
+         "  --canned FILE       no FPGA: send these bytes as fast as the host reads\n"
+         "  --chip NAME         ft232h or ft2232h\n"
+         "  --channel A|B       the channel that the FPGA is wired to\n"
+         "  --baud N            the rate of the FPGA's UART (default: 12000000)\n"
+         "  --serial TEXT       the serial number; an empty one is none\n"
+         "  --neighbour KIND    one more device: plain, twin, locked or mute\n"
+         "  --fault NAME        something is wrong from the start\n"
+         "  --at MOMENT:ACTION  something happens after so many bytes to the host, or after a\n"
+         "                      time; start+MOMENT counts from the host's start command\n"
+         "  --report FILE       write the chip's state when COMMAND has ended\n"
+         "  --tell ACTION       within COMMAND: make it happen now\n"
+         "  -h, --help          print this\n"
+         "\n"
+         "Scenarios:");
+    for (const struct scenario *scenario = scenarios; scenario->name; scenario++)
+        printf("  %-9s %s\n", scenario->name, scenario->summary);
+    puts("\n"
+         "Faults:\n"
+         "  no-permission, busy, no-driver, wrong-eeprom, blank-eeprom, no-clock, transmit-only,\n"
+         "  no-rom, no-flow-control, stuck-low=LINE, stuck-high=LINE, swap=LINE,LINE\n"
+         "\n"
+         "Actions:\n"
+         "  stall[=TIME], resume, corrupt[=BYTES], lose[=BYTES], unplug, reset, trigger, hang,\n"
+         "  scenario=NAME, signal=INT|TERM|HUP|KILL\n"
+         "\n"
+         "Examples:\n"
+         "  ctfprobe sim --board uart -- ctfprobe capture --duration 3s -f text -o trace\n"
+         "  ctfprobe sim --board sync-fifo --at start+1s:unplug -- ctfprobe capture -o trace2");
+}

@@ -1,0 +1,207 @@
+#include "options.h"
+
+#include <getopt.h>
+#include <string.h>
+
+#include "report.h"
+#include "say.h"
+#include "words.h"
+
+#define ANY_CHANNEL MOST_CHANNELS
+
+enum {
+    OPTION_AT = 256,
+    OPTION_BAUD,
+    OPTION_BOARD,
+    OPTION_CANNED,
+    OPTION_CHANNEL,
+    OPTION_CHIP,
+    OPTION_FAULT,
+    OPTION_LOG,
+    OPTION_NEIGHBOUR,
+    OPTION_REPORT,
+    OPTION_SCENARIO,
+    OPTION_SEED,
+    OPTION_SERIAL,
+    OPTION_TELL,
+    OPTION_UPTIME,
+};
+
+static const struct option long_options[] = {
+    {"at", required_argument, NULL, OPTION_AT},
+    {"baud", required_argument, NULL, OPTION_BAUD},
+    {"board", required_argument, NULL, OPTION_BOARD},
+    {"canned", required_argument, NULL, OPTION_CANNED},
+    {"channel", required_argument, NULL, OPTION_CHANNEL},
+    {"chip", required_argument, NULL, OPTION_CHIP},
+    {"fault", required_argument, NULL, OPTION_FAULT},
+    {"log", required_argument, NULL, OPTION_LOG},
+    {"neighbour", required_argument, NULL, OPTION_NEIGHBOUR},
+    {"report", required_argument, NULL, OPTION_REPORT},
+    {"scenario", required_argument, NULL, OPTION_SCENARIO},
+    {"seed", required_argument, NULL, OPTION_SEED},
+    {"serial", required_argument, NULL, OPTION_SERIAL},
+    {"tell", required_argument, NULL, OPTION_TELL},
+    {"uptime", required_argument, NULL, OPTION_UPTIME},
+    {"help", no_argument, NULL, 'h'},
+    {NULL, 0, NULL, 0},
+};
+
+static bool take_link(struct options *options, const char *text)
+{
+    static const char *const names[] = {"sync-fifo", "async-fifo", "uart", NULL};
+    if (strcmp(text, "--help") == 0 || strcmp(text, "-h") == 0) {
+        options->help = true;
+        return true;
+    }
+    unsigned index = 0;
+    bool known = parse_choice("--board", text, names, &index);
+    options->link = (enum link)index;
+    return known;
+}
+
+static bool take_chip(struct options *options, const char *text)
+{
+    const char *const names[] = {ft232h.name, ft2232h.name, NULL};
+    unsigned index = 0;
+    bool known = parse_choice("--chip", text, names, &index);
+    options->chip = index == 0 ? &ft232h : &ft2232h;
+    return known;
+}
+
+static bool take_serial(struct options *options, const char *text)
+{
+    options->serial = text;
+    return (strlen(text) <= LONGEST_SERIAL && g_str_is_ascii(text)) ||
+           refuse("--serial takes up to %d ASCII characters, not '%s'", LONGEST_SERIAL, text);
+}
+
+static bool take_neighbour(struct options *options, const char *text)
+{
+    static const char *const names[] = {"plain", "twin", "locked", "mute", NULL};
+    if (options->neighbour_count == MOST_NEIGHBOURS)
+        return refuse("the bus has room for %d neighbours", MOST_NEIGHBOURS);
+    unsigned index = 0;
+    bool known = parse_choice("--neighbour", text, names, &index);
+    options->neighbours[options->neighbour_count++] = (enum neighbour)index;
+    return known;
+}
+
+static bool take_cue(struct options *options, const char *text)
+{
+    struct cue cue = {0};
+    bool understood = cue_parse(text, &cue);
+    g_array_append_val(options->cues, cue);
+    return understood;
+}
+
+static bool take_message(struct options *options, const char *text)
+{
+    options->message = text;
+    return strcmp(text, REPORT_MESSAGE) == 0 || action_parse(text, &(struct action){0});
+}
+
+static bool apply(struct options *options, int option, const char *word)
+{
+    switch (option) {
+    case OPTION_AT:
+        return take_cue(options, optarg);
+    case OPTION_BAUD:
+        return parse_number("--baud", optarg, 300, BUILT_BAUD, &options->baud);
+    case OPTION_BOARD:
+        return take_link(options, optarg);
+    case OPTION_CANNED:
+        options->canned_path = optarg;
+        return true;
+    case OPTION_CHANNEL:
+        return parse_choice("--channel", optarg, (const char *const[]){"A", "B", NULL},
+                            &options->channel);
+    case OPTION_CHIP:
+        return take_chip(options, optarg);
+    case OPTION_FAULT:
+        return faults_add(&options->faults, optarg);
+    case OPTION_LOG:
+        options->log_path = optarg;
+        return true;
+    case OPTION_NEIGHBOUR:
+        return take_neighbour(options, optarg);
+    case OPTION_REPORT:
+        options->report_path = optarg;
+        return true;
+    case OPTION_SCENARIO:
+        options->scenario = scenario_find(optarg);
+        return options->scenario;
+    case OPTION_SEED:
+        return parse_number("--seed", optarg, 0, UINT64_MAX, &options->seed);
+    case OPTION_SERIAL:
+        return take_serial(options, optarg);
+    case OPTION_TELL:
+        return take_message(options, optarg);
+    case OPTION_UPTIME:
+        return parse_time("--uptime", optarg, &options->uptime);
+    case 'h':
+        options->help = true;
+        return true;
+    case ':':
+        return refuse("a value must follow '%s'", word);
+    default:
+        return refuse("unknown option '%s'; the command and its options go after '--'", word);
+    }
+}
+
+static bool settle_wiring(struct options *options)
+{
+    bool synchronous = options->link == LINK_SYNC_FIFO;
+    if (!options->chip)
+        options->chip = synchronous ? &ft232h : &ft2232h;
+    if (options->channel == ANY_CHANNEL)
+        options->channel = synchronous ? 0 : options->chip->channels - 1;
+    if (options->channel > 0 && synchronous)
+        return refuse("only channel A can be a synchronous FIFO");
+    if (options->channel >= options->chip->channels)
+        return refuse("an %s has only channel A", options->chip->name);
+    if (options->baud != BUILT_BAUD && options->link != LINK_UART)
+        return refuse("only a UART has a baud rate");
+    return true;
+}
+
+static bool settle(struct options *options)
+{
+    if (options->message)
+        return (options->link == LINK_NONE && !*options->command) ||
+               refuse("--tell goes alone, in a command under the board");
+    if (options->link == LINK_NONE)
+        return refuse("say which link the board has, with --board LINK");
+    if (!*options->command)
+        return refuse("say what to run, as in '--board uart -- ctfprobe devices'");
+    if (options->canned_path && (options->log_path || options->uptime))
+        return refuse("with --canned there is no design for --log or --uptime");
+    return settle_wiring(options) &&
+           faults_suit(&options->faults, options->link, options->canned_path);
+}
+
+bool options_parse(struct options *options, int argc, char **argv)
+{
+    *options = (struct options){.link = LINK_NONE,
+                                .channel = ANY_CHANNEL,
+                                .serial = "CTFP0001",
+                                .baud = BUILT_BAUD,
+                                .scenario = scenarios,
+                                .seed = 1,
+                                .cues = g_array_new(false, false, sizeof(struct cue))};
+    for (;;) {
+        const char *word = argv[optind];
+        int option = getopt_long(argc, argv, "+:h", long_options, NULL);
+        if (option == -1)
+            break;
+        if (!apply(options, option, word))
+            return false;
+    }
+    options->command = argv + optind;
+    return options->help || settle(options);
+}
+
+void options_free(struct options *options)
+{
+    g_array_unref(options->cues);
+}

@@ -1,0 +1,90 @@
+#include "pins.h"
+
+#include "ticks.h"
+
+#define CLKOUT_MHZ 60
+#define FRAME_BITS 10
+
+/* As many bytes as may still come once the chip has said that it is full. */
+#define ROOM_FOR_STRAGGLERS 4
+
+void pins_open(struct pins *pins, const struct options *options, struct channel *channel)
+{
+    *pins = (struct pins){.options = options, .channel = channel};
+    pins->model = wiring_model_new(options->link, &options->faults.lines);
+}
+
+void pins_close(struct pins *pins)
+{
+    wiring_model_free(pins->model);
+}
+
+/* The link is built for one rate. For another, the chip's is scaled by as much the other way. */
+static void configure_uart(struct pins *pins)
+{
+    const struct channel *channel = pins->channel;
+    struct wiring_inputs *inputs = &pins->inputs;
+    uint64_t baud = (uint64_t)channel->baud * BUILT_BAUD / pins->options->baud;
+    inputs->baud = (uint32_t)MIN(baud, UINT32_MAX);
+    pins->frame_ticks = FRAME_BITS * TICKS_PER_S / MIN(baud, BUILT_BAUD);
+
+    bool wired = !pins->options->faults.no_flow_control;
+    inputs->flow_control = wired && channel->flow_control == FLOW_RTS_CTS;
+    inputs->held_off = wired && !(pins->enabled && (inputs->flow_control || channel->rts));
+}
+
+void pins_configure(struct pins *pins)
+{
+    const struct options *options = pins->options;
+    enum link link = channel_link(pins->channel);
+    pins->enabled = link == options->link && !options->faults.no_clock;
+    if (options->link == LINK_UART)
+        configure_uart(pins);
+    /* A UART sends even if nothing listens. */
+    if (link == LINK_UART && !pins->enabled)
+        pins->channel->from_host.level = 0;
+}
+
+static bool clkout_rises(struct pins *pins)
+{
+    pins->clkout_phase = pins->clkout_phase % TICKS_PER_US + CLKOUT_MHZ;
+    return pins->enabled && pins->clkout_phase >= TICKS_PER_US;
+}
+
+static void receive(struct channel *channel, const struct wiring_outputs *outputs)
+{
+    if (outputs->up_framing_error)
+        channel->line_errors |= LINE_FRAMING_ERROR;
+    if (buffer_put(&channel->to_host, &outputs->up_data, 1) == 0) {
+        channel->line_errors |= LINE_OVERRUN;
+        channel->overruns++;
+    }
+}
+
+struct wiring_outputs pins_fall(struct pins *pins, bool rst)
+{
+    struct channel *channel = pins->channel;
+    struct wiring_inputs *inputs = &pins->inputs;
+    bool synchronous = pins->options->link == LINK_SYNC_FIFO;
+    inputs->rst = rst;
+    inputs->clkout = synchronous && clkout_rises(pins);
+    inputs->up_room = pins->enabled && buffer_room(&channel->to_host) > ROOM_FOR_STRAGGLERS;
+    inputs->down_valid = pins->enabled && channel->from_host.level > 0;
+    inputs->down_data = channel->from_host.bytes[0];
+
+    struct wiring_outputs outputs = wiring_model_fall(pins->model, inputs);
+    bool chip_runs = synchronous ? inputs->clkout : pins->enabled;
+    outputs.up_valid &= chip_runs;
+    outputs.down_ready &= chip_runs && inputs->down_valid;
+    if (outputs.up_valid)
+        receive(channel, &outputs);
+    if (outputs.down_ready)
+        buffer_take(&channel->from_host, &(uint8_t){0}, 1);
+    pins->breached |= outputs.breached;
+    return outputs;
+}
+
+void pins_rise(struct pins *pins, uint8_t tx_data, bool tx_valid)
+{
+    wiring_model_rise(pins->model, tx_data, tx_valid);
+}

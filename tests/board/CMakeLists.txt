@@ -1,0 +1,11 @@
+pkg_check_modules(client_libraries IMPORTED_TARGET libftdi1 libusb-1.0)
+if(client_libraries_FOUND AND TARGET ctfprobe-board)
+    add_executable(ftdi-client ftdi_client.c)
+    target_link_libraries(ftdi-client PRIVATE PkgConfig::client_libraries)
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test-*.sh)
+foreach(script IN LISTS scripts)
+    string(REGEX REPLACE "test-(.*)\\.sh" "\\1" name ${script})
+    add_shell_test(board.${name} ${script})
+endforeach()
