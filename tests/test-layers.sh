@@ -15,10 +15,11 @@ tsdl    base model
 ctf2    base model
 metadata base model tsdl ctf2
 decode  base model
+scheme  base model decode source
 gen     base model tsdl source
 query   base model decode
 output  base model decode query
-trace   base model tsdl metadata source decode query
+trace   base model tsdl metadata source decode scheme query
 cli
 LAYERS
 

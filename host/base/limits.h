@@ -11,7 +11,10 @@ enum {
     CTFP_MAX_MANTISSA_BITS = 1024,
     CTFP_MAX_ALIGN_BITS = 1 << 20,
     CTFP_MAX_PACKET_BYTES = 256 << 20,
-    CTFP_MAX_HEADER_BYTES = 64 << 10, /* a packet's header and context together */
+    CTFP_MAX_HEADER_BYTES = 64 << 10,    /* a packet's header and context together */
+    CTFP_MAX_EXPANSION = 2048,           /* of a compressed packet; gzip cannot pass 1,032 */
+    CTFP_FREE_EXPANSION_BYTES = 4 << 20, /* on top of that */
+    CTFP_MAX_CHECKSUM_BITS = 512,
     CTFP_MAX_EVENT_VALUES = 1 << 24,
     CTFP_MAX_EMPTY_ELEMENTS = 4096, /* array elements of no bits, in one event */
     CTFP_MAX_STREAMS = 4096,        /* in one file */

@@ -104,6 +104,8 @@ static void print_totals(const struct reading *reading, uint64_t events)
         printf(", %u runs", totals->runs);
     if (totals->checksummed_packets)
         printf("; %" PRIu64 " verified by CRC", totals->checksummed_packets);
+    if (totals->sealed_packets)
+        printf("; %" PRIu64 " verified by checksum or key", totals->sealed_packets);
 
     char losses[256];
     describe_losses(&reading->losses, losses, sizeof losses);

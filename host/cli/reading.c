@@ -13,6 +13,7 @@ static const char reading_help[] =
     "  -m, --metadata FILE   the metadata for a dump; several are read as one text\n"
     "      --saved-as FORM   how a dump was saved, where that cannot be seen: raw, hex-le,\n"
     "                        hex-be, swap16, swap32, swap64 or ftdi\n"
+    "      --key FILE        the AES key, if packets are encrypted\n"
     "      --run N           only this run; each reset of the producer starts another\n"
     "      --salvage         also what can be read of damaged packets, marked as such\n"
     "      --strict          exit with 1 on any loss or damage\n"
@@ -117,6 +118,8 @@ int take_reading_option(struct reading *reading, int option, char **argv)
     case OPTION_ALL_LOSSES:
         reading->losses.show_all = true;
         return GO_ON;
+    case OPTION_KEY:
+        return ctfp_reader_set_key(reading->reader, optarg) ? GO_ON : fail_reading(reading);
     case OPTION_SAVED_AS:
         return take_saved_as(reading, optarg);
     default:

@@ -9,6 +9,7 @@ enum {
     OPTION_STRICT = FIRST_READING_OPTION,
     OPTION_SALVAGE,
     OPTION_SAVED_AS,
+    OPTION_KEY,
     OPTION_RUN,
     OPTION_ALL_LOSSES,
     FIRST_OWN_OPTION,
@@ -24,6 +25,7 @@ enum {
     {"strict", no_argument, NULL, OPTION_STRICT},               \
     {"salvage", no_argument, NULL, OPTION_SALVAGE},             \
     {"saved-as", required_argument, NULL, OPTION_SAVED_AS},     \
+    {"key", required_argument, NULL, OPTION_KEY},               \
     {"run", required_argument, NULL, OPTION_RUN},               \
     {"all-losses", no_argument, NULL, OPTION_ALL_LOSSES},       \
     {"help", no_argument, NULL, 'h'}

@@ -22,6 +22,26 @@ struct ctfp_head {
     uint64_t packet_bytes; /* likewise */
 };
 
+/* Its events cannot be decoded where they lie. */
+static inline bool ctfp_is_wrapped(const struct ctfp_head *head)
+{
+    return head->roles[CTFP_ROLE_COMPRESSION] || head->roles[CTFP_ROLE_ENCRYPTION];
+}
+
+/* Nothing of it is to be believed until all of it is there. */
+static inline bool ctfp_is_sealed(const struct ctfp_head *head)
+{
+    return ctfp_is_wrapped(head) || head->roles[CTFP_ROLE_CHECKSUM_SCHEME];
+}
+
+/* The bits of a counter that count. A packet may say that its number has fewer than its field. */
+static inline uint64_t ctfp_counter_mask(const struct ctfp_head *head, enum ctfp_role role)
+{
+    uint64_t bits = role == CTFP_ROLE_SEQUENCE ? head->roles[CTFP_ROLE_SEQUENCE_BITS] : 0;
+    uint64_t mask = ctfp_role_mask(head->stream, role);
+    return bits && bits < 64 ? mask & ctfp_mask((unsigned)bits) : mask;
+}
+
 /* An event. Its values start with the stream's context, and go on to its own and its payload. */
 struct ctfp_record {
     const struct ctfp_event_class *event;

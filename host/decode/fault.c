@@ -75,12 +75,9 @@ static void describe_head(char *line, const struct ctfp_fault *fault,
     case CTFP_FAULT_NEVER_CLOSED:
         ctfp_line_add(line, "a packet was never closed: its size is not filled in");
         break;
-    case CTFP_FAULT_ENDS_BEFORE_BEGIN:
+    default:
         ctfp_line_add(line, "a packet ends at cycle %" PRIu64 ", before it begins at %" PRIu64,
                       fault->found, fault->expected);
-        break;
-    default:
-        ctfp_line_add(line, "a packet is compressed or encrypted, which is not supported");
     }
 }
 
@@ -119,7 +116,9 @@ static void describe_framing(char *line, const struct ctfp_fault *fault)
 void ctfp_fault_describe(char line[CTFP_CAUSE_SIZE], const struct ctfp_fault *fault,
                          const struct ctfp_model *model)
 {
-    if (fault->kind >= CTFP_FAULT_CRC)
+    if (fault->kind >= CTFP_FAULT_SCHEME)
+        ctfp_describe_scheme_fault(line, fault);
+    else if (fault->kind >= CTFP_FAULT_CRC)
         describe_framing(line, fault);
     else if (fault->kind >= CTFP_FAULT_MAGIC)
         describe_head(line, fault, model);

@@ -77,13 +77,21 @@ static bool has_end(const struct ctfp_head *head)
             !ctfp_has_full_time(head->stream, CTFP_ROLE_PACKET_END));
 }
 
+static bool check_schemes(struct ctfp_decoder *decoder, const struct ctfp_head *head)
+{
+    if (head->packet_bytes == CTFP_ENDLESS)
+        return fail(decoder, CTFP_FAULT_UNSIZED, 0, 0);
+    decoder->fault =
+        ctfp_undefined_scheme(head->roles[CTFP_ROLE_COMPRESSION], head->roles[CTFP_ROLE_ENCRYPTION],
+                              head->roles[CTFP_ROLE_CHECKSUM_SCHEME]);
+    return decoder->fault.kind == CTFP_FAULT_NONE;
+}
+
 static bool check_context(struct ctfp_decoder *decoder, struct ctfp_head *head)
 {
     const uint64_t *roles = head->roles;
-    if (!check_sizes(decoder, head))
+    if (!check_sizes(decoder, head) || (ctfp_is_sealed(head) && !check_schemes(decoder, head)))
         return false;
-    if (roles[CTFP_ROLE_COMPRESSION] || roles[CTFP_ROLE_ENCRYPTION])
-        return fail(decoder, CTFP_FAULT_SCHEME, 0, 0);
     if (has_end(head) && ctfp_has_full_time(head->stream, CTFP_ROLE_PACKET_END) &&
         roles[CTFP_ROLE_PACKET_END] < roles[CTFP_ROLE_PACKET_BEGIN])
         return fail(decoder, CTFP_FAULT_ENDS_BEFORE_BEGIN, roles[CTFP_ROLE_PACKET_END],
@@ -123,6 +131,7 @@ bool ctfp_decode_head(struct ctfp_decoder *decoder, const uint8_t *data, size_t 
     head->stream = stream;
     head->head_bits = decoder->position;
     memcpy(head->roles, decoder->registers, sizeof head->roles);
+    head->roles[CTFP_ROLE_SEQUENCE] &= ctfp_counter_mask(head, CTFP_ROLE_SEQUENCE);
     bool is_sound = check_context(decoder, head);
     return check_identity(decoder) && is_sound;
 }

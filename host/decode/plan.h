@@ -97,6 +97,7 @@ struct ctfp_plan {
     const struct ctfp_op *packet_header;
     struct ctfp_stream_plan *streams; /* in the model's order */
     size_t register_count;
+    const struct ctfp_key *key; /* for encrypted packets; not owned, and may be NULL */
 };
 
 /* NULL if memory is short. The model must outlive the plan. */

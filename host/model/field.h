@@ -46,9 +46,12 @@ enum ctfp_role {
     CTFP_ROLE_PACKET_BEGIN,
     CTFP_ROLE_PACKET_END,
     CTFP_ROLE_SEQUENCE,
+    CTFP_ROLE_SEQUENCE_BITS,
     CTFP_ROLE_DISCARDED,
     CTFP_ROLE_COMPRESSION,
     CTFP_ROLE_ENCRYPTION,
+    CTFP_ROLE_CHECKSUM_SCHEME,
+    CTFP_ROLE_CHECKSUM, /* an integer of any width, or an array of bytes */
     CTFP_ROLE_EVENT_ID,
     CTFP_ROLE_TIMESTAMP,
     CTFP_ROLE_PADDING,
@@ -60,6 +63,7 @@ struct ctfp_field {
     enum ctfp_form form;
     enum ctfp_role role;
     uint32_t other_roles; /* a bit for each, if it has several */
+    bool is_shown;        /* despite its role, since other readers take it for an ordinary field */
     const char *name;     /* NULL for a scope, an element or padding */
     struct ctfp_place place;
     const struct ctfp_field *parent; /* NULL for a scope */

@@ -44,8 +44,7 @@ CTFP_INLINE const uint64_t *ctfp_path_follow(const struct ctfp_path *path,
 static inline bool ctfp_is_framing(const struct ctfp_field *field)
 {
     return field->role != CTFP_ROLE_NONE && field->role != CTFP_ROLE_TIMESTAMP &&
-           field->role != CTFP_ROLE_COMPRESSION && field->role != CTFP_ROLE_ENCRYPTION &&
-           !field->key_number;
+           !field->is_shown && !field->key_number;
 }
 
 #endif

@@ -14,6 +14,10 @@
 
 #include "source/forms.h"
 
+enum {
+    INFLATE_STEP = 4096
+};
+
 enum step {
     STEP_BAD,
     STEP_GOING,
@@ -250,4 +254,47 @@ bool ctfp_undo_compression(struct ctfp_source **source, struct ctfp_message *err
         break;
     }
     return true;
+}
+
+static enum ctfp_inflation inflate_member(struct inflater *inflater, struct flow *flow, size_t end,
+                                          struct ctfp_buffer *out)
+{
+    inflater->in_member = inflater->codec->start(inflater);
+    while (inflater->in_member && ctfp_buffer_reserve(out, INFLATE_STEP)) {
+        size_t offered = flow->in_size;
+        size_t room = CTFP_MIN(out->capacity, end + 1) - out->size;
+        *flow = (struct flow){flow->in, offered, out->data + out->size, room};
+        enum step step = inflater->codec->step(inflater, flow);
+        flow->in += offered - flow->in_size;
+        out->size += room - flow->out_size;
+        if (out->size > end)
+            return CTFP_INFLATE_TOO_LARGE;
+        if (step == STEP_MEMBER_DONE)
+            return CTFP_INFLATED;
+        if (step == STEP_BAD || (flow->in_size == offered && flow->out_size == room))
+            return CTFP_INFLATE_DAMAGED;
+    }
+    return CTFP_INFLATE_NO_MEMORY;
+}
+
+enum ctfp_inflation ctfp_inflate(const char *format, const uint8_t *bytes, size_t size,
+                                 size_t limit, struct ctfp_buffer *out)
+{
+    struct inflater inflater = {.codec = codecs};
+    while (strcmp(inflater.codec->name, format) != 0)
+        inflater.codec++;
+    if (!inflater.codec->start)
+        return CTFP_INFLATE_NO_LIBRARY;
+
+    struct flow flow = {.in = bytes, .in_size = size};
+    size_t end = out->size + limit;
+    enum ctfp_inflation result = CTFP_INFLATED;
+    while (flow.in_size && result == CTFP_INFLATED) {
+        release(&inflater);
+        result = inflate_member(&inflater, &flow, end, out);
+        for (; flow.in_size && *flow.in == 0; flow.in_size--)
+            flow.in++; /* padding after a member */
+    }
+    release(&inflater);
+    return result;
 }

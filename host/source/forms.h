@@ -31,6 +31,18 @@ bool ctfp_is_text(const uint8_t *bytes, size_t size);
 /* compressed.c: adds a filter if the source starts as a compressed file does. */
 bool ctfp_undo_compression(struct ctfp_source **source, struct ctfp_message *error);
 
+enum ctfp_inflation {
+    CTFP_INFLATED,
+    CTFP_INFLATE_DAMAGED,
+    CTFP_INFLATE_TOO_LARGE,
+    CTFP_INFLATE_NO_LIBRARY,
+    CTFP_INFLATE_NO_MEMORY,
+};
+
+/* Adds what a whole file of "gzip", "xz" or "bzip2" holds to `out`, stopping soon after `limit`. */
+enum ctfp_inflation ctfp_inflate(const char *format, const uint8_t *bytes, size_t size,
+                                 size_t limit, struct ctfp_buffer *out);
+
 /* words.c */
 enum {
     CTFP_USB_PACKET = 512,

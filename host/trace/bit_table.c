@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "scheme/packet.h"
 #include "trace/evidence.h"
 
 enum {
@@ -186,6 +187,53 @@ static bool write_trailer(struct table *table, const struct ctfp_model *model,
     return is_right;
 }
 
+static bool write_content(struct table *table, struct ctfp_decoder *decoder, bool may_be_cut)
+{
+    struct ctfp_decoder start = *decoder;
+    if (!write_events(table, decoder)) {
+        decoder->observer = NULL;
+        write_rows(table, "(further events are checked, but not shown)");
+        ctfp_decode_ahead(decoder);
+        table->shown = decoder->end;
+    }
+    return decoder->fault.kind == CTFP_FAULT_NONE ||
+           (may_be_cut && decoder->fault.kind == CTFP_FAULT_OVERRUN) ||
+           write_fault(table, decoder, &start);
+}
+
+static bool write_scheme_fault(struct table *table, const struct ctfp_fault *fault)
+{
+    char line[CTFP_CAUSE_SIZE] = "wrong: ";
+    ctfp_fault_describe(line, fault, NULL);
+    write_rows(table, line);
+    return false;
+}
+
+static bool write_check(struct table *table, struct ctfp_decoder *decoder, size_t size)
+{
+    if (ctfp_packet_check(decoder, table->packet, size) == CTFP_DISPROVED)
+        return write_scheme_fault(table, &decoder->fault);
+    return true;
+}
+
+static bool write_wrapped(struct table *table, struct ctfp_decoder *decoder,
+                          const struct ctfp_head *head, size_t size)
+{
+    const uint8_t *stored = table->packet;
+    struct ctfp_buffer plain = {0};
+    bool is_good = ctfp_packet_unwrap(decoder, head, size, &plain) ||
+                   write_scheme_fault(table, &decoder->fault);
+    if (is_good) {
+        write_rows(table, "(the events are shown as they were before compression or encryption)");
+        table->packet = plain.data;
+        is_good = write_content(table, decoder, false);
+    }
+    table->packet = stored;
+    table->shown = head->content_bits;
+    ctfp_buffer_free(&plain);
+    return is_good;
+}
+
 static bool write_packet(struct table *table, struct ctfp_decoder *decoder, size_t size)
 {
     struct ctfp_head head;
@@ -197,20 +245,16 @@ static bool write_packet(struct table *table, struct ctfp_decoder *decoder, size
         return write_fault(table, decoder, NULL);
     }
 
+    bool is_sound = !ctfp_has_schemes(head.stream) || head.packet_bytes > size ||
+                    write_check(table, decoder, size);
+    if (!is_sound && ctfp_is_wrapped(&head))
+        return false;
     ctfp_decode_begin(decoder, &head, size, (struct ctfp_time_before){0, UINT64_MAX}, false);
-    struct ctfp_decoder start = *decoder;
-    if (!write_events(table, decoder)) {
-        decoder->observer = NULL;
-        write_rows(table, "(further events are checked, but not shown)");
-        ctfp_decode_ahead(decoder);
-        table->shown = decoder->end;
-    }
     /* Of a packet with no size, only the start may have been read. */
-    bool is_sample_end = head.packet_bytes == CTFP_ENDLESS &&
-                         decoder->fault.kind == CTFP_FAULT_OVERRUN &&
-                         size >= CTFP_TABLE_ENDLESS_BYTES;
-    bool is_good = decoder->fault.kind == CTFP_FAULT_NONE || is_sample_end ||
-                   write_fault(table, decoder, &start);
+    bool is_sample = head.packet_bytes == CTFP_ENDLESS && size >= CTFP_TABLE_ENDLESS_BYTES;
+    bool is_good = ctfp_is_wrapped(&head) ? write_wrapped(table, decoder, &head, size)
+                                          : write_content(table, decoder, is_sample);
+    is_good &= is_sound;
     return write_trailer(table, decoder->plan->model, &head, size) && is_good;
 }
 

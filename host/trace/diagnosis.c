@@ -141,7 +141,7 @@ static const char *hint_for(enum ctfp_fault_kind kind)
     switch (kind) {
     case CTFP_FAULT_UUID:
         return "the metadata is of another build of the design: use the one made with this build";
-    case CTFP_FAULT_SCHEME:
+    case CTFP_FAULT_UNSIZED:
         return "";
     default:
         return "a field of the packet's header or context may be missing or of the wrong width: "
@@ -187,11 +187,25 @@ static enum ctfp_barrenness explain(const struct sample *sample, uint8_t *bytes,
     return CTFP_NO_STREAM;
 }
 
+void ctfp_fail_locked(const struct ctfp_scanner *scanner, const struct ctfp_skip *skip,
+                      struct ctfp_message *error)
+{
+    const struct ctfp_checked *latest = &scanner->framer.checked;
+    if (skip->bytes && ctfp_is_lock(skip->fault.kind))
+        ctfp_fail_fault(error, scanner->source->name, skip->fault_offset, &skip->fault);
+    else
+        ctfp_fail_fault(error, scanner->source->name, latest->packet - 1, &latest->fault);
+}
+
 enum ctfp_barrenness ctfp_diagnose(struct ctfp_scanner *scanner, const struct ctfp_skip *skip,
                                    struct ctfp_message *error)
 {
     if (skip->bytes == 0 || scanner->sample.size == 0)
         return CTFP_ONLY_DAMAGED;
+    if (ctfp_is_lock(skip->fault.kind) || ctfp_is_lock(scanner->framer.checked.fault.kind)) {
+        ctfp_fail_locked(scanner, skip, error);
+        return CTFP_MISMATCHED;
+    }
     struct sample sample = {
         .framer = &scanner->framer,
         .file = scanner->source->name,

@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 
 #include "base/limits.h"
+#include "scheme/packet.h"
 
 enum {
     CRC_BYTES = 4,
@@ -216,6 +217,27 @@ bool ctfp_crc_matches(const uint8_t *packet, size_t size)
            ctfp_load32(packet + size - CRC_BYTES, false);
 }
 
+void ctfp_check_packet(struct ctfp_framer *framer, const struct ctfp_window *window,
+                       const struct ctfp_head *head)
+{
+    struct ctfp_checked *checked = &framer->checked;
+    size_t size = (size_t)head->packet_bytes;
+    *checked = (struct ctfp_checked){.packet = window->offset + 1};
+    if (framer->decoder.plan->model->has_crc_trailer && !ctfp_crc_matches(window->bytes, size)) {
+        checked->fault.kind = CTFP_FAULT_CRC;
+    } else if (ctfp_has_schemes(head->stream)) {
+        checked->is_proved =
+            ctfp_packet_check(&framer->decoder, window->bytes, size) == CTFP_PROVED;
+        checked->fault = framer->decoder.fault;
+    }
+    if (checked->fault.kind == CTFP_FAULT_NONE) {
+        framer->locked = 0;
+        return;
+    }
+    framer->wasted_bytes += size;
+    framer->locked += ctfp_is_lock(checked->fault.kind);
+}
+
 /* It leaves out the last bytes: the CRC of anything followed by its own CRC is a constant. */
 uint64_t ctfp_fingerprint(const uint8_t *packet, size_t size, const uint8_t *last_four)
 {
@@ -231,6 +253,9 @@ bool ctfp_comes_out_right(struct ctfp_framer *framer, const uint8_t *packet, siz
     if (!ctfp_decode_head(decoder, packet, size, &head))
         return false;
     ctfp_decode_begin(decoder, &head, size, (struct ctfp_time_before){0, UINT64_MAX}, true);
-    ctfp_decode_ahead(decoder);
+    struct ctfp_buffer plain = {0};
+    if (!ctfp_is_wrapped(&head) || ctfp_packet_unwrap(decoder, &head, size, &plain))
+        ctfp_decode_ahead(decoder);
+    ctfp_buffer_free(&plain);
     return decoder->fault.kind == CTFP_FAULT_NONE;
 }

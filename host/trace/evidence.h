@@ -47,6 +47,10 @@ bool ctfp_has_wasted_much(const struct ctfp_framer *framer, const struct ctfp_wi
 
 bool ctfp_crc_matches(const uint8_t *packet, size_t size);
 
+/* Of the whole packet at the front: sets the framer's `checked`, and counts waste and locks. */
+void ctfp_check_packet(struct ctfp_framer *framer, const struct ctfp_window *window,
+                       const struct ctfp_head *head);
+
 /* A packet is told from others by its first CTFP_FINGERPRINT_BYTES and its `last_four`. */
 enum {
     CTFP_FINGERPRINT_BYTES = 256

@@ -1,9 +1,11 @@
 #include "trace/framer.h"
 
+#include "scheme/packet.h"
 #include "trace/evidence.h"
 
 enum {
-    LARGEST_SIZE_IN_BYTES = 128 << 10
+    LARGEST_SIZE_IN_BYTES = 128 << 10,
+    LOCKED_FOR_CERTAIN = 2, /* one such packet may only be damaged */
 };
 
 /* What to do with the front of the window. */
@@ -45,7 +47,7 @@ void ctfp_framer_next_file(struct ctfp_framer *framer)
 {
     framer->is_endless = framer->is_lost = false;
     framer->search = (struct ctfp_search){0};
-    framer->wasted_bytes = framer->failed_crc = 0;
+    framer->wasted_bytes = framer->checked.packet = 0;
 }
 
 static struct verdict keep(enum ctfp_frame_kind kind, size_t size)
@@ -103,7 +105,7 @@ static struct verdict judge_partial(struct ctfp_framer *framer, const struct ctf
     if (!window->is_last)
         return linger;
     /* To a CRC, a cut looks the same as a dropped byte. */
-    if (framer->decoder.plan->model->has_crc_trailer)
+    if (framer->decoder.plan->model->has_crc_trailer || ctfp_is_sealed(head))
         return drop_short(CTFP_FAULT_CUT, window->size, head);
     return keep(CTFP_FRAME_CUT, window->size);
 }
@@ -118,22 +120,6 @@ static struct verdict drop_whole(struct ctfp_framer *framer, const struct ctfp_w
         return linger;
     return answer == CTFP_YES ? drop_short(CTFP_FAULT_OVERLAP, inner, head)
                               : drop_packet((size_t)head->packet_bytes, fault);
-}
-
-static struct verdict judge_by_crc(struct ctfp_framer *framer, const struct ctfp_window *window,
-                                   const struct ctfp_head *head)
-{
-    size_t size = (size_t)head->packet_bytes;
-    bool is_known_bad = framer->failed_crc == window->offset + 1;
-    size_t inner;
-    if (ctfp_has_wasted_much(framer, window, size) &&
-        ctfp_find_inner(framer, window, head, 1, &inner) == CTFP_YES)
-        return drop_short(CTFP_FAULT_OVERLAP, inner, head);
-    if (!is_known_bad && ctfp_crc_matches(window->bytes, size))
-        return keep(CTFP_FRAME_GOOD, size);
-    framer->wasted_bytes += is_known_bad ? 0 : size;
-    framer->failed_crc = window->offset + 1;
-    return drop_whole(framer, window, head, (struct ctfp_fault){.kind = CTFP_FAULT_CRC});
 }
 
 /* A whole packet's worth of bytes can go missing too, so a header's number must also be right. */
@@ -177,6 +163,11 @@ static struct verdict judge_padding(struct ctfp_framer *framer, const struct ctf
                               : keep(CTFP_FRAME_GOOD, (size_t)head->packet_bytes);
 }
 
+static bool is_proved(const struct ctfp_framer *framer, const struct ctfp_window *window)
+{
+    return framer->checked.packet == window->offset + 1 && framer->checked.is_proved;
+}
+
 static struct verdict judge_by_neighbours(struct ctfp_framer *framer,
                                           const struct ctfp_window *window,
                                           const struct ctfp_head *head)
@@ -192,7 +183,7 @@ static struct verdict judge_by_neighbours(struct ctfp_framer *framer,
     bool is_all_there_is = window->is_idle && window->size == size;
     if (if_bad.action == DROP ? if_bad.size < size : !is_all_there_is)
         return if_bad;
-    if (next.is_end)
+    if (next.is_end || is_proved(framer, window))
         return keep(CTFP_FRAME_GOOD, size);
     enum ctfp_answer in_bytes = next.is_noise ? has_size_in_bytes(framer, window, head) : CTFP_NO;
     if (in_bytes == CTFP_NOT_YET)
@@ -204,6 +195,22 @@ static struct verdict judge_by_neighbours(struct ctfp_framer *framer,
     if (!next.is_header && !next.is_noise)
         return wait; /* what follows may yet clear it */
     return drop_packet(size, framer->decoder.fault);
+}
+
+/* KEEP if neither the CRC nor any scheme speaks against it. */
+static struct verdict judge_by_checks(struct ctfp_framer *framer, const struct ctfp_window *window,
+                                      const struct ctfp_head *head)
+{
+    size_t size = (size_t)head->packet_bytes;
+    size_t inner;
+    if (ctfp_has_wasted_much(framer, window, size) &&
+        ctfp_find_inner(framer, window, head, 1, &inner) == CTFP_YES)
+        return drop_short(CTFP_FAULT_OVERLAP, inner, head);
+    if (framer->checked.packet != window->offset + 1)
+        ctfp_check_packet(framer, window, head);
+    if (framer->checked.fault.kind == CTFP_FAULT_NONE)
+        return keep(CTFP_FRAME_GOOD, size);
+    return drop_whole(framer, window, head, framer->checked.fault);
 }
 
 static struct verdict judge_head(struct ctfp_framer *framer, const struct ctfp_window *window,
@@ -230,8 +237,12 @@ static struct verdict judge_head(struct ctfp_framer *framer, const struct ctfp_w
     }
     if (is_open)
         return drop_whole(framer, window, head, fault);
-    if (framer->decoder.plan->model->has_crc_trailer)
-        return judge_by_crc(framer, window, head);
+    bool has_crc = framer->decoder.plan->model->has_crc_trailer;
+    if (has_crc || ctfp_has_schemes(head->stream)) {
+        struct verdict verdict = judge_by_checks(framer, window, head);
+        if (has_crc || verdict.action != KEEP) /* a scheme says nothing of the padding */
+            return verdict;
+    }
     if (framer->magic.exists)
         return judge_by_neighbours(framer, window, head);
     return keep(CTFP_FRAME_GOOD, (size_t)head->packet_bytes);
@@ -246,8 +257,9 @@ static struct verdict judge_order(struct ctfp_framer *framer, const struct ctfp_
         .fingerprint = ctfp_fingerprint(window->bytes, verdict.size,
                                         window->bytes + verdict.size - CTFP_MIN(verdict.size, 4)),
         .is_after_skip = framer->skip.bytes,
-        .is_verified = framer->decoder.plan->model->has_crc_trailer,
+        .is_verified = framer->decoder.plan->model->has_crc_trailer || is_proved(framer, window),
     };
+    frame->is_proved = is_proved(framer, window);
     struct ctfp_head followers[CTFP_FOLLOWERS];
     arrival.followers = followers;
     if (verdict.kind != CTFP_FRAME_ENDLESS && ctfp_history_doubts(&framer->history, &arrival) &&
@@ -361,6 +373,8 @@ enum ctfp_framing ctfp_framer_step(struct ctfp_framer *framer, struct ctfp_windo
             return window->is_idle ? CTFP_FRAMING_NEEDS_BYTES : CTFP_FRAMING_WOULD_LIKE_BYTES;
         if (verdict.fault.kind == CTFP_FAULT_MEMORY)
             return CTFP_FRAMING_NO_MEMORY;
+        if (framer->locked >= LOCKED_FOR_CERTAIN)
+            return CTFP_FRAMING_LOCKED;
 
         frame->kind = verdict.action == KEEP ? verdict.kind : CTFP_FRAME_SALVAGE;
         frame->offset = window->offset;

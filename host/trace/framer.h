@@ -40,7 +40,8 @@ struct ctfp_frame {
     size_t size;
     struct ctfp_head head;
     struct ctfp_progress progress;
-    unsigned run; /* from 0 */
+    bool is_proved; /* by a checksum or a tag among its schemes */
+    unsigned run;   /* from 0 */
 };
 
 /* The input from the first byte that is not yet used. */
@@ -64,6 +65,13 @@ struct ctfp_search {
     unsigned kind;
 };
 
+/* What the CRC and the schemes of the latest packet said, so that waiting costs nothing. */
+struct ctfp_checked {
+    uint64_t packet; /* its offset, plus 1 */
+    struct ctfp_fault fault;
+    bool is_proved;
+};
+
 struct ctfp_framer {
     struct ctfp_magic magic;
     bool salvage;
@@ -76,7 +84,8 @@ struct ctfp_framer {
     bool is_endless, is_lost; /* for the rest of the input */
     uint64_t largest_packet;
     struct ctfp_search search;
-    uint64_t failed_crc;   /* the offset, plus 1, of the packet that last did */
+    struct ctfp_checked checked;
+    unsigned locked;       /* packets in a row that need a key or a library */
     uint64_t wasted_bytes; /* checked, and found not to be a packet */
     bool saw_header;       /* at least one made sense */
 };
@@ -92,6 +101,7 @@ void ctfp_framer_next_file(struct ctfp_framer *framer);
 
 enum ctfp_framing {
     CTFP_FRAMING_NO_MEMORY,
+    CTFP_FRAMING_LOCKED, /* `checked` says what the reader lacks */
     CTFP_FRAMING_NEEDS_BYTES,
     CTFP_FRAMING_WOULD_LIKE_BYTES, /* with `is_idle` it might do without */
     CTFP_FRAMING_FOUND,

@@ -48,7 +48,7 @@ const struct ctfp_head *ctfp_history_last(struct ctfp_history *history, struct c
 static uint64_t advance(const struct ctfp_head *from, const struct ctfp_head *to,
                         enum ctfp_role role)
 {
-    return (to->roles[role] - from->roles[role]) & ctfp_role_mask(from->stream, role);
+    return (to->roles[role] - from->roles[role]) & ctfp_counter_mask(from, role);
 }
 
 static bool is_numbered(const struct ctfp_head *head)
@@ -80,7 +80,7 @@ static bool follows_directly(const struct ctfp_head *head, const struct ctfp_hea
 
 bool ctfp_follows_soon(const struct ctfp_head *head, const struct ctfp_head *next)
 {
-    uint64_t most = CTFP_MIN(ctfp_role_mask(head->stream, CTFP_ROLE_SEQUENCE) / 4, (uint64_t)SOON);
+    uint64_t most = CTFP_MIN(ctfp_counter_mask(head, CTFP_ROLE_SEQUENCE) / 4, (uint64_t)SOON);
     return is_same_stream(head, next) && advance(head, next, CTFP_ROLE_SEQUENCE) - 1 < most;
 }
 
@@ -102,7 +102,7 @@ static bool overlaps(const struct ctfp_head *last, const struct ctfp_head *head,
 
 static bool number_goes_back(const struct ctfp_head *last, const struct ctfp_head *head)
 {
-    uint64_t mask = ctfp_role_mask(head->stream, CTFP_ROLE_SEQUENCE);
+    uint64_t mask = ctfp_counter_mask(head, CTFP_ROLE_SEQUENCE);
     uint64_t step = advance(last, head, CTFP_ROLE_SEQUENCE);
     bool time_goes_on =
         is_timed(head) && begin_of(head) > begin_of(last) && !overlaps(last, head, 0);

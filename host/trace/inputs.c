@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "metadata/metadata.h"
+#include "scheme/metadata.h"
 
 struct identity {
     dev_t device;
@@ -18,6 +19,7 @@ void ctfp_inputs_free(struct ctfp_inputs *inputs)
         ctfp_model_free((struct ctfp_model *)plan->model);
         ctfp_plan_free(plan);
     }
+    ctfp_key_free(inputs->key);
     ctfp_buffer_free(&inputs->plans);
     ctfp_buffer_free(&inputs->classes);
     ctfp_buffer_free(&inputs->identities);
@@ -59,8 +61,25 @@ bool ctfp_inputs_claim(struct ctfp_inputs *inputs, const char *path)
     return true;
 }
 
-static struct ctfp_source *read_whole(const char *path, size_t *room, struct ctfp_message *error)
+/* Of a source that has been gathered whole. */
+static bool undo_schemes(struct ctfp_source *source, const struct ctfp_key *key, size_t room,
+                         struct ctfp_message *error)
 {
+    struct ctfp_bytes stored = {ctfp_source_bytes(source), ctfp_source_size(source)};
+    struct ctfp_buffer plain = {0};
+    bool good = ctfp_metadata_unwrap(source->name, stored, key, room, &plain, error);
+    if (plain.data) {
+        ctfp_buffer_free(&source->buffer);
+        source->buffer = plain;
+        source->taken = 0;
+    }
+    return good;
+}
+
+static struct ctfp_source *read_whole(const struct ctfp_inputs *inputs, const char *path,
+                                      size_t *room)
+{
+    struct ctfp_message *error = inputs->error;
     struct ctfp_source *source = ctfp_source_open(path, error);
     if (!source)
         return NULL;
@@ -70,8 +89,8 @@ static struct ctfp_source *read_whole(const char *path, size_t *room, struct ctf
         } else if (ctfp_source_size(source) > *room) {
             ctfp_fail(error, path, "the metadata is larger than the limit of %d MiB",
                       CTFP_MAX_METADATA_BYTES >> 20);
-        } else {
-            *room -= ctfp_source_size(source);
+        } else if (undo_schemes(source, inputs->key, *room, error)) {
+            *room -= CTFP_MIN(*room, ctfp_source_size(source));
             return source;
         }
     }
@@ -89,7 +108,7 @@ static struct ctfp_model *parse_files(struct ctfp_inputs *inputs, const char *co
     if (!sources || !files)
         ctfp_fail_memory(inputs->error);
     for (; sources && files && read < count; read++) {
-        struct ctfp_source *source = sources[read] = read_whole(paths[read], &room, inputs->error);
+        struct ctfp_source *source = sources[read] = read_whole(inputs, paths[read], &room);
         if (!source)
             break;
         files[read] = (struct ctfp_tsdl_file){source->name, ctfp_source_bytes(source),
@@ -131,10 +150,21 @@ const struct ctfp_plan *ctfp_inputs_load(struct ctfp_inputs *inputs, const char 
         ctfp_plan_free(plan);
         ctfp_model_free(model);
     } else if (number_classes(inputs, model)) {
+        plan->key = inputs->key;
         return plan;
     }
     ctfp_fail_memory(inputs->error);
     return NULL;
+}
+
+bool ctfp_inputs_set_key(struct ctfp_inputs *inputs, const char *path)
+{
+    if (inputs->plans.size)
+        return ctfp_fail(inputs->error, NULL, "the key must be set before metadata and inputs");
+    ctfp_key_free(inputs->key);
+    inputs->key = ctfp_key_load(path, inputs->error);
+    ctfp_inputs_claim(inputs, path); /* so it is neither read as a stream nor overwritten */
+    return inputs->key;
 }
 
 bool ctfp_inputs_set_metadata(struct ctfp_inputs *inputs, const char *const *paths, size_t count)

@@ -9,6 +9,7 @@ struct ctfp_inputs {
     const struct ctfp_settings *settings;
     struct ctfp_message *error;
 
+    struct ctfp_key *key;          /* may be NULL */
     struct ctfp_buffer plans;      /* pointers; each owns its model */
     const struct ctfp_plan *given; /* the metadata for all inputs, or NULL */
     struct ctfp_buffer classes;    /* pointers to every event class, by index */
@@ -21,6 +22,7 @@ struct ctfp_inputs {
 void ctfp_inputs_free(struct ctfp_inputs *inputs);
 
 /* inputs.c. These set `error` when they fail. */
+bool ctfp_inputs_set_key(struct ctfp_inputs *inputs, const char *path);
 bool ctfp_inputs_set_metadata(struct ctfp_inputs *inputs, const char *const *paths, size_t count);
 bool ctfp_inputs_has_file(const struct ctfp_inputs *inputs, const char *path);
 const struct ctfp_plan *ctfp_inputs_load(struct ctfp_inputs *inputs, const char *const *paths,

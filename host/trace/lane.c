@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/limits.h"
+#include "scheme/packet.h"
 
 static const struct ctfp_time_before no_time_before = {0, UINT64_MAX};
 
@@ -56,6 +57,7 @@ void ctfp_lane_free(struct ctfp_lane *lane)
     while (lane->first)
         free(pop(lane));
     free(lane->packet);
+    ctfp_buffer_free(&lane->plain);
     ctfp_buffer_free(&lane->tail);
     ctfp_decoder_free(&lane->decoder);
     free(lane);
@@ -100,10 +102,23 @@ static size_t decode_some(struct ctfp_lane *lane)
     return count;
 }
 
+/* False if there is nothing to decode. Of a piece to salvage, whatever came out will do. */
+static bool unwrap(struct ctfp_lane *lane)
+{
+    const struct ctfp_frame *frame = &lane->packet->frame;
+    bool good = ctfp_packet_unwrap(&lane->decoder, &frame->head, frame->size, &lane->plain);
+    lane->start = lane->decoder;
+    lane->is_withheld = !good;
+    lane->withheld_events = 0;
+    return good || (frame->kind == CTFP_FRAME_SALVAGE && lane->plain.data);
+}
+
 /* No event leaves a packet until the whole of it has been seen to come out right. */
 static void vet_packet(struct ctfp_lane *lane)
 {
     struct ctfp_decoder *decoder = &lane->decoder;
+    if (ctfp_is_wrapped(&lane->packet->frame.head) && !unwrap(lane))
+        return;
     uint64_t count = decode_some(lane);
     count += ctfp_decode_ahead(decoder);
     if (decoder->fault.kind == CTFP_FAULT_NONE || spares_earlier_events(lane))

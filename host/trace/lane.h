@@ -52,6 +52,7 @@ struct ctfp_lane {
     bool is_withheld;
     uint64_t withheld_events;
     struct ctfp_decoder start; /* as it was before the packet's first event; owns nothing */
+    struct ctfp_buffer plain;  /* of a compressed or encrypted packet */
     struct ctfp_buffer tail;   /* of an endless packet: the bytes not yet decoded */
     uint64_t tail_offset;
     size_t tried_bytes;       /* the last time that an event did not fit in it */

@@ -71,6 +71,12 @@ static bool may_add(ctfp_reader *reader)
                       "inputs must be added before filters, printers and reading"));
 }
 
+bool ctfp_reader_set_key(ctfp_reader *reader, const char *path)
+{
+    reader->has_failed = !may_add(reader) || !ctfp_inputs_set_key(&reader->inputs, path);
+    return !reader->has_failed;
+}
+
 bool ctfp_reader_set_metadata(ctfp_reader *reader, const char *const *paths, size_t count)
 {
     reader->has_failed =

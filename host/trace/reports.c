@@ -100,7 +100,8 @@ static void report_skip(struct ctfp_lane *lane, struct ctfp_loss_edge end, bool 
         ctfp_line_add(line, " and lost %" PRIu64 " packet%s", loss->packets,
                       CTFP_PLURAL(loss->packets));
     ctfp_line_add(line, ": ");
-    if (skip->packets && ends_run && skip->fault.kind != CTFP_FAULT_CRC)
+    if (skip->packets && ends_run && skip->fault.kind != CTFP_FAULT_CRC &&
+        skip->fault.kind < CTFP_FAULT_SCHEME)
         ctfp_line_add(line, "the reset that follows cut a packet short");
     else if (skip->packets)
         ctfp_fault_describe(line, &skip->fault, model);
@@ -227,7 +228,7 @@ static void report_damaged(struct ctfp_lane *lane, struct ctfp_report *report)
     ctfp_line_add(line, "skipped %s packet, %" PRIu64 " bytes: ",
                   lane->is_withheld ? "a" : "the rest of a", report->loss.bytes);
     ctfp_fault_describe(line, &lane->decoder.fault, lane->key.stream->model);
-    if (!lane->is_withheld)
+    if (!lane->is_withheld || lane->decoder.fault.kind >= CTFP_FAULT_SCHEME)
         return;
     bool is_explained = lane->packet->frame.kind != CTFP_FRAME_CUT &&
                         lane->diagnoses++ < DIAGNOSES && ctfp_describe_misfit(line, &lane->start);
@@ -251,7 +252,8 @@ void ctfp_report_fault(struct ctfp_lane *lane, struct ctfp_loss_edge end)
     bool is_only_cut = !lane->is_withheld && fault != CTFP_FAULT_UNKNOWN_EVENT;
     struct ctfp_report *report = add_report(
         lane, is_only_cut ? CTFP_LOSS_CUT_SHORT : CTFP_LOSS_PACKET_DAMAGED, lane->edge, end);
-    uint64_t used = lane->is_withheld ? 0 : lane->decoder.position / 8;
+    bool has_no_places = lane->is_withheld || ctfp_is_wrapped(&frame->head);
+    uint64_t used = has_no_places ? 0 : lane->decoder.position / 8;
     report->loss.offset += used;
     report->loss.bytes = frame->size - used;
     report->loss.packets = lane->is_withheld;

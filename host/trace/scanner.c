@@ -126,6 +126,10 @@ enum ctfp_fill ctfp_scanner_next(struct ctfp_scanner *scanner, int64_t deadline,
             ctfp_fail_memory(error);
             return CTFP_FILL_FAILED;
         }
+        if (framing == CTFP_FRAMING_LOCKED) {
+            ctfp_fail_locked(scanner, &scanner->framer.skip, error);
+            return CTFP_FILL_FAILED;
+        }
         if (framing == CTFP_FRAMING_FOUND) {
             *bytes = ctfp_source_bytes(scanner->source) - frame->size;
             scanner->has_packets |= !ctfp_frame_is_bare(frame) && frame->kind != CTFP_FRAME_SALVAGE;

@@ -87,4 +87,9 @@ enum ctfp_barrenness {
 enum ctfp_barrenness ctfp_diagnose(struct ctfp_scanner *scanner, const struct ctfp_skip *skip,
                                    struct ctfp_message *error);
 
+/* Sets an error for the packet that needs a key or a library: the first in `skip`, or the latest.
+ */
+void ctfp_fail_locked(const struct ctfp_scanner *scanner, const struct ctfp_skip *skip,
+                      struct ctfp_message *error);
+
 #endif

@@ -17,15 +17,11 @@ static const struct named_role header_roles[] = {
 };
 
 static const struct named_role context_roles[] = {
-    {"packet_size", CTFP_ROLE_PACKET_SIZE},
-    {"content_size", CTFP_ROLE_CONTENT_SIZE},
-    {"timestamp_begin", CTFP_ROLE_PACKET_BEGIN},
-    {"timestamp_end", CTFP_ROLE_PACKET_END},
-    {"packet_seq_num", CTFP_ROLE_SEQUENCE},
-    {"events_discarded", CTFP_ROLE_DISCARDED},
-    {"compression_scheme", CTFP_ROLE_COMPRESSION},
-    {"encryption_scheme", CTFP_ROLE_ENCRYPTION},
-    {0},
+    {"packet_size", CTFP_ROLE_PACKET_SIZE},         {"content_size", CTFP_ROLE_CONTENT_SIZE},
+    {"timestamp_begin", CTFP_ROLE_PACKET_BEGIN},    {"timestamp_end", CTFP_ROLE_PACKET_END},
+    {"packet_seq_num", CTFP_ROLE_SEQUENCE},         {"events_discarded", CTFP_ROLE_DISCARDED},
+    {"compression_scheme", CTFP_ROLE_COMPRESSION},  {"encryption_scheme", CTFP_ROLE_ENCRYPTION},
+    {"checksum_scheme", CTFP_ROLE_CHECKSUM_SCHEME}, {0},
 };
 
 static const struct named_role event_roles[] = {
@@ -141,11 +137,83 @@ static void check_one_clock(struct tsdl_parser *p, const struct ctfp_stream_clas
                        "'%s' is on another clock than the stream's events", stamp->name);
 }
 
+static struct ctfp_field *member_named(struct ctfp_field *structure, const char *name)
+{
+    for (size_t i = 0; structure && i < structure->child_count; i++)
+        if (structure->children[i].name && strcmp(structure->children[i].name, name) == 0)
+            return &structure->children[i];
+    return NULL;
+}
+
+static void give_shown_role(struct ctfp_stream_class *stream, struct ctfp_field *field,
+                            enum ctfp_role role)
+{
+    field->role = role;
+    field->is_shown = true;
+    stream->roles[role] = field;
+}
+
+static bool is_counter(const struct ctfp_field *field)
+{
+    return field && field->kind == CTFP_INTEGER && field->bits <= 64 && !field->clock;
+}
+
+/* The specification's own name for the number gives way to the one that producers came to use. */
+static void assign_packet_count(struct ctfp_stream_class *stream, struct ctfp_field *context)
+{
+    struct ctfp_field *count = member_named(context, "stream_packet_count");
+    struct ctfp_field *bits = member_named(context, "stream_packet_count_bits");
+    if (stream->roles[CTFP_ROLE_SEQUENCE] || !is_counter(count))
+        return;
+    give_shown_role(stream, count, CTFP_ROLE_SEQUENCE);
+    if (is_counter(bits))
+        give_shown_role(stream, bits, CTFP_ROLE_SEQUENCE_BITS);
+}
+
+static bool can_hold_checksum(const struct ctfp_field *field)
+{
+    if (field->kind == CTFP_INTEGER)
+        return field->bits <= CTFP_MAX_CHECKSUM_BITS && !field->clock;
+    const struct ctfp_field *byte = field->children;
+    return field->kind == CTFP_ARRAY && !field->key && field->length &&
+           field->length <= CTFP_MAX_CHECKSUM_BITS / 8 && byte->kind == CTFP_INTEGER &&
+           byte->bits == 8 && byte->align <= 8;
+}
+
+static void assign_schemes(struct tsdl_parser *p, struct ctfp_stream_class *stream,
+                           struct ctfp_field *context)
+{
+    static const enum ctfp_role schemes[] = {CTFP_ROLE_COMPRESSION, CTFP_ROLE_ENCRYPTION,
+                                             CTFP_ROLE_CHECKSUM_SCHEME};
+    for (size_t i = 0; i < CTFP_COUNT(schemes); i++)
+        if (stream->roles[schemes[i]])
+            member_named(context, stream->roles[schemes[i]]->name)->is_shown = true;
+    if (!stream->roles[CTFP_ROLE_CHECKSUM_SCHEME])
+        return;
+
+    struct ctfp_field *sum = member_named(context, "checksum");
+    bool has_size = stream->roles[CTFP_ROLE_CONTENT_SIZE] || stream->roles[CTFP_ROLE_PACKET_SIZE];
+    if (sum && can_hold_checksum(sum) && has_size) {
+        give_shown_role(stream, sum, CTFP_ROLE_CHECKSUM);
+        return;
+    }
+    struct ctfp_field *scheme =
+        member_named(context, stream->roles[CTFP_ROLE_CHECKSUM_SCHEME]->name);
+    ctfp_tell(p->listener, CTFP_WARNING, scheme->place,
+              has_size ? "add 'checksum', as an integer or a fixed array of bytes"
+                       : "add 'content_size'",
+              "no checksum of this stream can be checked");
+    scheme->role = CTFP_ROLE_NONE;
+    stream->roles[CTFP_ROLE_CHECKSUM_SCHEME] = NULL;
+}
+
 void ctfp_tsdl_stream_roles(struct tsdl_parser *p, struct ctfp_stream_class *stream,
                             struct ctfp_field **roots)
 {
     memcpy(stream->roles, p->model->roles, sizeof stream->roles);
     assign(p, roots[ROOT_PACKET_CONTEXT], context_roles, stream->roles);
+    assign_packet_count(stream, roots[ROOT_PACKET_CONTEXT]);
+    assign_schemes(p, stream, roots[ROOT_PACKET_CONTEXT]);
     assign(p, roots[ROOT_EVENT_HEADER], event_roles, stream->roles);
     ctfp_tsdl_clock_roles(stream, roots[ROOT_EVENT_HEADER]);
     ctfp_tsdl_clock_roles(stream, roots[ROOT_PACKET_CONTEXT]);

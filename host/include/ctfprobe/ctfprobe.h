@@ -17,6 +17,7 @@
 #include <ctfprobe/printer.h>
 #include <ctfprobe/query.h>
 #include <ctfprobe/reader.h>
+#include <ctfprobe/schemes.h>
 #include <ctfprobe/version.h>
 
 #endif

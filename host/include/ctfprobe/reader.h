@@ -62,6 +62,13 @@ enum ctfp_saved_as {
 void ctfp_reader_set_saved_as(ctfp_reader *reader, enum ctfp_saved_as form);
 
 /*
+ * Names the file with the AES key for encrypted packets: 16, 24 or 32 bytes, as they are or in
+ * hexadecimal. Fails if it is not that. Without the right key, adding or reading such packets
+ * fails.
+ */
+bool ctfp_reader_set_key(ctfp_reader *reader, const char *path);
+
+/*
  * Names the metadata for all inputs, in place of their own. Several files are read as one text.
  * Fails if one cannot be read or is wrong.
  */
@@ -109,6 +116,7 @@ struct ctfp_totals {
     uint64_t checksummed_packets;
     uint64_t bytes; /* of those packets */
     unsigned runs;
+    uint64_t sealed_packets; /* verified by a checksum field, or by the key */
 };
 
 const struct ctfp_totals *ctfp_reader_totals(const ctfp_reader *reader);
