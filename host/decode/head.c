@@ -44,6 +44,12 @@ static bool check_identity(struct ctfp_decoder *decoder)
     return true;
 }
 
+static uint64_t size_in_bits(const struct ctfp_head *head, enum ctfp_role role)
+{
+    uint64_t size = head->roles[role];
+    return head->stream->model->has_sizes_in_bytes ? CTFP_MIN(size, UINT64_MAX / 8) * 8 : size;
+}
+
 static bool check_sizes(struct ctfp_decoder *decoder, struct ctfp_head *head)
 {
     bool has_content = head->stream->roles[CTFP_ROLE_CONTENT_SIZE];
@@ -52,8 +58,10 @@ static bool check_sizes(struct ctfp_decoder *decoder, struct ctfp_head *head)
     if (!has_content && !has_packet)
         return true;
 
-    uint64_t content = head->roles[has_content ? CTFP_ROLE_CONTENT_SIZE : CTFP_ROLE_PACKET_SIZE];
-    uint64_t packet = has_packet ? head->roles[CTFP_ROLE_PACKET_SIZE] : ctfp_align_up(content, 8);
+    uint64_t content =
+        size_in_bits(head, has_content ? CTFP_ROLE_CONTENT_SIZE : CTFP_ROLE_PACKET_SIZE);
+    uint64_t packet =
+        has_packet ? size_in_bits(head, CTFP_ROLE_PACKET_SIZE) : ctfp_align_up(content, 8);
     uint64_t trailer = decoder->plan->model->has_crc_trailer ? CRC_BITS : 0;
     bool packet_fits = packet % 8 == 0 && packet >= head->head_bits + trailer;
     if (packet_fits && packet / 8 > CTFP_MAX_PACKET_BYTES)
@@ -147,7 +155,8 @@ void ctfp_decode_begin(struct ctfp_decoder *decoder, const struct ctfp_head *hea
     const struct ctfp_stream_class *stream = head->stream;
     decoder->position = head->head_bits;
     decoder->end = CTFP_MIN(head->content_bits, (uint64_t)size * 8);
-    decoder->ends_on_byte = !stream->roles[CTFP_ROLE_CONTENT_SIZE];
+    decoder->ends_on_byte =
+        !stream->roles[CTFP_ROLE_CONTENT_SIZE] || stream->model->has_sizes_in_bytes;
     decoder->goes_on = false;
     decoder->fault.kind = CTFP_FAULT_NONE;
 

@@ -51,6 +51,12 @@ struct ctfp_model {
     struct ctfp_arena arena;   /* owns all of it */
     enum ctfp_dialect dialect; /* that its metadata was written in */
     bool big_endian;
+    /* Only the packets can show the order. Until then it is little, and these would change with it.
+     */
+    bool is_order_open;
+    struct ctfp_field **native_fields;
+    size_t native_field_count;
+    bool has_sizes_in_bytes; /* of packets and their content */
     bool has_uuid;
     uint8_t uuid[CTFP_UUID_BYTES];
     bool has_crc_trailer; /* each packet ends in the CRC-32 of the rest of it */

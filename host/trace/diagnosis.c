@@ -153,7 +153,7 @@ static enum ctfp_barrenness explain(const struct sample *sample, uint8_t *bytes,
                                     const struct ctfp_skip *skip, struct ctfp_message *error)
 {
     const struct ctfp_framer *framer = sample->framer;
-    if (has_sizes_in_bytes(sample)) {
+    if (!framer->decoder.plan->model->has_sizes_in_bytes && has_sizes_in_bytes(sample)) {
         ctfp_fail(error, sample->file, "the packets give their sizes in bytes, and CTF wants bits");
         ctfp_hint(error, "make the producer multiply 'content_size' and 'packet_size' by 8");
         return CTFP_MISMATCHED;

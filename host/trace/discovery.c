@@ -92,7 +92,8 @@ static bool visit_files(struct search *search, struct ctfp_trace_files trace)
             trace.files[kept++] = trace.files[i];
     trace.file_count = kept;
     search->traces++;
-    return search->visit(search->inputs, &trace, search->context);
+    return ctfp_settle_byte_order(search->inputs, &trace) &&
+           search->visit(search->inputs, &trace, search->context);
 }
 
 /* `outer` is the plan of the folder above, if that is a trace. */

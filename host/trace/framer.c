@@ -138,7 +138,8 @@ static enum ctfp_answer has_size_in_bytes(struct ctfp_framer *framer,
                                           const struct ctfp_head *head)
 {
     uint64_t real_size = head->packet_bytes * 8;
-    if (framer->largest_packet || real_size > LARGEST_SIZE_IN_BYTES)
+    if (framer->largest_packet || real_size > LARGEST_SIZE_IN_BYTES ||
+        head->stream->model->has_sizes_in_bytes)
         return CTFP_NO;
     struct ctfp_follower next;
     if (real_size > window->size)

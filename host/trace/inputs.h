@@ -47,6 +47,9 @@ typedef bool ctfp_trace_visitor(struct ctfp_inputs *inputs, const struct ctfp_tr
 bool ctfp_discover(struct ctfp_inputs *inputs, const char *path, ctfp_trace_visitor *visit,
                    void *context);
 
+/* byte_order.c. Where the metadata leaves the order open, takes it from the files. */
+bool ctfp_settle_byte_order(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace);
+
 /* survey.c. A visitor that looks into the files, and adds orders for them. */
 ctfp_trace_visitor ctfp_order_feeds;
 

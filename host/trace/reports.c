@@ -184,9 +184,11 @@ void ctfp_report_arrival(struct ctfp_lane *lane, struct ctfp_loss_edge begin,
         report_missing(lane, begin);
     if (!is_in_turn)
         report_stray(lane, begin, end);
-    /* CTF counts drops up to a packet's end, but the probe's all lie before its beginning. */
+    /* CTF 1.8 counts drops up to a packet's end; the probe and the draft, up to its beginning. */
+    const struct ctfp_model *model = lane->key.stream->model;
     if (frame->progress.discarded_events)
-        report_discarded(lane, lane->key.stream->model->is_probe ? begin : end);
+        report_discarded(lane,
+                         model->is_probe || model->dialect == CTFP_DIALECT_DRAFT ? begin : end);
     if (lane->packet->source_damage)
         ctfp_line_add(add_report(lane, CTFP_LOSS_CUT_SHORT, lane->edge, unknown)->cause, "%s",
                       lane->packet->source_damage);

@@ -83,22 +83,38 @@ static bool starts_declaration(const struct tsdl_parser *p)
             ctfp_tsdl_among(p->token.text, "typedef typealias const"));
 }
 
-static struct tsdl_attribute read_attribute(struct tsdl_parser *p)
+static bool accept_type_sign(struct tsdl_parser *p, const char *name)
+{
+    if (!p->is_draft)
+        return ctfp_tsdl_accept(p, ":=");
+    return ctfp_tsdl_among(name, "packet.context event.header event.context context fields") &&
+           ctfp_tsdl_accept(p, "=");
+}
+
+static struct tsdl_attribute read_attribute(struct tsdl_parser *p, const char *prefix)
 {
     if (p->token.kind != TOKEN_WORD)
         ctfp_tsdl_unexpected(p, "an attribute or '}'");
     struct tsdl_attribute attribute = {.place = p->token.place};
     attribute.name = ctfp_tsdl_value(p).text;
 
-    if (ctfp_tsdl_accept(p, ":=")) {
+    if (prefix)
+        attribute.name = ctfp_arena_join(&p->model->arena, prefix, ".", attribute.name);
+
+    if (accept_type_sign(p, attribute.name)) {
         attribute.value = (struct tsdl_value){.kind = VALUE_TYPE, .place = p->token.place};
-        attribute.value.type = ctfp_tsdl_type(p);
+        attribute.value.type = p->is_draft ? ctfp_tsdl_draft_scope(p) : ctfp_tsdl_type(p);
     } else {
         if (p->token.kind == TOKEN_WORD && ctfp_tsdl_is(&p->next, ";"))
             ctfp_tsdl_fail(p, attribute.place,
                            "put '=' before a value; put fields in 'fields := struct { ... };'",
                            "'%s %s' is not an attribute", attribute.name, p->token.text);
-        ctfp_tsdl_expect(p, starts_type(&p->token) ? ":=" : "=");
+        ctfp_tsdl_expect(p, starts_type(&p->token) && !p->is_draft ? ":=" : "=");
+        if (starts_type(&p->token) && p->is_draft)
+            ctfp_tsdl_fail(p, attribute.place,
+                           "a stream has packet.context, event.header and event.context; an event "
+                           "has context and fields",
+                           "'%s' cannot be given a type", attribute.name);
         if (starts_type(&p->token) && !ctfp_tsdl_is(&p->next, ";"))
             ctfp_tsdl_fail(p, p->previous.place, "write ':='", "'=' gives a value, not a type");
         attribute.value = ctfp_tsdl_value(p);
@@ -107,24 +123,40 @@ static struct tsdl_attribute read_attribute(struct tsdl_parser *p)
     return attribute;
 }
 
+/* In the draft, a stream's `event { context = ...; }` means `event.context = ...;`. */
+static bool starts_group(const struct tsdl_parser *p, const struct tsdl_block *block)
+{
+    return p->is_draft && strcmp(block->name, "stream") == 0 && ctfp_tsdl_is(&p->next, "{") &&
+           (ctfp_tsdl_is(&p->token, "event") || ctfp_tsdl_is(&p->token, "packet"));
+}
+
+static void read_attributes(struct tsdl_parser *p, struct tsdl_block *block, const char *prefix)
+{
+    ctfp_tsdl_expect(p, "{");
+    struct ctfp_place opening = p->previous.place;
+    for (;;) {
+        if (!prefix && starts_group(p, block)) {
+            read_attributes(p, block, ctfp_tsdl_advance(p).text);
+            ctfp_tsdl_accept(p, ";");
+        } else if (!ctfp_tsdl_body_continues(p, opening)) {
+            return;
+        } else if (starts_declaration(p)) {
+            ctfp_tsdl_declaration(p, NULL);
+        } else {
+            struct tsdl_attribute attribute = read_attribute(p, prefix);
+            *CTFP_PUSH(&p->scratch, block->attributes, block->count) = attribute;
+        }
+    }
+}
+
 /* At the word that names the block. */
 struct tsdl_block *ctfp_tsdl_block(struct tsdl_parser *p)
 {
     struct tsdl_block *block = CTFP_NEW(&p->scratch, struct tsdl_block);
     block->place = p->token.place;
     block->name = ctfp_tsdl_advance(p).text;
-    ctfp_tsdl_expect(p, "{");
-    struct ctfp_place opening = p->previous.place;
-
     ctfp_tsdl_open_scope(p, NULL);
-    while (ctfp_tsdl_body_continues(p, opening)) {
-        if (starts_declaration(p)) {
-            ctfp_tsdl_declaration(p, NULL);
-            continue;
-        }
-        struct tsdl_attribute attribute = read_attribute(p);
-        *CTFP_PUSH(&p->scratch, block->attributes, block->count) = attribute;
-    }
+    read_attributes(p, block, NULL);
     ctfp_tsdl_close_scope(p);
     return block;
 }

@@ -80,12 +80,14 @@ static void place_event(struct tsdl_parser *p, struct entry *event)
     const struct ctfp_model *model = p->model;
     event->name = ctfp_tsdl_name(p, ctfp_tsdl_require(p, event->block, "name", "my_event"),
                                  "an event's name");
-    const struct tsdl_value *value = ctfp_tsdl_take(p, event->block, "stream_id");
+    const char *word = p->is_draft ? "stream" : "stream_id";
+    const struct tsdl_value *value = ctfp_tsdl_take(p, event->block, word);
     if (!value && model->stream_count > 1)
-        ctfp_tsdl_fail(p, event->block->place, "add 'stream_id = N;'",
+        ctfp_tsdl_fail(p, event->block->place, ctfp_tsdl_format(p, "add '%s = N;'", word),
                        "there are several streams, and event '%s' names none", event->name);
     event->stream_id =
-        value ? ctfp_tsdl_unsigned(p, value, "'stream_id'", 0, UINT64_MAX) : model->streams[0].id;
+        value ? ctfp_tsdl_unsigned(p, value, ctfp_tsdl_format(p, "'%s'", word), 0, UINT64_MAX)
+              : model->streams[0].id;
     if (value && !ctfp_model_stream(model, event->stream_id))
         ctfp_tsdl_fail(p, value->place, NULL, "no stream has id %" PRIu64, event->stream_id);
 }
@@ -150,6 +152,8 @@ static void build_stream(struct tsdl_parser *p, struct ctfp_stream_class *stream
                                                  roots, ROOT_STREAM_CONTEXT);
     ctfp_tsdl_finish_block(p, block);
     ctfp_tsdl_stream_roles(p, stream, roots);
+    if (p->is_draft)
+        ctfp_tsdl_check_draft_stream(p, stream);
 
     stream->events =
         ctfp_arena_alloc(&p->model->arena, stream->event_count, sizeof *stream->events);

@@ -30,14 +30,18 @@ static struct tsdl_type *copy_type(struct tsdl_parser *p, const struct tsdl_type
     return memcpy(CTFP_NEW(&p->scratch, struct tsdl_type), type, sizeof *type);
 }
 
-/* Passes `struct`, `variant` or `enum` and any tag. Gives "struct TAG", or NULL. */
-static const char *read_tag(struct tsdl_parser *p)
+static const char *read_tag_of(struct tsdl_parser *p, const char *keyword)
 {
-    const char *keyword = ctfp_tsdl_advance(p).text;
     if (p->token.kind != TOKEN_WORD)
         return NULL;
     return ctfp_arena_join(&p->scratch, keyword, " ",
                            ctfp_tsdl_identifier(p, "a type's name").text);
+}
+
+/* Passes `struct`, `variant` or `enum` and any tag. Gives "struct TAG", or NULL. */
+static const char *read_tag(struct tsdl_parser *p)
+{
+    return read_tag_of(p, ctfp_tsdl_advance(p).text);
 }
 
 static struct tsdl_type *read_body(struct tsdl_parser *p, enum ctfp_field_kind kind,
@@ -117,6 +121,24 @@ static void read_enum(struct tsdl_parser *p, struct specifier *specifier)
         ctfp_tsdl_define(p, tag, specifier->place, specifier->type);
 }
 
+/* The draft has the integer first: `enum <uint5_t> name { ... }`. */
+static void read_draft_enum(struct tsdl_parser *p, struct specifier *specifier)
+{
+    ctfp_tsdl_advance(p);
+    const struct tsdl_type *container =
+        ctfp_tsdl_accept(p, "<") ? ctfp_tsdl_draft_container(p) : NULL;
+    const char *tag = specifier->name = read_tag_of(p, "enum");
+    if (tag && !container && !ctfp_tsdl_is(&p->token, "{"))
+        return;
+    if (!container)
+        ctfp_tsdl_fail(p, specifier->place,
+                       "name it, as in 'enum <uint8_t> { ... }' or 'enum <8> { ... }'",
+                       "this enumeration has no integer");
+    specifier->type = ctfp_tsdl_enum_body(p, container, specifier->place);
+    if (tag)
+        ctfp_tsdl_define(p, tag, specifier->place, specifier->type);
+}
+
 static const char *add_word(struct tsdl_parser *p, const char *name, const char *word)
 {
     if (name && strlen(name) > CTFP_CAUSE_SIZE)
@@ -169,7 +191,7 @@ static struct specifier read_specifier(struct tsdl_parser *p)
     else if (ctfp_tsdl_is(&p->token, "variant"))
         read_variant(p, &specifier);
     else if (ctfp_tsdl_is(&p->token, "enum"))
-        read_enum(p, &specifier);
+        (p->is_draft ? read_draft_enum : read_enum)(p, &specifier);
     else
         read_type_name(p, &specifier);
 
@@ -186,6 +208,17 @@ static const char *read_stars(struct tsdl_parser *p, const char *stars)
             continue;
     }
     return stars;
+}
+
+static struct tsdl_value read_length(struct tsdl_parser *p)
+{
+    if (!p->is_draft || p->token.kind != TOKEN_WORD)
+        return ctfp_tsdl_value(p);
+    struct tsdl_value length = {.kind = VALUE_TYPE, .place = p->token.place};
+    ctfp_tsdl_descend(p);
+    length.type = ctfp_tsdl_type(p);
+    p->depth--;
+    return length;
 }
 
 /* `what` is NULL if the declarator is abstract, and so has no name. */
@@ -208,7 +241,7 @@ static void read_declarator(struct tsdl_parser *p, struct declarator *declarator
     while (ctfp_tsdl_accept(p, "[")) {
         if (ctfp_tsdl_is(&p->token, "]"))
             ctfp_tsdl_unexpected(p, "a length, or the field that holds it");
-        struct tsdl_value length = ctfp_tsdl_value(p);
+        struct tsdl_value length = read_length(p);
         *CTFP_PUSH(&p->scratch, declarator->lengths, declarator->length_count) = length;
         ctfp_tsdl_expect(p, "]");
     }
@@ -217,6 +250,8 @@ static void read_declarator(struct tsdl_parser *p, struct declarator *declarator
 static const struct tsdl_type *array_of(struct tsdl_parser *p, const struct tsdl_type *element,
                                         const struct tsdl_value *length)
 {
+    if (length->kind == VALUE_TYPE)
+        return ctfp_tsdl_draft_sequence(p, element, length);
     struct tsdl_type *type = ctfp_tsdl_new_type(p, CTFP_ARRAY, length->place);
     type->element = element;
     set_depth(p, type, element, length->place);
@@ -272,18 +307,23 @@ static const char *read_alias_name(struct tsdl_parser *p)
     return read_stars(p, alias.is_const ? add_word(p, "const", alias.name) : alias.name);
 }
 
+static void read_alias(struct tsdl_parser *p, const struct tsdl_type *type)
+{
+    struct ctfp_place place = p->token.place;
+    struct specifier aliased = {.type = type};
+    struct declarator lengths = {0};
+    const char *name = read_alias_name(p);
+    read_declarator(p, &lengths, NULL);
+    ctfp_tsdl_define(p, name, place, declared_type(p, &aliased, &lengths));
+}
+
 static void read_typealias(struct tsdl_parser *p)
 {
     const struct tsdl_type *type = ctfp_tsdl_type(p);
     ctfp_tsdl_expect(p, ":=");
-    do {
-        struct ctfp_place place = p->token.place;
-        struct specifier aliased = {.type = type};
-        struct declarator lengths = {0};
-        const char *name = read_alias_name(p);
-        read_declarator(p, &lengths, NULL);
-        ctfp_tsdl_define(p, name, place, declared_type(p, &aliased, &lengths));
-    } while (ctfp_tsdl_accept(p, ","));
+    do
+        read_alias(p, type);
+    while (ctfp_tsdl_accept(p, ","));
 }
 
 static void read_bit_field(struct tsdl_parser *p, const struct tsdl_type *compound,
@@ -298,32 +338,59 @@ static void read_bit_field(struct tsdl_parser *p, const struct tsdl_type *compou
                                                 member->name ? 1 : 0, unit->bits);
 }
 
+struct tsdl_member *ctfp_tsdl_add_member(struct tsdl_parser *p, struct tsdl_type *compound,
+                                         struct tsdl_member member)
+{
+    struct tsdl_member *added = CTFP_NEW(&p->scratch, struct tsdl_member);
+    *added = member;
+    added->index = compound->member_count;
+    set_depth(p, compound, member.type, member.place);
+
+    const struct tsdl_member *first =
+        member.name ? ctfp_map_add(&p->names, &p->scratch, compound, member.name, added) : NULL;
+    if (first)
+        ctfp_tsdl_fail(p, member.place, ctfp_tsdl_first_at(p, first->place),
+                       "there are two fields named '%s'", member.name);
+    *CTFP_PUSH(&p->scratch, compound->members, compound->member_count) = added;
+    return added;
+}
+
+/* The draft's own packet context calls the scheme `checksum` too. */
+static bool is_second_checksum(struct tsdl_parser *p, const struct tsdl_type *compound,
+                               const char *name)
+{
+    return p->is_draft && name && strcmp(name, "checksum") == 0 &&
+           ctfp_map_get(&p->names, compound, name) &&
+           ctfp_map_get(&p->names, compound, "content_size");
+}
+
 static void read_member(struct tsdl_parser *p, const struct specifier *specifier,
                         struct tsdl_type *compound)
 {
     struct declarator declarator = {0};
     read_declarator(p, &declarator, ctfp_tsdl_is(&p->token, ":") ? NULL : "a field's name");
 
-    struct tsdl_member *member = CTFP_NEW(&p->scratch, struct tsdl_member);
-    member->name = declarator.name;
-    member->place = declarator.place;
-    member->index = compound->member_count;
-    member->type = declared_type(p, specifier, &declarator);
+    struct tsdl_member member = {.name = declarator.name, .place = declarator.place};
+    member.type = declared_type(p, specifier, &declarator);
     if (ctfp_tsdl_accept(p, ":"))
-        read_bit_field(p, compound, member);
-    set_depth(p, compound, member->type, member->place);
-
-    const struct tsdl_member *first =
-        member->name ? ctfp_map_add(&p->names, &p->scratch, compound, member->name, member) : NULL;
-    if (first)
-        ctfp_tsdl_fail(p, member->place, ctfp_tsdl_first_at(p, first->place),
-                       "there are two fields named '%s'", member->name);
-    *CTFP_PUSH(&p->scratch, compound->members, compound->member_count) = member;
+        read_bit_field(p, compound, &member);
+    if (is_second_checksum(p, compound, member.name))
+        member.name = "checksum_scheme";
+    if (member.type->is_counted && compound->shape.kind == CTFP_STRUCT)
+        ctfp_tsdl_add_draft_sequence(p, compound, member);
+    else
+        ctfp_tsdl_add_member(p, compound, member);
 }
 
 static void read_typedef(struct tsdl_parser *p, const struct specifier *specifier)
 {
     struct declarator declarator = {0};
+    /* The draft has no typealias: `typedef ... : struct page *` and `typedef ... float` do that. */
+    if (p->is_draft && (ctfp_tsdl_accept(p, ":") ||
+                        (p->token.kind == TOKEN_WORD && ctfp_tsdl_is_type_word(p->token.text)))) {
+        read_alias(p, declared_type(p, specifier, &declarator));
+        return;
+    }
     read_declarator(p, &declarator, "a type's name");
     ctfp_tsdl_define(p, declarator.name, declarator.place,
                      declared_type(p, specifier, &declarator));
@@ -355,7 +422,9 @@ void ctfp_tsdl_declaration(struct tsdl_parser *p, struct tsdl_type *compound)
             read_member(p, &specifier, compound);
         while (ctfp_tsdl_accept(p, ","));
     } else if (!is_tagged && !specifier.type) {
-        ctfp_tsdl_fail(p, specifier.place, "fields go in 'fields := struct { ... };'",
+        ctfp_tsdl_fail(p, specifier.place,
+                       p->is_draft ? "fields go in 'fields = struct { ... };'"
+                                   : "fields go in 'fields := struct { ... };'",
                        "a field cannot be declared here");
     } else if (starts_tagged_type(p)) {
         return; /* the grammar lets several specifiers share one semicolon */

@@ -42,7 +42,7 @@ static const char *shown_name(struct tsdl_parser *p, const struct tsdl_type *com
     const char *shorter = name;
     while (shorter[0] == '_' && ctfp_map_get(&p->names, compound->members_of, shorter + 1))
         shorter++;
-    return shorter[0] == '_' ? name + 1 : name;
+    return shorter[0] == '_' && !p->is_draft ? name + 1 : name;
 }
 
 static void add_padding(struct ctfp_field *structure, const struct tsdl_member *member,
@@ -163,6 +163,8 @@ static void build(struct tsdl_parser *p, const struct tsdl_type *type, const str
     struct ctfp_field *field = site->field;
     if (type->native_order)
         field->big_endian = p->model->big_endian;
+    if (type->native_order && p->model->is_order_open)
+        *CTFP_PUSH(&p->model->arena, p->model->native_fields, p->model->native_field_count) = field;
     if (type->clock)
         field->clock = ctfp_tsdl_mapped_clock(p, type->clock);
     ctfp_tsdl_spend(p, field->bits / 64 - (field->bits == 64), field->place);
@@ -177,7 +179,7 @@ static void build(struct tsdl_parser *p, const struct tsdl_type *type, const str
         build_members(p, type, site);
     } else if (field->kind == CTFP_STRUCT) {
         build_members(p, type, site);
-        if (site->outer)
+        if (site->outer && !p->is_draft)
             join_pieces(field);
     }
     p->model->largest_align = CTFP_MAX(p->model->largest_align, field->align);
@@ -191,7 +193,8 @@ struct ctfp_field *ctfp_tsdl_build_root(struct tsdl_parser *p, const struct tsdl
     if (!value)
         return NULL;
     if (value->kind != VALUE_TYPE || value->type->shape.kind != CTFP_STRUCT)
-        ctfp_tsdl_fail(p, value->place, "write ':= struct { ... };'", "this must be a structure");
+        ctfp_tsdl_fail(p, value->place, p->is_draft ? NULL : "write ':= struct { ... };'",
+                       "this must be a structure");
     roots[root] = new_fields(p, 1, value->place);
     *roots[root] = value->type->shape;
     struct tsdl_site site = {NULL, roots[root], roots, root};

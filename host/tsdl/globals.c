@@ -139,7 +139,7 @@ const struct ctfp_clock *ctfp_tsdl_implied_clock(struct tsdl_parser *p,
         ctfp_clock_init(clock, CTFP_NS_PER_SECOND, 0, 0, false);
         *CTFP_PUSH(&p->scratch, p->clocks, p->clock_count) = clock;
     }
-    ctfp_tell(p->listener, CTFP_ADVICE, stamp->place, hint,
+    ctfp_tell(p->listener, CTFP_ADVICE, stamp->place, p->is_draft ? NULL : hint,
               "'%s' is mapped to no clock, so it is taken to count at %llu Hz", stamp->name,
               (unsigned long long)p->clocks[0]->frequency);
     return p->clocks[0];
@@ -150,7 +150,9 @@ static struct tsdl_block *only_trace_block(struct tsdl_parser *p, struct ctfp_pl
     size_t at = 0;
     struct tsdl_block *trace = ctfp_tsdl_next_block(p, "trace", &at);
     if (!trace)
-        ctfp_tsdl_fail(p, start, "add 'trace { major = 1; minor = 8; byte_order = le; };'",
+        ctfp_tsdl_fail(p, start,
+                       p->is_draft ? NULL
+                                   : "add 'trace { major = 1; minor = 8; byte_order = le; };'",
                        "the metadata has no trace block");
     const struct tsdl_block *second = ctfp_tsdl_next_block(p, "trace", &at);
     if (second)
@@ -165,11 +167,16 @@ struct ctfp_field *ctfp_tsdl_build_globals(struct tsdl_parser *p, struct ctfp_pl
     static const struct tsdl_choice orders[] = {{"le", false}, {"be network", true}, {0}};
     struct ctfp_model *model = p->model;
     struct tsdl_block *trace = only_trace_block(p, start);
-    model->big_endian = ctfp_tsdl_choose(p, ctfp_tsdl_require(p, trace, "byte_order", "le"),
-                                         "a trace's 'byte_order'", orders);
+    const struct tsdl_value *order = p->is_draft ? ctfp_tsdl_take(p, trace, "byte_order")
+                                                 : ctfp_tsdl_require(p, trace, "byte_order", "le");
+    model->big_endian = order && ctfp_tsdl_choose(p, order, "a trace's 'byte_order'", orders);
     model->has_uuid = take_uuid(p, trace, model->uuid);
     take_unsigned(p, trace, "major", 0, 1); /* early producers wrote 0.1 for the same format */
     take_unsigned(p, trace, "minor", 0, 8);
+    if (p->is_draft) {
+        take_unsigned(p, trace, "word_size", 0, 0);
+        ctfp_tsdl_draft_globals(p, trace->place, order);
+    }
 
     ctfp_tsdl_build_env(p);
     struct tsdl_block *block;
@@ -177,8 +184,9 @@ struct ctfp_field *ctfp_tsdl_build_globals(struct tsdl_parser *p, struct ctfp_pl
         build_clock(p, block);
 
     struct ctfp_field *roots[ROOT_COUNT] = {0};
-    struct ctfp_field *header = ctfp_tsdl_build_root(p, ctfp_tsdl_take(p, trace, "packet.header"),
-                                                     roots, ROOT_PACKET_HEADER);
+    const struct tsdl_value *declared = p->is_draft ? ctfp_tsdl_draft_header(p, trace->place)
+                                                    : ctfp_tsdl_take(p, trace, "packet.header");
+    struct ctfp_field *header = ctfp_tsdl_build_root(p, declared, roots, ROOT_PACKET_HEADER);
     model->packet_header = header;
     ctfp_tsdl_header_roles(p, header);
     if (model->roles[CTFP_ROLE_UUID] && !model->has_uuid)

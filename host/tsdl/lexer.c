@@ -245,6 +245,32 @@ static void read_symbol(struct tsdl_parser *p, struct tsdl_token *token)
     refuse_character(p, token->place);
 }
 
+/* The draft does not say how a UUID is written, so it may lack its quotes. */
+static bool read_bare_uuid(struct tsdl_parser *p, struct tsdl_token *token)
+{
+    struct ctfp_uuid_text word = {{0}};
+    uint8_t uuid[CTFP_UUID_BYTES];
+    size_t length = strnlen(p->lexer.at, sizeof word.text - 1);
+    memcpy(word.text, p->lexer.at, length);
+    if (!ctfp_uuid_parse(word.text, uuid))
+        return false;
+    token->kind = TOKEN_STRING;
+    token->text = ctfp_arena_text(&p->model->arena, word.text, length);
+    p->lexer.at += length;
+    return true;
+}
+
+static void read_unquoted(struct tsdl_parser *p, struct tsdl_token *token)
+{
+    const char *start = p->lexer.at;
+    if (ctfp_is_digit(*start))
+        read_number(p, token);
+    else if (is_word_character(*start) || is_universal_name(start))
+        read_word(p, token);
+    else
+        read_symbol(p, token);
+}
+
 static struct tsdl_token read_token(struct tsdl_parser *p)
 {
     skip_blanks(p);
@@ -255,12 +281,8 @@ static struct tsdl_token read_token(struct tsdl_parser *p)
         return token;
     if (*quote == '"' || *quote == '\'')
         read_quoted(p, &token);
-    else if (ctfp_is_digit(*start))
-        read_number(p, &token);
-    else if (is_word_character(*start) || is_universal_name(start))
-        read_word(p, &token);
-    else
-        read_symbol(p, &token);
+    else if (!p->is_draft || !read_bare_uuid(p, &token))
+        read_unquoted(p, &token);
     token.length = (uint32_t)(p->lexer.at - start);
     return token;
 }

@@ -97,6 +97,7 @@ struct tsdl_type {
     const struct tsdl_type *element;
     struct tsdl_reference *reference;
     unsigned depth;
+    bool is_counted; /* a structure that stands for a sequence of the draft's */
 };
 
 struct tsdl_scope {
@@ -112,6 +113,8 @@ struct tsdl_parser {
 
     const struct ctfp_tsdl_file *files;
     size_t file_count;
+    const struct ctfp_tsdl_text *texts; /* one for each file */
+    bool is_draft;                      /* from before 1.7 */
     struct tsdl_lexer lexer;
     struct tsdl_token previous, token, next;
     unsigned depth;
@@ -200,6 +203,8 @@ const struct tsdl_type *ctfp_tsdl_named_type(struct tsdl_parser *p, const char *
 
 /* declarations.c */
 const struct tsdl_type *ctfp_tsdl_type(struct tsdl_parser *p);
+struct tsdl_member *ctfp_tsdl_add_member(struct tsdl_parser *p, struct tsdl_type *compound,
+                                         struct tsdl_member member);
 void ctfp_tsdl_declaration(struct tsdl_parser *p, struct tsdl_type *compound);
 
 /* references.c */
@@ -249,6 +254,21 @@ const struct ctfp_clock *ctfp_tsdl_implied_clock(struct tsdl_parser *p,
                                                  const struct ctfp_field *stamp);
 void ctfp_tsdl_build_classes(struct tsdl_parser *p, struct ctfp_field *packet_header,
                              struct ctfp_place start);
+
+/* draft.c and draft_syntax.c: the draft from before 1.7. */
+bool ctfp_tsdl_is_draft(const struct ctfp_tsdl_file *files, size_t count);
+struct tsdl_type *ctfp_tsdl_native_integer(struct tsdl_parser *p, uint32_t bits,
+                                           struct ctfp_place place);
+const struct tsdl_value *ctfp_tsdl_draft_header(struct tsdl_parser *p, struct ctfp_place place);
+void ctfp_tsdl_draft_globals(struct tsdl_parser *p, struct ctfp_place trace, bool has_order);
+void ctfp_tsdl_check_draft_stream(struct tsdl_parser *p, const struct ctfp_stream_class *stream);
+const struct tsdl_type *ctfp_tsdl_draft_container(struct tsdl_parser *p);
+const struct tsdl_type *ctfp_tsdl_draft_scope(struct tsdl_parser *p);
+const struct tsdl_type *ctfp_tsdl_draft_sequence(struct tsdl_parser *p,
+                                                 const struct tsdl_type *element,
+                                                 const struct tsdl_value *length);
+void ctfp_tsdl_add_draft_sequence(struct tsdl_parser *p, struct tsdl_type *structure,
+                                  struct tsdl_member member);
 
 /* events.c, monitors.c and payload.c: events files. `monitor` may be NULL. */
 void ctfp_tsdl_add_event(struct tsdl_parser *p, struct tsdl_block *block,

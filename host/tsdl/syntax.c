@@ -121,7 +121,10 @@ struct tsdl_token ctfp_tsdl_identifier(struct tsdl_parser *p, const char *what)
     const char *word = p->token.text;
     if (p->token.kind != TOKEN_WORD)
         ctfp_tsdl_unexpected(p, what);
-    if (ctfp_tsdl_is_keyword(word))
+    bool is_free_in_draft =
+        p->is_draft &&
+        ctfp_tsdl_among(word, "align callsite clock env event stream trace typealias");
+    if (ctfp_tsdl_is_keyword(word) && !is_free_in_draft)
         ctfp_tsdl_fail(
             p, p->token.place,
             ctfp_tsdl_format(p, "write '_%s': readers drop a field's first underscore", word),

@@ -44,11 +44,11 @@ static const char *packet_fault(const struct ctfp_tsdl_file *file, size_t at, bo
     if (memcmp(packet + UUID_AT, file->bytes + UUID_AT, CTFP_UUID_BYTES) != 0)
         return "has another UUID than the first";
     if (packet[COMPRESSION_AT] || packet[ENCRYPTION_AT])
-        return "is compressed or encrypted, which is not supported";
+        return "is compressed or encrypted, which it may not be here";
     uint32_t content_bits = ctfp_load32(packet + CONTENT_SIZE_AT, big_endian);
     uint32_t packet_bits = ctfp_load32(packet + PACKET_SIZE_AT, big_endian);
-    if (content_bits % 8 || packet_bits % 8 || content_bits < header_bytes(packet, left, big_endian) * 8 ||
-        packet_bits < content_bits)
+    if (content_bits % 8 || packet_bits % 8 ||
+        content_bits < header_bytes(packet, left, big_endian) * 8 || packet_bits < content_bits)
         return "has impossible sizes";
     return content_bits / 8 > left ? "is cut short" : NULL;
 }
@@ -148,14 +148,6 @@ static size_t tidy(char *text, size_t size)
     return kept;
 }
 
-static bool refuse_other_kinds(const struct ctfp_tsdl_file *file, struct ctfp_message *error)
-{
-    if (has_magic(file->bytes, file->size, CTFP_PACKET_MAGIC, false) ||
-        has_magic(file->bytes, file->size, CTFP_PACKET_MAGIC, true))
-        return ctfp_fail(error, file->name, "this is a stream of packets, not metadata");
-    return true;
-}
-
 bool ctfp_tsdl_extract(struct ctfp_arena *arena, const struct ctfp_tsdl_file *file,
                        struct ctfp_tsdl_text *text, struct ctfp_message *error)
 {
@@ -168,9 +160,11 @@ bool ctfp_tsdl_extract(struct ctfp_arena *arena, const struct ctfp_tsdl_file *fi
     };
     text->in_packets = has_magic(file->bytes, file->size, CTFP_METADATA_MAGIC, text->big_endian);
 
-    if (!refuse_other_kinds(file, error))
-        return false;
-    if (text->in_packets) {
+    if (has_magic(file->bytes, file->size, CTFP_PACKET_MAGIC, false) ||
+        has_magic(file->bytes, file->size, CTFP_PACKET_MAGIC, true)) {
+        if (!ctfp_tsdl_join_draft_packets(file, text, out))
+            return ctfp_fail(error, file->name, "this is a stream of packets, not metadata");
+    } else if (text->in_packets) {
         if (!join_packets(file, text, out, error))
             return false;
     } else if (encoding.unit > 1) {

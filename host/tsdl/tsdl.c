@@ -13,7 +13,10 @@ struct tsdl_block *ctfp_tsdl_top_level(struct tsdl_parser *p, const char *const 
         if (ctfp_tsdl_is(&p->token, names[i])) {
             struct tsdl_block *block = ctfp_tsdl_block(p);
             *CTFP_PUSH(&p->scratch, p->blocks, p->block_count) = block;
-            ctfp_tsdl_expect(p, ";");
+            if (p->is_draft) /* its examples leave it out */
+                ctfp_tsdl_accept(p, ";");
+            else
+                ctfp_tsdl_expect(p, ";");
             return block;
         }
     }
@@ -66,12 +69,14 @@ const struct ctfp_tsdl_text *ctfp_tsdl_open(struct tsdl_parser *p)
     for (size_t i = 0; i < count; i++) {
         if (!ctfp_tsdl_extract(&p->model->arena, &p->files[i], &texts[i], p->error))
             longjmp(*p->scratch.escape, 1);
-        check_version(p, &texts[i]);
+        if (!p->is_draft)
+            check_version(p, &texts[i]);
         size += texts[i].size;
     }
     if (size == 0)
         ctfp_tsdl_fail(p, ctfp_whole_file(texts[0].file), NULL, "the metadata is empty");
 
+    p->texts = texts;
     ctfp_tsdl_start(p, texts, count);
     ctfp_tsdl_open_scope(p, NULL);
     return texts;
@@ -115,7 +120,11 @@ struct ctfp_model *ctfp_tsdl_parse(const struct ctfp_tsdl_file *files, size_t co
 {
     struct tsdl_parser parser = {
         .files = files, .file_count = count, .listener = listener, .error = error};
+    parser.is_draft = ctfp_tsdl_is_draft(files, count);
     struct ctfp_model *model = ctfp_tsdl_run(&parser, parse);
+    if (!model && parser.is_draft)
+        ctfp_hint(error, "%sthis is read as the draft from before CTF 1.7%s",
+                  *error->hint ? " (" : "", *error->hint ? ")" : "");
     if (!model && count == 1 && ctfp_tsdl_is_events_file(files))
         ctfp_hint(error, "%sif this is an events file, use the metadata that 'ctfprobe gen' writes",
                   *error->hint ? " Or, " : "");

@@ -77,14 +77,17 @@ static const struct tsdl_type *built_in(struct tsdl_parser *p, const char *name,
 static const char *declaration_hint(struct tsdl_parser *p, const char *name)
 {
     unsigned bits = implied_width(name);
+    const char *keyword = p->is_draft ? "typedef" : "typealias";
+    const char *sign = p->is_draft ? ":" : ":=";
     if (bits)
-        return ctfp_tsdl_format(
-            p, "declare it first: typealias integer { size = %u; signed = %s; } := %s;", bits,
-            name[0] == 'i' ? "true" : "false", name);
+        return ctfp_tsdl_format(p,
+                                "declare it first: %s integer { size = %u; signed = %s; } %s %s;",
+                                keyword, bits, name[0] == 'i' ? "true" : "false", sign, name);
     if (ctfp_tsdl_among(name, "float double"))
-        return ctfp_tsdl_format(
-            p, "declare it first: typealias floating_point { %s } := %s;",
-            name[0] == 'f' ? "exp_dig = 8; mant_dig = 24;" : "exp_dig = 11; mant_dig = 53;", name);
+        return ctfp_tsdl_format(p, "declare it first: %s floating_point { %s } %s %s;", keyword,
+                                name[0] == 'f' ? "exp_dig = 8; mant_dig = 24;"
+                                               : "exp_dig = 11; mant_dig = 53;",
+                                sign, name);
 
     const char *nearest = NULL;
     for (const struct tsdl_scope *scope = p->scope; scope && !nearest; scope = scope->outer)
