@@ -3,6 +3,7 @@
 #include "base/limits.h"
 
 enum {
+    UUID_AT = 4,
     CHECKSUM_AT = 20,
     CONTENT_SIZE_AT = 24,
     PACKET_SIZE_AT = 28,
@@ -12,6 +13,7 @@ enum {
     MAJOR_AT = 35,
     MINOR_AT = 36,
     HEADER_BYTES = 37,
+    TEXT_BYTES = 1 << 20, /* in a packet that is written */
 };
 
 struct packet {
@@ -93,4 +95,42 @@ bool ctfp_metadata_unwrap(const char *name, struct ctfp_bytes file, const struct
                              CTFP_MAX_METADATA_BYTES >> 20);
     }
     return ctfp_buffer_append(plain, file.data + at, file.size - at) || ctfp_fail_memory(error);
+}
+
+static bool wrap_packet(const struct ctfp_model *model, struct ctfp_stored stored,
+                        struct ctfp_buffer *out)
+{
+    uint8_t header[HEADER_BYTES] = {
+        [COMPRESSION_AT] = (uint8_t)stored.schemes.compression,
+        [ENCRYPTION_AT] = stored.schemes.is_encrypted,
+        [CHECKSUM_SCHEME_AT] = (uint8_t)stored.schemes.checksum,
+        [MAJOR_AT] = 1,
+        [MINOR_AT] = 8,
+    };
+    size_t size = HEADER_BYTES + stored.body.size + ctfp_stored_overhead(stored.schemes);
+    ctfp_slot_put(header, word_at(0, model->big_endian), CTFP_METADATA_MAGIC);
+    memcpy(header + UUID_AT, model->uuid, CTFP_UUID_BYTES);
+    ctfp_slot_put(header, word_at(CONTENT_SIZE_AT, model->big_endian), size * 8);
+    ctfp_slot_put(header, word_at(PACKET_SIZE_AT, model->big_endian), size * 8);
+    stored.head = (struct ctfp_bytes){header, HEADER_BYTES};
+    stored.checksum = word_at(CHECKSUM_AT, model->big_endian);
+    stored.summed_from = HEADER_BYTES;
+    return ctfp_stored_write(&stored, out);
+}
+
+bool ctfp_metadata_wrap(const struct ctfp_model *model, const char *text,
+                        struct ctfp_schemes schemes, struct ctfp_buffer *out)
+{
+    struct ctfp_buffer scratch = {0};
+    size_t size = strlen(text);
+    bool good = true;
+    for (size_t at = 0; good && at < size; at += TEXT_BYTES) {
+        struct ctfp_bytes piece = {(const uint8_t *)text + at,
+                                   CTFP_MIN(size - at, (size_t)TEXT_BYTES)};
+        struct ctfp_stored stored = {.schemes = schemes};
+        stored.body = ctfp_stored_shrink(&stored.schemes, piece, &scratch);
+        good = stored.body.data && wrap_packet(model, stored, out);
+    }
+    ctfp_buffer_free(&scratch);
+    return good;
 }

@@ -12,4 +12,8 @@
 bool ctfp_metadata_unwrap(const char *name, struct ctfp_bytes file, const struct ctfp_key *key,
                           size_t limit, struct ctfp_buffer *plain, struct ctfp_message *error);
 
+/* Adds the text of 1.8 metadata to `out` as packets. False if memory is short. */
+bool ctfp_metadata_wrap(const struct ctfp_model *model, const char *text,
+                        struct ctfp_schemes schemes, struct ctfp_buffer *out);
+
 #endif

@@ -1,57 +1,12 @@
 #include "scheme/packet.h"
 
-/* Where a head keeps each role. A string or a sequence may move them from packet to packet. */
-struct places {
-    const struct ctfp_model *model;
-    struct ctfp_slot slots[CTFP_ROLE_COUNT];
-    uint64_t header_end;
-};
-
-static void see_text(void *context, const struct ctfp_field *field, uint64_t position,
-                     uint64_t bits)
-{
-    struct places *places = context;
-    while (field->parent)
-        field = field->parent;
-    if (field == places->model->packet_header)
-        places->header_end = position + bits;
-}
-
-static void see_number(void *context, const struct ctfp_leaf *leaf, uint64_t position,
-                       uint64_t value)
-{
-    (void)value;
-    struct places *places = context;
-    const struct ctfp_field *field = leaf->field;
-    see_text(places, field, position, leaf->bits);
-    bool is_element = field->parent && field->parent->kind == CTFP_ARRAY;
-    struct ctfp_slot *slot = &places->slots[is_element ? field->parent->role : field->role];
-    *slot = (struct ctfp_slot){slot->bits ? CTFP_MIN(slot->position, position) : position,
-                               slot->bits + leaf->bits, leaf->big_endian, is_element};
-}
-
-static bool find_places(struct ctfp_decoder *decoder, const uint8_t *packet, size_t size,
-                        struct ctfp_head *head, struct places *places)
-{
-    *places = (struct places){.model = decoder->plan->model};
-    const struct ctfp_observer *other = decoder->observer;
-    struct ctfp_observer observer = {.number = see_number, .text = see_text, .context = places};
-    decoder->observer = &observer;
-    bool good = ctfp_decode_head(decoder, packet, size, head);
-    decoder->observer = other;
-    return good;
-}
-
-static size_t bytes_for(uint64_t bits)
-{
-    return (size_t)((bits + 7) / 8);
-}
+#include "scheme/places.h"
 
 static struct ctfp_stored stored_as(const struct ctfp_plan *plan, const struct ctfp_head *head,
                                     const uint8_t *packet, size_t size)
 {
-    size_t head_size = bytes_for(head->head_bits);
-    size_t end = CTFP_MIN(bytes_for(head->content_bits), size);
+    size_t head_size = ctfp_bytes_for(head->head_bits);
+    size_t end = CTFP_MIN(ctfp_bytes_for(head->content_bits), size);
     return (struct ctfp_stored){
         .schemes = {(enum ctfp_compression)head->roles[CTFP_ROLE_COMPRESSION],
                     head->roles[CTFP_ROLE_ENCRYPTION],
@@ -64,8 +19,8 @@ static struct ctfp_stored stored_as(const struct ctfp_plan *plan, const struct c
 enum ctfp_proof ctfp_packet_check(struct ctfp_decoder *decoder, const uint8_t *packet, size_t size)
 {
     struct ctfp_head head;
-    struct places places;
-    if (!find_places(decoder, packet, size, &head, &places))
+    struct ctfp_places places;
+    if (!ctfp_find_places(decoder, packet, size, &head, &places))
         return CTFP_DISPROVED;
     struct ctfp_stored stored = stored_as(decoder->plan, &head, packet, size);
     stored.checksum = places.slots[CTFP_ROLE_CHECKSUM];
@@ -77,7 +32,7 @@ bool ctfp_packet_unwrap(struct ctfp_decoder *decoder, const struct ctfp_head *he
                         struct ctfp_buffer *plain)
 {
     struct ctfp_stored stored = stored_as(decoder->plan, head, decoder->data, size);
-    bool is_cut = size < bytes_for(head->content_bits);
+    bool is_cut = size < ctfp_bytes_for(head->content_bits);
     /* If the head ends within a byte, the body starts with its own copy of that byte. */
     plain->size = 0;
     decoder->fault = ctfp_buffer_append(plain, decoder->data, (size_t)(head->head_bits / 8))

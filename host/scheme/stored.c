@@ -128,3 +128,33 @@ struct ctfp_fault ctfp_stored_open(const struct ctfp_stored *stored, bool is_cut
     ctfp_buffer_free(&clear);
     return fault;
 }
+
+struct ctfp_bytes ctfp_stored_shrink(struct ctfp_schemes *schemes, struct ctfp_bytes plain,
+                                     struct ctfp_buffer *scratch)
+{
+    scratch->size = 0;
+    if (schemes->compression && !ctfp_compress(schemes->compression, plain, scratch))
+        return (struct ctfp_bytes){0};
+    if (scratch->size >= plain.size || plain.size > ctfp_expansion_limit(scratch->size))
+        schemes->compression = CTFP_COMPRESSION_NONE;
+    return schemes->compression ? (struct ctfp_bytes){scratch->data, scratch->size} : plain;
+}
+
+bool ctfp_stored_write(const struct ctfp_stored *stored, struct ctfp_buffer *out)
+{
+    const struct ctfp_schemes *schemes = &stored->schemes;
+    size_t start = out->size;
+    if (!ctfp_buffer_append(out, stored->head.data, stored->head.size) ||
+        !(schemes->is_encrypted ? ctfp_encrypt(schemes->key, stored->head, stored->body, out)
+                                : ctfp_buffer_append(out, stored->body.data, stored->body.size)))
+        return false;
+    if (schemes->checksum == CTFP_CHECKSUM_NONE)
+        return true;
+    uint8_t *packet = out->data + start;
+    struct ctfp_bytes summed = {packet + stored->summed_from,
+                                out->size - start - stored->summed_from};
+    struct ctfp_digest digest =
+        ctfp_digest(schemes->checksum, summed, (struct ctfp_bytes){packet, 0});
+    put_digest(packet, stored->checksum, &digest);
+    return digest.size;
+}

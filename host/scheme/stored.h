@@ -47,4 +47,20 @@ enum ctfp_proof ctfp_stored_check(const struct ctfp_stored *stored, struct ctfp_
 struct ctfp_fault ctfp_stored_open(const struct ctfp_stored *stored, bool is_cut,
                                    struct ctfp_buffer *out);
 
+/*
+ * Writing takes two steps, since the head must say what the first comes to. The first gives the
+ * body to store, which may lie in `scratch`, or NULL data if memory is short. It takes compression
+ * out of `schemes` if that would not help.
+ */
+struct ctfp_bytes ctfp_stored_shrink(struct ctfp_schemes *schemes, struct ctfp_bytes plain,
+                                     struct ctfp_buffer *scratch);
+
+static inline size_t ctfp_stored_overhead(struct ctfp_schemes schemes)
+{
+    return schemes.is_encrypted ? CTFP_CIPHER_OVERHEAD : 0;
+}
+
+/* Adds the packet to `out`. The checksum in its head must be 0. False if memory is short. */
+bool ctfp_stored_write(const struct ctfp_stored *stored, struct ctfp_buffer *out);
+
 #endif

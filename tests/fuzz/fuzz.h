@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+static const uint8_t fuzz_key[16] = {1}; /* as in make-seeds.sh */
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 #endif

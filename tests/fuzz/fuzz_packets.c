@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
+#include "scheme/scheme.h"
 
 enum {
     SALVAGE = 1,
@@ -75,6 +76,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct scratch metadata_file;
     static struct scratch dump_file;
+    static struct scratch key_file;
     const uint8_t *split = size ? memchr(data + 1, 0, size - 1) : NULL;
     if (!split)
         return 0;
@@ -84,6 +86,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ctfp_reader *reader = ctfp_reader_new();
     ctfp_reader_set_salvage(reader, data[0] & SALVAGE);
     ctfp_reader_set_saved_as(reader, (enum ctfp_saved_as)(data[0] >> FORM_SHIFT & 7));
+    if (ctfp_has_cipher())
+        ctfp_reader_set_key(reader, save(&key_file, fuzz_key, sizeof fuzz_key));
     ctfp_reader_set_metadata(reader, &metadata, 1);
     bool is_good;
     if (data[0] & EXPLAIN)

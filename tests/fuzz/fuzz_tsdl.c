@@ -1,8 +1,9 @@
-/* Any bytes as metadata: the parser, and then the plan. */
+/* Any bytes as metadata: its packets' schemes, the parser, and then the plan. */
 #include <stdlib.h>
 
 #include "decode/plan.h"
 #include "fuzz.h"
+#include "scheme/metadata.h"
 #include "tsdl/tsdl.h"
 
 static void check_message(void *context, const ctfp_message *message)
@@ -19,7 +20,7 @@ static void check_message(void *context, const ctfp_message *message)
         abort();
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void parse(const uint8_t *data, size_t size)
 {
     struct ctfp_message error;
     struct ctfp_model *model =
@@ -30,5 +31,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     else
         check_message(NULL, &error);
     ctfp_model_free(model);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct ctfp_key key;
+    bool has_key = ctfp_key_derive(&key, (struct ctfp_bytes){fuzz_key, sizeof fuzz_key});
+    struct ctfp_message error;
+    struct ctfp_buffer plain = {0};
+    if (ctfp_metadata_unwrap("metadata", (struct ctfp_bytes){data, size}, has_key ? &key : NULL,
+                             1 << 20, &plain, &error))
+        parse(plain.data ? plain.data : data, plain.data ? plain.size : size);
+    else
+        check_message(NULL, &error);
+    ctfp_buffer_free(&plain);
     return 0;
 }

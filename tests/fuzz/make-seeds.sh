@@ -28,4 +28,27 @@ for options in 00 20 40 60 80 a0 02; do
         printf '%b' '\xc1\x1f\xfc\xc1' "\\x0$((number % 2))\\x00\\x02\\x0$number" 'a\0' && head -c 54 /dev/zero
     done | seed rich-$options $options tsdl/rich.tsdl
 done
+
+cd trace
+# shellcheck source=tests/scheme/packets.sh
+. "$here/../scheme/packets.sh"
+key=01000000000000000000000000000000
+for schemes in gzip,none,none xz,none,none bzip2,none,none none,none,md5 gzip,aes,crc32; do
+    IFS=, read -ra each <<<"$schemes"
+    trace "${each[@]}"
+    metadata | metadata_packet "${each[@]}" >"../tsdl/$schemes"
+    for options in 00 01 02; do
+        (cd .. && seed "$schemes-$options" $options trace/t/metadata <trace/t/stream)
+    done
+done
+cd ..
+
+cp "$here/../tsdl/draft.tsdl" tsdl/
+for order in le be; do
+    header=$(word 4 0xC1FC1FC1)2a6422d06cee11e08c08cb07d7b3a564$(word 4 3)
+    { bytes "$header" && cat tsdl/draft.tsdl && bytes 00 "$header" 3b00; } >tsdl/draft-$order
+    bytes "$header" "$(printf %056d 0)" "$(word 2 92)" "$(word 2 92)" 00000000 \
+        "$([[ $order == le ]] && echo 1f || echo f8)" "$(word 4 40)" "$(printf %020d 0)" 00 \
+        "$(word 2 4)" 01020304 020506 06010203040506 | seed draft-$order 00 tsdl/draft.tsdl
+done
 rm -r trace

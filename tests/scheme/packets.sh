@@ -6,6 +6,11 @@ sum_bytes=4 sum_is_array=false
 count_bits=0
 key=
 
+# bytes HEX...: also for scripts that do not use common.sh
+bytes() {
+    xxd -r -p <<<"$*"
+}
+
 # word BYTES VALUE: in hexadecimal
 word() {
     in_order "$(printf '%0*x' $((2 * $1)) "$2")"

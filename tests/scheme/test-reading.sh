@@ -36,9 +36,10 @@ order=le sum_bytes=4 sum_is_array=false
 # Keys of each length, as bytes too.
 for key in $key${key:0:16} $key$key; do
     trace gzip aes crc32
-    bytes "$key" >key
-    gives 0 "0 1 2" --key key t
+    bytes "$key" >raw
+    gives 0 "0 1 2" --key raw t
 done
+mv raw key
 gives 0 "0 1 2" --key <(echo "$key") -m t/metadata - <t/stream
 exits 0 ctfprobe check --key key t
 has out '3 verified by checksum or key'
