@@ -11,6 +11,7 @@ target_include_directories(ctfp PUBLIC include PRIVATE .)
 target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ctfp PRIVATE ZLIB::ZLIB PkgConfig::deflate PkgConfig::yajl m)
 include(gen/gen.cmake)
+include(wire/wire.cmake)
 include(scheme/scheme.cmake)
 include(output/html/html.cmake)
 

@@ -21,7 +21,7 @@ endfunction()
 
 # In each layer's folder, test_NAME.c and test-NAME.sh are the test LAYER.NAME. A script runs
 # the program of its own name itself.
-foreach(layer base model tsdl ctf2 decode source scheme trace query output cli)
+foreach(layer base model tsdl ctf2 decode source scheme wire trace query output cli)
     file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${layer}/test_*.c)
     file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${layer}/test-*.sh)
     foreach(source IN LISTS programs)
@@ -48,5 +48,6 @@ add_subdirectory(formal)
 add_subdirectory(fuzz)
 if(CTFP_SIM)
     add_subdirectory(rtl)
+    add_subdirectory(control)
     add_subdirectory(gen)
 endif()

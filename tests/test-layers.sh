@@ -16,7 +16,8 @@ ctf2    base model
 metadata base model tsdl ctf2
 decode  base model
 scheme  base model decode source
-gen     base model tsdl source
+wire    base
+gen     base model tsdl source wire
 query   base model decode
 output  base model decode query
 trace   base model tsdl metadata source decode scheme query

@@ -10,4 +10,3 @@ add_custom_command(OUTPUT gen_library.c
     DEPENDS ${CMAKE_CURRENT_LIST_DIR}/embed.cmake ${gen_library}
     VERBATIM)
 target_sources(ctfp PRIVATE ${gen_sources} gen_library.c)
-include(${CMAKE_CURRENT_LIST_DIR}/../wire/wire.cmake)

@@ -1,0 +1,245 @@
+/* Triggers and the flight recorder, held to the cycle against what the rig drove. */
+#include "fixture.h"
+
+struct trigger {
+    uint32_t id, count;
+    uint64_t value, mask;
+};
+
+static const uint32_t pin = UINT32_MAX;
+
+static void set_trigger(struct rig *rig, unsigned which, const struct trigger *trigger)
+{
+    rig_command(rig, which, trigger->id);
+    rig_command(rig, which + 1, trigger->count - 1);
+    for (unsigned word = 0; word < 2; word++) {
+        rig_command(rig, which + 32 + word, (uint32_t)(trigger->value >> 32 * word));
+        rig_command(rig, which + 48 + word, (uint32_t)(trigger->mask >> 32 * word));
+    }
+}
+
+/* Starts while nothing fires, so that all that is driven afterwards is seen. */
+static void arm(struct rig *rig, uint32_t flags, unsigned fire_per_mille)
+{
+    rig->fire_per_mille = 0;
+    rig_command(rig, START, flags);
+    rig_forget(rig);
+    rig->fire_per_mille = fire_per_mille;
+}
+
+/* The cycle in which it should fire, if it is armed from `from` on; or UINT64_MAX. */
+static uint64_t firing_time(const struct rig *rig, const struct trigger *trigger, uint64_t from)
+{
+    uint32_t left = trigger->count;
+    for (size_t i = 0; i < rig->driven.count; i++) {
+        const struct event *event = &rig->driven.items[i];
+        if (event->time < from || event->id != trigger->id ||
+            (event->low ^ trigger->value) & trigger->mask)
+            continue;
+        if (--left == 0)
+            return event->time;
+        from = event->time + 1;
+    }
+    return UINT64_MAX;
+}
+
+static void wait_until_done(struct rig *rig)
+{
+    while ((rig_command(rig, IDENTIFY, 0) & (PHASE | QUIET | HOLDING)) != (DONE | QUIET))
+        assert_true(rig->driven.count < MOST_EVENTS / 2);
+}
+
+static struct trigger random_trigger(struct rig *rig, uint32_t most)
+{
+    static const struct {
+        uint32_t id, bits;
+    } kinds[] = {{0, 64}, {1, 12}, {2, 0}, {40, 8}};
+    size_t kind = rng_below(&rig->rng, 4);
+    struct trigger trigger = {kinds[kind].id, 1 + (uint32_t)rng_below(&rig->rng, most),
+                              rng_next(&rig->rng), 0};
+    for (int i = 0; i < 2 && kinds[kind].bits; i++)
+        trigger.mask |= UINT64_C(1) << rng_below(&rig->rng, kinds[kind].bits);
+    return trigger;
+}
+
+static void recording_runs_from_one_trigger_to_the_other(void **state)
+{
+    struct rig *rig = *state;
+    for (int round = 0; round < 150; round++) {
+        /* In odd rounds matches follow each other from cycle to cycle. */
+        bool dense = round % 2;
+        struct trigger start = random_trigger(rig, dense ? 70 : 5);
+        struct trigger stop = random_trigger(rig, 3);
+        rig_stop(rig);
+        set_trigger(rig, START_TRIGGER, &start);
+        set_trigger(rig, STOP_TRIGGER, &stop);
+        arm(rig, WAIT_FOR_START | END_AT_STOP, dense ? 700 : 8);
+        wait_until_done(rig);
+
+        uint64_t first = firing_time(rig, &start, 0);
+        uint64_t last = firing_time(rig, &stop, first + 1);
+        size_t from = first_from(&rig->driven, first);
+        size_t to = first_from(&rig->driven, last + 1);
+        assert_int_equal(rig_reply(rig, 48, 8), last);
+        if (last - first < 30 || !dense)
+            assert_delivered(rig, from, to);
+        assert_int_equal(rig->delivered.count + rig->discarded - rig->first_discarded, to - from);
+    }
+}
+
+static void long_counts_are_exact(void **state)
+{
+    static const uint32_t counts[] = {1, 2, 15, 16, 17, 18, 32, 33, 34, 256, 257, 4097, 65538};
+    struct rig *rig = *state;
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        rig_stop(rig);
+        set_trigger(rig, START_TRIGGER, &(struct trigger){.id = 2, .count = counts[i]});
+        arm(rig, WAIT_FOR_START, 0);
+        for (uint32_t k = 0; k < counts[i] + 3; k++) {
+            rig->force_fire = 4;
+            rig_run(rig, 1);
+        }
+        assert_int_equal(rig_command(rig, IDENTIFY, 0) & PHASE, RECORDING);
+        rig_stop(rig);
+        assert_delivered(rig, counts[i] - 1, counts[i] + 3);
+    }
+}
+
+static void disabled_event_still_triggers(void **state)
+{
+    struct rig *rig = *state;
+    struct trigger stop = {.id = 40, .count = 2};
+    rig_stop(rig);
+    rig_command(rig, DISABLE, 40);
+    set_trigger(rig, STOP_TRIGGER, &stop);
+    arm(rig, END_AT_STOP, 5);
+    wait_until_done(rig);
+    assert_int_equal(rig_reply(rig, 48, 8), firing_time(rig, &stop, 0));
+    for (size_t i = 0; i < rig->delivered.count; i++)
+        assert_int_not_equal(rig->delivered.items[i].id, 40);
+
+    /* A start that the host repeats, having missed its reply, does not begin again. */
+    assert_int_equal(rig_command(rig, START, 0) & PHASE, DONE);
+}
+
+static void spoilt_payload_does_not_trigger(void **state)
+{
+    struct rig *rig = *state;
+    rig_stop(rig);
+    set_trigger(rig, START_TRIGGER, &(struct trigger){.id = 40, .count = 1});
+    arm(rig, WAIT_FOR_START, 0);
+    rig->force_fire = 4 | 16;
+    assert_int_equal(rig_command(rig, IDENTIFY, 0) & PHASE, WAITING);
+}
+
+static void pin_triggers_as_it_rises(void **state)
+{
+    struct rig *rig = *state;
+    rig->inputs.trigger = true;
+    rig_stop(rig);
+    set_trigger(rig, STOP_TRIGGER, &(struct trigger){.id = pin, .count = 3});
+    arm(rig, END_AT_STOP, 10);
+    uint64_t rose = 0;
+    for (int edge = 0; edge < 6; edge++) {
+        assert_int_equal(rig_command(rig, IDENTIFY, 0) & PHASE, RECORDING);
+        rig->inputs.trigger = edge % 2;
+        rose = rig->now;
+    }
+    wait_until_done(rig);
+    assert_int_equal(rig_reply(rig, 48, 8), rose + 1); /* the synchroniser's extra cycle */
+    assert_delivered(rig, 0, first_from(&rig->driven, rose + 2));
+}
+
+/* What was delivered is one unbroken stretch of what was driven. Gives its first index. */
+static size_t assert_unbroken(const struct rig *rig)
+{
+    assert_true(rig->delivered.count > 0);
+    size_t end = first_from(&rig->driven, rig->delivered.items[rig->delivered.count - 1].time + 1);
+    assert_true(end >= rig->delivered.count);
+    assert_delivered(rig, end - rig->delivered.count, end);
+    return end - rig->delivered.count;
+}
+
+/* The link is far too slow, and replies hold it up as well. */
+static void snapshot_is_unbroken_around_its_trigger(void **state)
+{
+    struct rig *rig = *state;
+    for (int round = 0; round < 40; round++) {
+        uint32_t after = (uint32_t)rng_below(&rig->rng, 7);
+        uint32_t keep = after ? 8 - after : 7;
+        struct trigger stop = {.id = 0, .count = 100 + (uint32_t)rng_below(&rig->rng, 50)};
+        rig->link_percent = 100;
+        rig_stop(rig);
+        set_trigger(rig, STOP_TRIGGER, &stop);
+        rig_command(rig, HISTORY, keep | after << 16);
+        arm(rig, END_AT_STOP | HOLD, 20);
+        rig->link_percent = 3;
+        assert_int_equal(rig_command(rig, IDENTIFY, 0) & (PHASE | HOLDING), RECORDING | HOLDING);
+        assert_int_equal(rig->packets, 0);
+        while ((rig_command(rig, IDENTIFY, 0) & PHASE) != DONE)
+            assert_true(rig->driven.count < MOST_EVENTS / 2);
+        rig->link_percent = 100;
+        wait_until_done(rig);
+
+        uint64_t moment = firing_time(rig, &stop, 0);
+        assert_int_equal(rig_reply(rig, 48, 8), moment);
+        assert_true(assert_unbroken(rig) > 0);
+        /* A packet holds at least 13 events. */
+        size_t before = first_from(&rig->delivered, moment);
+        assert_true(before >= 13 * (size_t)keep);
+        assert_true(rig->delivered.count - before >= (after > 2 ? 13 * (size_t)(after - 2) : 1));
+        assert_in_range(rig->packets, keep + after, keep + after + 2);
+    }
+}
+
+/* Events are rare, so the history is long only if the timeout does not cut packets. */
+static void recorder_from_reset_is_dumped_after_a_hang(void **state)
+{
+    struct rig *rig = *state;
+    rig->inputs.lean = true;
+    rig_reset(rig);
+    for (int burst = 0; burst < 3000; burst++) {
+        rig_run(rig, 20);
+        rig->now += 20000;
+    }
+    assert_true(rig->now < 1 << 27);
+    rig->fire_per_mille = 0;
+    rig_run(rig, 5000);
+    assert_int_equal(rig_command(rig, IDENTIFY, 0), RECORDING | HOLDING | UNTOUCHED);
+    assert_int_equal(rig_reply(rig, 30, 2) | rig->reply[62], 0);
+    assert_int_equal(rig->packets, 0);
+
+    rig_stop(rig);
+    assert_int_equal(assert_unbroken(rig) + rig->delivered.count, rig->driven.count);
+    assert_int_equal(rig->packets, 8);
+    assert_true(rig->delivered.count > (size_t)7 * 13);
+}
+
+static void held_packets_keep_time_past_the_timestamp_period(void **state)
+{
+    struct rig *rig = *state;
+    rig->inputs.lean = true;
+    rig_reset(rig);
+    for (int burst = 0; burst < 100; burst++) {
+        rig_run(rig, 100);
+        rig->now += rng_below(&rig->rng, 1 << 27);
+    }
+    rig->fire_per_mille = 0;
+    rig_stop(rig);
+    assert_int_equal(assert_unbroken(rig) + rig->delivered.count, rig->driven.count);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(recording_runs_from_one_trigger_to_the_other),
+        TEST(long_counts_are_exact),
+        TEST(disabled_event_still_triggers),
+        TEST(spoilt_payload_does_not_trigger),
+        TEST(pin_triggers_as_it_rises),
+        TEST(snapshot_is_unbroken_around_its_trigger),
+        TEST(recorder_from_reset_is_dumped_after_a_hang),
+        TEST(held_packets_keep_time_past_the_timestamp_period),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
