@@ -5,7 +5,8 @@
 enum {
     CTFP_MAX_METADATA_BYTES = 64 << 20,
     CTFP_MAX_NESTING = 64,
-    CTFP_MAX_FIELDS = 1 << 20, /* in one trace, after type names are expanded */
+    CTFP_MAX_FIELDS = 1 << 20,      /* in one trace, after type names are expanded */
+    CTFP_MAX_JSON_VALUES = 1 << 23, /* in CTF 2 metadata, names included */
     CTFP_MAX_NUMBER_BITS = 1 << 16,
     CTFP_MAX_EXPONENT_BITS = 60,
     CTFP_MAX_MANTISSA_BITS = 1024,

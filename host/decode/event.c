@@ -59,6 +59,8 @@ bool ctfp_event_callsite(const ctfp_event *event, const char **file, uint64_t *l
 
 static ctfp_value make_value(const struct ctfp_field *field, const uint64_t *values)
 {
+    while (field && field->form == CTFP_FORM_OPTIONAL)
+        field = &field->children[*values++];
     return (ctfp_value){{field, values}};
 }
 
@@ -112,12 +114,19 @@ enum ctfp_value_kind ctfp_value_kind(ctfp_value value)
         [CTFP_VARIANT] = CTFP_VALUE_VARIANT,
     };
     const struct ctfp_field *field = field_of(value);
-    return !field ? CTFP_VALUE_NONE : field->is_signed ? CTFP_VALUE_SIGNED : kinds[field->kind];
+    if (!field)
+        return CTFP_VALUE_NONE;
+    if (field->form == CTFP_FORM_BOOLEAN || field->form == CTFP_FORM_NULL)
+        return field->form == CTFP_FORM_NULL ? CTFP_VALUE_NULL : CTFP_VALUE_BOOLEAN;
+    return field->is_signed ? CTFP_VALUE_SIGNED : kinds[field->kind];
 }
 
 const char *ctfp_value_name(ctfp_value value)
 {
-    return field_of(value) ? field_of(value)->name : NULL;
+    const struct ctfp_field *field = field_of(value);
+    while (field && field->parent && field->parent->form == CTFP_FORM_OPTIONAL)
+        field = field->parent;
+    return field ? field->name : NULL;
 }
 
 size_t ctfp_value_count(ctfp_value value)
@@ -181,6 +190,8 @@ unsigned ctfp_value_bits(ctfp_value value)
 
 uint64_t ctfp_value_unsigned(ctfp_value value)
 {
+    if (ctfp_value_kind(value) == CTFP_VALUE_BOOLEAN)
+        return ctfp_field_is_true(field_of(value), values_of(value));
     return is_kind(value, CTFP_INTEGER) ? values_of(value)[0] : 0;
 }
 
@@ -205,8 +216,17 @@ const char *ctfp_value_label(ctfp_value value)
         field_of(value) ? field_of(value)->enumeration : NULL;
     if (!enumeration)
         return NULL;
-    size_t index = ctfp_ranges_find(&enumeration->ranges, values_of(value)[0], 0);
+    size_t index = ctfp_field_label(field_of(value), values_of(value), 0);
     return index == CTFP_NO_INDEX ? NULL : enumeration->labels[index];
+}
+
+bool ctfp_value_has_label(ctfp_value value, const char *label)
+{
+    const struct ctfp_field *field = field_of(value);
+    for (size_t i = 0; field && field->enumeration && i < field->enumeration->label_count; i++)
+        if (strcmp(field->enumeration->labels[i], label) == 0)
+            return ctfp_field_label(field, values_of(value), i) == i;
+    return false;
 }
 
 const char *ctfp_value_text(ctfp_value value, size_t *length)

@@ -34,6 +34,21 @@ static void describe_record(char *line, const struct ctfp_fault *fault)
     case CTFP_FAULT_TOO_MANY_EMPTY:
         ctfp_line_add(line, " passes the limit of %d empty elements", CTFP_MAX_EMPTY_ELEMENTS);
         break;
+    case CTFP_FAULT_TOO_WIDE:
+        ctfp_line_add(line, " passes the limit of 64 bits for an integer of variable length");
+        break;
+    case CTFP_FAULT_PART_OF_CHARACTER:
+        ctfp_line_add(line, " has %" PRIu64 " bytes, which ends it within a character",
+                      fault->found);
+        break;
+    case CTFP_FAULT_ABSENT_KEY:
+        ctfp_line_add(line, " depends on '");
+        ctfp_field_add_path(line, fault->field->key);
+        ctfp_line_add(line, "', which is absent");
+        break;
+    case CTFP_FAULT_UNEVEN_UNION:
+        ctfp_line_add(line, " does not end where the first member of its union does");
+        break;
     case CTFP_FAULT_UNKNOWN_EVENT:
         ctfp_line_add(line, " has event id %" PRIu64 ", which the metadata lacks", fault->found);
         break;

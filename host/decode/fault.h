@@ -13,6 +13,10 @@ enum ctfp_fault_kind {
     CTFP_FAULT_NO_OPTION, /* found: the tag */
     CTFP_FAULT_TOO_MANY_VALUES,
     CTFP_FAULT_TOO_MANY_EMPTY,
+    CTFP_FAULT_TOO_WIDE,
+    CTFP_FAULT_PART_OF_CHARACTER, /* found: the text's bytes */
+    CTFP_FAULT_ABSENT_KEY,
+    CTFP_FAULT_UNEVEN_UNION,
 
     /* In an event. */
     CTFP_FAULT_UNKNOWN_EVENT, /* found: the id; expected: its cycles */

@@ -13,6 +13,7 @@ struct compiler {
     size_t op_count;
 
     /* The open run, and the ops that wait for its values. */
+    enum ctfp_opcode code;
     uint32_t align, bits;
     struct ctfp_leaf *leaves;
     size_t leaf_count;
@@ -37,7 +38,7 @@ static void close_run(struct compiler *c)
 {
     if (c->leaf_count || c->align > 1)
         *CTFP_PUSH(c->arena, c->ops, c->op_count) = (struct ctfp_op){
-            .code = CTFP_OP_RUN,
+            .code = c->code,
             .align = c->align,
             .amount = c->bits,
             .is_plain = is_plain_run(c),
@@ -49,7 +50,8 @@ static void close_run(struct compiler *c)
         *op = c->waiting[i];
         op->back = (uint32_t)c->leaf_count - op->back;
     }
-    *c = (struct compiler){.arena = c->arena, .ops = c->ops, .op_count = c->op_count, .align = 1};
+    *c = (struct compiler){
+        .arena = c->arena, .ops = c->ops, .op_count = c->op_count, .code = CTFP_OP_RUN, .align = 1};
 }
 
 static uint32_t emit(struct compiler *c, struct ctfp_op op)
@@ -75,18 +77,38 @@ static void wait_for_value(struct compiler *c, struct ctfp_op op)
     *CTFP_PUSH(c->arena, c->waiting, c->waiting_count) = op;
 }
 
-static void compile_number(struct compiler *c, const struct ctfp_field *field)
+static struct ctfp_op op_for_role(const struct ctfp_field *field, enum ctfp_role role)
+{
+    uint64_t mask = ctfp_mask(field->bits);
+    uint64_t stamp_mask = field->is_leb128 ? 0 : mask;
+    if (role == CTFP_ROLE_TIMESTAMP)
+        return (struct ctfp_op){.code = CTFP_OP_CLOCK, .amount = stamp_mask};
+    if (role == CTFP_ROLE_PACKET_BEGIN)
+        return (struct ctfp_op){.code = CTFP_OP_ADVANCE, .reg = role, .amount = stamp_mask};
+    return (struct ctfp_op){.code = CTFP_OP_KEEP, .reg = role, .amount = ~mask};
+}
+
+static struct ctfp_op presence_op(enum ctfp_opcode code, const struct ctfp_field *key,
+                                  bool is_there)
+{
+    return (struct ctfp_op){.code = code, .reg = ctfp_key_register(key) + 1, .amount = is_there};
+}
+
+static void use_next_value(struct compiler *c, const struct ctfp_field *field)
 {
     if (field->key_number)
         wait_for_value(c, (struct ctfp_op){.code = CTFP_OP_KEEP, .reg = ctfp_key_register(field)});
-    if (field->role == CTFP_ROLE_TIMESTAMP)
-        wait_for_value(c,
-                       (struct ctfp_op){.code = CTFP_OP_CLOCK, .amount = ctfp_mask(field->bits)});
-    else if (field->role != CTFP_ROLE_NONE && field->role != CTFP_ROLE_PADDING)
-        wait_for_value(c, (struct ctfp_op){.code = CTFP_OP_KEEP,
-                                           .reg = field->role,
-                                           .amount = ~ctfp_mask(field->bits)});
+    if (field->key_may_be_absent)
+        wait_for_value(c, presence_op(CTFP_OP_SET, field, true));
+    uint32_t roles = ctfp_field_roles(field) & ~(1U << CTFP_ROLE_PADDING);
+    for (; roles; roles &= roles - 1)
+        wait_for_value(c, op_for_role(field, (enum ctfp_role)__builtin_ctz(roles)));
+}
 
+static void add_leaves(struct compiler *c, const struct ctfp_field *field)
+{
+    bool is_top_first = field->big_endian != field->is_reversed;
+    use_next_value(c, field);
     for (uint32_t low = 0; low < field->bits; low += 64) {
         uint32_t bits = CTFP_MIN(field->bits - low, 64);
         bool is_top = low + bits == field->bits;
@@ -94,12 +116,24 @@ static void compile_number(struct compiler *c, const struct ctfp_field *field)
             .mask = ctfp_mask(bits),
             .sign = is_top && field->is_signed ? ctfp_mask(bits) / 2 + 1 : 0,
             .field = field,
-            .offset = c->bits + (field->big_endian ? field->bits - low - bits : low),
+            .offset = c->bits + (is_top_first ? field->bits - low - bits : low),
             .bits = (uint8_t)bits,
             .big_endian = field->big_endian,
         };
     }
     c->bits += field->bits;
+}
+
+static void compile_number(struct compiler *c, const struct ctfp_field *field)
+{
+    if (!field->is_leb128 && !field->is_reversed) {
+        add_leaves(c, field);
+        return;
+    }
+    close_run(c);
+    c->code = field->is_leb128 ? CTFP_OP_LEB128 : CTFP_OP_REVERSED;
+    add_leaves(c, field);
+    close_run(c);
 }
 
 static struct ctfp_op sized_op(enum ctfp_opcode code, const struct ctfp_field *field)
@@ -132,8 +166,18 @@ static void compile_array(struct compiler *c, const struct ctfp_field *array)
     c->ops[loop].target = next + 1;
 }
 
+/* So that a key from an earlier event cannot stand in for one that this option lacks. */
+static void forget_keys(struct compiler *c, const struct ctfp_field *field)
+{
+    if (field->key_may_be_absent)
+        emit(c, presence_op(CTFP_OP_SET, field, false));
+    for (size_t i = 0; i < field->child_count; i++)
+        forget_keys(c, &field->children[i]);
+}
+
 static void compile_variant(struct compiler *c, const struct ctfp_field *variant)
 {
+    forget_keys(c, variant);
     uint32_t *options = ctfp_arena_alloc(c->arena, variant->child_count + 1, sizeof *options);
     struct ctfp_op choose = sized_op(CTFP_OP_CHOOSE, variant);
     choose.options = options;
@@ -146,8 +190,25 @@ static void compile_variant(struct compiler *c, const struct ctfp_field *variant
         c->ops[options[i] - 1].target = (uint32_t)c->op_count;
 }
 
+static void compile_members(struct compiler *c, const struct ctfp_field *structure)
+{
+    bool is_union = structure->form == CTFP_FORM_UNION;
+    if (is_union)
+        emit(c, (struct ctfp_op){.code = CTFP_OP_UNION});
+    for (size_t i = 0; i < structure->child_count; i++) {
+        compile_field(c, &structure->children[i]);
+        if (is_union)
+            emit(c, (struct ctfp_op){.code = CTFP_OP_REWIND, .field = &structure->children[i]});
+    }
+}
+
 static void compile_field(struct compiler *c, const struct ctfp_field *field)
 {
+    if (field->key && field->key->key_may_be_absent) {
+        struct ctfp_op require = presence_op(CTFP_OP_REQUIRE, field->key, true);
+        require.field = field;
+        emit(c, require);
+    }
     align_to(c, field->align);
     switch (field->kind) {
     case CTFP_INTEGER:
@@ -155,14 +216,13 @@ static void compile_field(struct compiler *c, const struct ctfp_field *field)
         compile_number(c, field);
         break;
     case CTFP_STRING:
-        emit(c, sized_op(CTFP_OP_STRING, field));
+        emit(c, sized_op(ctfp_text_is_copied(field) ? CTFP_OP_COPY : CTFP_OP_STRING, field));
         break;
     case CTFP_TEXT:
-        emit(c, sized_op(CTFP_OP_TEXT, field));
+        emit(c, sized_op(ctfp_text_is_copied(field) ? CTFP_OP_COPY : CTFP_OP_TEXT, field));
         break;
     case CTFP_STRUCT:
-        for (size_t i = 0; i < field->child_count; i++)
-            compile_field(c, &field->children[i]);
+        compile_members(c, field);
         break;
     case CTFP_ARRAY:
         compile_array(c, field);
@@ -177,7 +237,7 @@ static void compile_field(struct compiler *c, const struct ctfp_field *field)
 static const struct ctfp_op *compile(struct ctfp_arena *arena, const struct ctfp_field *first,
                                      const struct ctfp_field *second)
 {
-    struct compiler c = {.arena = arena, .align = 1};
+    struct compiler c = {.arena = arena, .code = CTFP_OP_RUN, .align = 1};
     if (first)
         compile_field(&c, first);
     if (second)

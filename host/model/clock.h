@@ -14,6 +14,7 @@ struct ctfp_clock {
     int64_t offset_seconds;
     uint64_t offset_cycles; /* below `frequency` */
     uint32_t ns_per_cycle;  /* 0 unless it is a whole number */
+    bool is_absolute;       /* its origin is the Unix epoch */
 };
 
 /* The clock reads 0 at `seconds` plus or minus `cycles` after its origin. */

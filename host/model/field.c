@@ -1,6 +1,9 @@
 #include "model/field.h"
 
 #include <math.h>
+#include <stdio.h>
+
+#include "base/limits.h"
 
 _Static_assert(sizeof(struct ctfp_text) <= CTFP_TEXT_VALUES * sizeof(uint64_t),
                "a text fits in its values");
@@ -80,6 +83,35 @@ const uint64_t *ctfp_field_skip(const struct ctfp_field *field, const uint64_t *
     default:
         return values + ctfp_words_for(field->bits);
     }
+}
+
+static bool is_piece(const struct ctfp_field *field, uint32_t lowest, bool is_last)
+{
+    char name[32];
+    snprintf(name, sizeof name, "bits_%u_%u", (unsigned)(lowest + field->bits - 1),
+             (unsigned)lowest);
+    bool is_plain = field->kind == CTFP_INTEGER && !field->enumeration && !field->clock &&
+                    !field->big_endian && !field->key_number && !field->is_reversed &&
+                    !field->is_leb128 && field->form == CTFP_FORM_PLAIN &&
+                    field->role == CTFP_ROLE_NONE;
+    bool is_word = is_last ? field->bits <= 64 : field->bits == 64 && !field->is_signed;
+    return is_plain && is_word && field->align <= 64 && field->name &&
+           strcmp(field->name, name) == 0;
+}
+
+void ctfp_field_join_pieces(struct ctfp_field *structure)
+{
+    size_t count = structure->child_count;
+    if (count < 2 || count > CTFP_MAX_NUMBER_BITS / 64)
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (!is_piece(&structure->children[i], (uint32_t)i * 64, i + 1 == count))
+            return;
+    const struct ctfp_field *top = &structure->children[count - 1];
+    structure->kind = CTFP_INTEGER;
+    structure->bits = (uint32_t)(count - 1) * 64 + top->bits;
+    structure->is_signed = top->is_signed;
+    structure->base = top->base;
 }
 
 static bool has_bit_in(const uint64_t *words, const struct ctfp_range *range)

@@ -64,7 +64,9 @@ struct ctfp_field {
     enum ctfp_role role;
     uint32_t other_roles; /* a bit for each, if it has several */
     bool is_shown;        /* despite its role, since other readers take it for an ordinary field */
-    const char *name;     /* NULL for a scope, an element or padding */
+    bool holds_only_framing;   /* a part of a scope, all of whose children are framing */
+    const char *name;          /* NULL for a scope, an element or padding */
+    const char *declared_name; /* as TSDL spells it, with any underscore; or NULL */
     struct ctfp_place place;
     const struct ctfp_field *parent; /* NULL for a scope */
     uint32_t align;
@@ -106,6 +108,13 @@ static inline uint32_t ctfp_field_roles(const struct ctfp_field *field)
     return (field->other_roles | 1U << field->role) & ~(1U << CTFP_ROLE_NONE);
 }
 
+/* Whether a field is there for the reader, to frame and time packets, rather than for the user. */
+static inline bool ctfp_is_framing(const struct ctfp_field *field)
+{
+    bool has_role = field->role != CTFP_ROLE_NONE && field->role != CTFP_ROLE_TIMESTAMP;
+    return (has_role && !field->is_shown && !field->key_number) || field->holds_only_framing;
+}
+
 /* Whether a text's decoded value is a copy: see struct ctfp_text. */
 static inline bool ctfp_text_is_copied(const struct ctfp_field *field)
 {
@@ -122,6 +131,15 @@ static inline size_t ctfp_field_next_label(const struct ctfp_field *field, const
     bool has_several = field->enumeration->ranges.overlap || field->form == CTFP_FORM_BIT_MAP;
     return has_several ? ctfp_field_label(field, words, index + 1) : CTFP_NO_INDEX;
 }
+
+/* Of a boolean. */
+static inline bool ctfp_field_is_true(const struct ctfp_field *field, const uint64_t *words)
+{
+    return ctfp_field_label(field, words, 0) != 0;
+}
+
+/* Makes one integer of a structure of bits_63_0, bits_127_64 and so on: see docs/metadata.md. */
+void ctfp_field_join_pieces(struct ctfp_field *structure);
 
 #define CTFP_VARIABLE_SIZE UINT64_MAX
 

@@ -69,17 +69,25 @@ static const char *kind_of(struct sheet *sheet, const struct ctfp_field *field)
         [CTFP_TEXT] = "characters", [CTFP_STRUCT] = "structure",
         [CTFP_ARRAY] = "elements",  [CTFP_VARIANT] = "one option",
     };
-    const char *kind = field->kind != CTFP_INTEGER ? kinds[field->kind]
-                       : field->clock              ? "time"
-                       : field->enumeration        ? "enumeration"
-                       : field->is_signed          ? "signed"
-                                                   : "unsigned";
+    static const char *const forms[CTFP_FORM_OPTIONAL + 1] = {
+        [CTFP_FORM_BIT_ARRAY] = "bits",        [CTFP_FORM_BIT_MAP] = "flags",
+        [CTFP_FORM_BOOLEAN] = "boolean",       [CTFP_FORM_BLOB] = "bytes",
+        [CTFP_FORM_OPTIONAL] = "there or not",
+    };
+    const char *kind = forms[field->form]            ? forms[field->form]
+                       : field->kind != CTFP_INTEGER ? kinds[field->kind]
+                       : field->clock                ? "time"
+                       : field->enumeration          ? "enumeration"
+                       : field->is_signed            ? "signed"
+                                                     : "unsigned";
     if (field->key)
         return ctfp_format(&sheet->arena, "%s, by the value of '%s'", kind,
-                           printable(sheet, field->key->name));
+                           printable(sheet, field->key->name ? field->key->name : "an element"));
     if (field->kind == CTFP_TEXT || field->kind == CTFP_ARRAY)
         return ctfp_format(&sheet->arena, "%" PRIu64 " %s", field->length, kind);
-    return ctfp_format(&sheet->arena, "%s%s", kind, field->big_endian ? ", big-endian" : "");
+    return ctfp_format(&sheet->arena, "%s%s%s%s", kind, field->big_endian ? ", big-endian" : "",
+                       field->is_reversed ? ", bits reversed" : "",
+                       field->is_leb128 ? ", LEB128" : "");
 }
 
 static const char *always(struct sheet *sheet, uint64_t value)
@@ -132,21 +140,25 @@ static void add_field(struct sheet *sheet, const struct ctfp_field *field, const
 /* The first element in full, and one box for the others. */
 static void add_array(struct sheet *sheet, const struct ctfp_field *array, const char *name)
 {
+    uint32_t step_align = array->children->align;
+    align(sheet, step_align);
     uint64_t end = ctfp_field_end(array, sheet->position);
     add_field(sheet, array->children, ctfp_format(&sheet->arena, "%s[0]", name));
     if (array->length == 1)
         return;
-    align(sheet, array->align);
+    align(sheet, step_align);
     add_box(sheet, array, end - sheet->position,
             ctfp_format(&sheet->arena, "%s[%s%" PRIu64 "]", name, array->length > 2 ? "1.." : "",
                         array->length - 1),
             ctfp_format(&sheet->arena, "likewise, at steps of %" PRIu64,
-                        ctfp_align_up(ctfp_field_end(array->children, 0), array->align)));
+                        ctfp_align_up(ctfp_field_end(array->children, 0), step_align)));
 }
 
 static void add_members(struct sheet *sheet, const struct ctfp_field *structure, const char *name)
 {
-    for (size_t i = 0; i < structure->child_count; i++) {
+    /* The others of a union lie over its first. */
+    size_t count = structure->form == CTFP_FORM_UNION ? 1 : structure->child_count;
+    for (size_t i = 0; i < count; i++) {
         const struct ctfp_field *member = &structure->children[i];
         add_field(sheet, member,
                   ctfp_format(&sheet->arena, "%s%s%s", name, *name ? "." : "",
@@ -168,9 +180,10 @@ static void add_field(struct sheet *sheet, const struct ctfp_field *field, const
     } else if (field->kind == CTFP_STRUCT) {
         add_members(sheet, field, name);
     } else if (bits == CTFP_VARIABLE_SIZE) {
-        end_run(sheet, field->kind == CTFP_STRING ? 8 : 1);
+        end_run(sheet, field->kind == CTFP_STRING || field->is_leb128 ? 8 : 1);
         ctfp_print(&sheet->page, "    %s, of varying size: %s.\n", name, kind_of(sheet, field));
-    } else if (field->kind == CTFP_ARRAY && bits && field->role == CTFP_ROLE_NONE) {
+    } else if (field->kind == CTFP_ARRAY && bits && field->role == CTFP_ROLE_NONE &&
+               field->form != CTFP_FORM_BLOB) {
         add_array(sheet, field, name);
     } else {
         add_box(sheet, field, bits, name, describe(sheet, field));

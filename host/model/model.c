@@ -14,6 +14,27 @@ void ctfp_model_free(struct ctfp_model *model)
     free(model);
 }
 
+/* See docs/wire-format.md. */
+bool ctfp_model_announce(struct ctfp_model *model, const struct ctfp_env_entry *entry,
+                         struct ctfp_place place, struct ctfp_message *error)
+{
+    if (strcmp(entry->name, "packet_trailer") == 0) {
+        if (!entry->text || strcmp(entry->text, "crc32") != 0)
+            return ctfp_fail_at(error, place, "packets with this trailer cannot be checked") ||
+                   ctfp_hint(error, "this version of ctfprobe knows only \"crc32\"");
+        model->has_crc_trailer = true;
+    } else if (strcmp(entry->name, "ctfprobe_wire_format") == 0) {
+        if (entry->text || entry->number < 1)
+            return ctfp_fail_at(error, place, "the wire format must be a number, from 1");
+        if (entry->number > CTFP_WIRE_FORMAT)
+            return ctfp_fail_at(error, place, "this wire format is newer than format %d",
+                                CTFP_WIRE_FORMAT) ||
+                   ctfp_hint(error, "use a later version of ctfprobe");
+        model->is_probe = true;
+    }
+    return true;
+}
+
 const struct ctfp_env_entry *ctfp_model_env(const struct ctfp_model *model, const char *name)
 {
     for (size_t i = 0; i < model->env_count; i++)

@@ -9,6 +9,10 @@
 #define CTFP_PACKET_MAGIC   0xC1FC1FC1U
 #define CTFP_METADATA_MAGIC 0x75D11D57U
 
+enum {
+    CTFP_WIRE_FORMAT = 1 /* of docs/wire-format.md */
+};
+
 struct ctfp_event_class {
     const char *name;
     uint64_t id;
@@ -50,6 +54,7 @@ enum ctfp_dialect {
 struct ctfp_model {
     struct ctfp_arena arena;   /* owns all of it */
     enum ctfp_dialect dialect; /* that its metadata was written in */
+    const char *text;          /* all of that, out of any packets; set by ctfp_metadata_parse() */
     bool big_endian;
     /* Only the packets can show the order. Until then it is little, and these would change with it.
      */
@@ -74,6 +79,11 @@ struct ctfp_model {
 /* NULL if memory is short. */
 struct ctfp_model *ctfp_model_new(void);
 void ctfp_model_free(struct ctfp_model *model);
+
+/* Takes note of what a probe announces in an entry, whose value is at `place`. False sets `error`.
+ */
+bool ctfp_model_announce(struct ctfp_model *model, const struct ctfp_env_entry *entry,
+                         struct ctfp_place place, struct ctfp_message *error);
 
 /* Each gives NULL if there is none. */
 const struct ctfp_env_entry *ctfp_model_env(const struct ctfp_model *model, const char *name);

@@ -142,8 +142,8 @@ static void out_value(struct ctfp_print *print, const struct cell *cell, const u
 {
     struct csv *csv = print->state;
     const struct ctfp_field *field = cell->path.field;
-    size_t label = field->enumeration ? ctfp_ranges_find(&field->enumeration->ranges, values[0], 0)
-                                      : CTFP_NO_INDEX;
+    bool is_named = field->enumeration && field->form != CTFP_FORM_BIT_MAP;
+    size_t label = is_named ? ctfp_field_label(field, values, 0) : CTFP_NO_INDEX;
     if (label != CTFP_NO_INDEX) {
         out_text(print, "", field->enumeration->labels[label],
                  strlen(field->enumeration->labels[label]));

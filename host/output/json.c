@@ -88,26 +88,42 @@ static void print_float(struct ctfp_out *out, const struct ctfp_field *field,
         ctfp_out_text(out, "\"NaN\"");
 }
 
+static void out_labels(struct ctfp_out *out, const char *before, const struct ctfp_field *field,
+                       const uint64_t *values, size_t index)
+{
+    ctfp_out_text(out, before);
+    while (index != CTFP_NO_INDEX) {
+        ctfp_out_json_text(out, field->enumeration->labels[index]);
+        index = ctfp_field_next_label(field, values, index);
+        ctfp_out_text(out, index == CTFP_NO_INDEX ? "" : ", ");
+    }
+    ctfp_out_text(out, "]");
+}
+
+static void print_boolean(struct ctfp_out *out, const struct ctfp_field *field,
+                          const uint64_t *values)
+{
+    ctfp_out_text(out, ctfp_field_is_true(field, values) ? "true" : "false");
+}
+
 static void print_enumeration(struct ctfp_out *out, const struct ctfp_field *field,
                               const uint64_t *values)
 {
     const struct ctfp_enumeration *enumeration = field->enumeration;
     ctfp_out_decimal(out, field, values);
+    size_t index = ctfp_field_label(field, values, 0);
+    if (field->form == CTFP_FORM_BIT_MAP) {
+        out_labels(out, ", \"flags\": [", field, values, index);
+        return;
+    }
     ctfp_out_text(out, ", \"label\": ");
-    size_t index = ctfp_ranges_find(&enumeration->ranges, values[0], 0);
     if (index == CTFP_NO_INDEX) {
         ctfp_out_text(out, "null");
         return;
     }
     ctfp_out_json_text(out, enumeration->labels[index]);
-    if (ctfp_ranges_find_next(&enumeration->ranges, values[0], index) == CTFP_NO_INDEX)
-        return;
-    for (const char *before = ", \"labels\": ["; index != CTFP_NO_INDEX; before = ", ") {
-        ctfp_out_text(out, before);
-        ctfp_out_json_text(out, enumeration->labels[index]);
-        index = ctfp_ranges_find_next(&enumeration->ranges, values[0], index);
-    }
-    ctfp_out_text(out, "]");
+    if (ctfp_field_next_label(field, values, index) != CTFP_NO_INDEX)
+        out_labels(out, ", \"labels\": [", field, values, index);
 }
 
 /* The keys of one object, which may gather several structures. */
@@ -158,7 +174,13 @@ static void add_option(struct ctfp_builder *builder, const struct ctfp_field *op
 
 void ctfp_add_json_field(struct ctfp_builder *builder, const struct ctfp_field *field)
 {
-    if (field->enumeration) {
+    if (field->form == CTFP_FORM_BOOLEAN) {
+        ctfp_add_call(builder, print_boolean, field);
+    } else if (field->form == CTFP_FORM_NULL) {
+        ctfp_add_text(builder, "null");
+    } else if (field->form == CTFP_FORM_OPTIONAL) {
+        ctfp_add_variant(builder, field, ctfp_add_json_field);
+    } else if (field->enumeration) {
         ctfp_add_text(builder, "{\"value\": ");
         ctfp_add_call(builder, print_enumeration, field);
         ctfp_add_text(builder, "}");

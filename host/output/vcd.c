@@ -83,6 +83,11 @@ static unsigned characters_in(const struct ctfp_field *field)
     return (unsigned)CTFP_MAX(1, CTFP_MIN(count, MOST_CHARACTERS));
 }
 
+static bool has_label_signal(const struct ctfp_field *field)
+{
+    return field->enumeration && field->form == CTFP_FORM_PLAIN;
+}
+
 static struct trace_field declare_field(struct ctfp_signals *signals,
                                         const struct ctfp_column *column)
 {
@@ -95,7 +100,7 @@ static struct trace_field declare_field(struct ctfp_signals *signals,
                                         column->name);
     else
         traced.value = ctfp_vcd_declare(signals, "wire", characters_in(field) * 8, column->name);
-    if (field->enumeration)
+    if (has_label_signal(field))
         traced.label =
             ctfp_vcd_declare(signals, "wire", characters_in(field) * 8,
                              ctfp_arena_join(&signals->print->arena, column->name, "_label", ""));
@@ -254,10 +259,9 @@ static void out_field(struct ctfp_out *out, const struct trace_field *traced,
         ctfp_vcd_set_bits(out, &traced->value, values);
     else
         ctfp_vcd_set_text(out, &traced->value, ctfp_text_load(values));
-    if (!field->enumeration)
+    if (!has_label_signal(field))
         return;
-    size_t index =
-        values ? ctfp_ranges_find(&field->enumeration->ranges, values[0], 0) : CTFP_NO_INDEX;
+    size_t index = values ? ctfp_field_label(field, values, 0) : CTFP_NO_INDEX;
     const char *label = index == CTFP_NO_INDEX ? "" : field->enumeration->labels[index];
     ctfp_vcd_set_text(out, &traced->label, (struct ctfp_text){label, strlen(label)});
 }

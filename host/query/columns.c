@@ -40,7 +40,10 @@ static void add_column(struct lister *lister, const char *name, size_t depth)
 static void list(struct lister *lister, const struct ctfp_field *field, const char *name,
                  size_t depth)
 {
-    if (field->kind == CTFP_STRUCT || field->kind == CTFP_VARIANT) {
+    if (field->form == CTFP_FORM_OPTIONAL) {
+        lister->hops[depth] = (struct ctfp_hop){field->children, 0};
+        list(lister, field->children, name, depth + 1);
+    } else if (field->kind == CTFP_STRUCT || field->kind == CTFP_VARIANT) {
         for (size_t i = 0; i < field->child_count; i++) {
             const struct ctfp_field *member = &field->children[i];
             if (ctfp_is_framing(member))

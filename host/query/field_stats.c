@@ -49,7 +49,7 @@ bool ctfp_field_stats_suit(const struct ctfp_field_stats *stats, const struct ct
     const struct ctfp_field *own = stats->field;
     if (is_text(own) || is_text(field))
         return is_text(own) && is_text(field);
-    return own->kind == field->kind && own->bits == field->bits &&
+    return own->kind == field->kind && own->form == field->form && own->bits == field->bits &&
            own->is_signed == field->is_signed && own->exponent_bits == field->exponent_bits &&
            same_labels(own->enumeration, field->enumeration);
 }
@@ -87,6 +87,17 @@ static void add_words(struct ctfp_field_stats *stats, const uint64_t *words)
             : ctfp_words_to_double(words, count, field->is_signed && words[count - 1] >> 63);
 }
 
+/* A value counts for its first label, or for each of its flags. */
+static void count_labels(struct ctfp_field_stats *stats, const uint64_t *values)
+{
+    const struct ctfp_field *field = stats->field;
+    size_t label = ctfp_field_label(field, values, 0);
+    stats->label_counts[CTFP_MIN(label, field->enumeration->label_count)]++;
+    while (field->form == CTFP_FORM_BIT_MAP && label != CTFP_NO_INDEX &&
+           (label = ctfp_field_next_label(field, values, label)) != CTFP_NO_INDEX)
+        stats->label_counts[label]++;
+}
+
 void ctfp_field_stats_add(struct ctfp_field_stats *stats, const uint64_t *values)
 {
     const struct ctfp_field *field = stats->field;
@@ -95,10 +106,8 @@ void ctfp_field_stats_add(struct ctfp_field_stats *stats, const uint64_t *values
     else
         ctfp_field_stats_add_word(stats,
                                   is_text(field) ? ctfp_text_load(values).length : values[0]);
-    if (field->enumeration) {
-        size_t label = ctfp_ranges_find(&field->enumeration->ranges, values[0], 0);
-        stats->label_counts[CTFP_MIN(label, field->enumeration->label_count)]++;
-    }
+    if (field->enumeration)
+        count_labels(stats, values);
 }
 
 double ctfp_field_stats_mean(const struct ctfp_field_stats *stats)

@@ -34,7 +34,7 @@ static const uint64_t *copy_field(struct copier *c, const struct ctfp_field *fie
         }
         c->text_size += text.length;
         c->value_count += CTFP_TEXT_VALUES;
-        return from + CTFP_TEXT_VALUES;
+        return from + ctfp_text_value_count(from);
     }
     uint64_t rounds = field->kind == CTFP_STRUCT ? 1 : field->key ? *from : field->length;
     for (from = copy_values(c, from, field->key != NULL); rounds; rounds--)

@@ -22,7 +22,7 @@ static bool count_values(const struct ctfp_field *field, uint64_t times, uint64_
         return false;
     default:
         *count += times * (field->bits ? ctfp_words_for(field->bits) : CTFP_TEXT_VALUES);
-        return true;
+        return field->bits || !ctfp_text_is_copied(field);
     }
 }
 
@@ -65,20 +65,25 @@ struct ctfp_path ctfp_path_make(struct ctfp_arena *arena, const struct ctfp_even
     return path;
 }
 
+/* The one with the longest name that `name` starts with, since a name may itself hold a dot. */
 static const struct ctfp_field *find_member(const struct ctfp_field *compound, const char *name,
-                                            size_t length, struct ctfp_spelling *spelling)
+                                            struct ctfp_spelling *spelling)
 {
+    const struct ctfp_field *found = NULL;
     bool has_members = compound->kind == CTFP_STRUCT || compound->kind == CTFP_VARIANT;
     for (size_t i = 0; has_members && i < compound->child_count; i++) {
         const struct ctfp_field *member = &compound->children[i];
         if (ctfp_is_framing(member))
             continue;
-        if (strncmp(member->name, name, length) == 0 && member->name[length] == '\0')
-            return member;
-        if (spelling && strcmp(name, spelling->typed) == 0)
-            ctfp_spelling_offer(spelling, member->name);
+        size_t length = strlen(member->name);
+        if (strncmp(member->name, name, length) == 0 && strchr(".[", name[length]))
+            found = found && strlen(found->name) > length ? found : member;
     }
-    return NULL;
+    for (size_t i = 0; has_members && !found && i < compound->child_count; i++)
+        if (spelling && strcmp(name, spelling->typed) == 0 &&
+            !ctfp_is_framing(&compound->children[i]))
+            ctfp_spelling_offer(spelling, compound->children[i].name);
+    return found;
 }
 
 /* The number of hops, or 0. */
@@ -86,8 +91,11 @@ static size_t find_hops(const struct ctfp_field *field, const char *name, struct
                         struct ctfp_spelling *spelling)
 {
     size_t count = 0;
-    for (; field && *name && count <= CTFP_MAX_NESTING; field = hops[count++].field) {
-        if (*name == '[') {
+    for (; field && (*name || field->form == CTFP_FORM_OPTIONAL) && count <= CTFP_MAX_NESTING;
+         field = hops[count++].field) {
+        if (field->form == CTFP_FORM_OPTIONAL) {
+            hops[count] = (struct ctfp_hop){field->children, 0};
+        } else if (*name == '[') {
             char *end;
             uint64_t index = strtoull(name + 1, &end, 10);
             if (field->kind != CTFP_ARRAY || end == name + 1 || *end != ']' ||
@@ -97,9 +105,8 @@ static size_t find_hops(const struct ctfp_field *field, const char *name, struct
             name = end + 1;
         } else {
             name += count && *name == '.';
-            size_t length = strcspn(name, ".[");
-            hops[count] = (struct ctfp_hop){find_member(field, name, length, spelling), 0};
-            name += length;
+            hops[count] = (struct ctfp_hop){find_member(field, name, spelling), 0};
+            name += hops[count].field ? strlen(hops[count].field->name) : 0;
         }
     }
     return field && !*name ? count : 0;

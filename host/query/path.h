@@ -40,11 +40,4 @@ CTFP_INLINE const uint64_t *ctfp_path_follow(const struct ctfp_path *path,
                                          : ctfp_path_walk(path, event);
 }
 
-/* Whether a field is there for the reader, to frame and time packets, rather than for the user. */
-static inline bool ctfp_is_framing(const struct ctfp_field *field)
-{
-    return field->role != CTFP_ROLE_NONE && field->role != CTFP_ROLE_TIMESTAMP &&
-           !field->is_shown && !field->key_number;
-}
-
 #endif

@@ -79,10 +79,12 @@ static struct route make_route(struct ctfp_stats *stats, struct ctfp_class_stats
     struct route *children = ctfp_arena_alloc(&stats->arena, field->child_count, sizeof *children);
     for (size_t i = 0; i < field->child_count; i++) {
         const struct ctfp_field *child = &field->children[i];
+        bool has_own_name = child->name && field->form != CTFP_FORM_OPTIONAL;
         if (child->role != CTFP_ROLE_PADDING)
             children[i] = make_route(
                 stats, class,
-                child->name ? ctfp_arena_join(&stats->arena, name, ".", child->name) : name, child);
+                has_own_name ? ctfp_arena_join(&stats->arena, name, ".", child->name) : name,
+                child);
     }
     return (struct route){.children = children};
 }

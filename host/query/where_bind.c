@@ -43,10 +43,26 @@ static size_t find_label(const struct ctfp_field *field, struct ctfp_term *parse
     return CTFP_NO_INDEX;
 }
 
+static struct ctfp_term *bind_flag(struct binder *b, struct ctfp_term *parsed,
+                                   const struct ctfp_field *field, size_t label)
+{
+    const struct ctfp_ranges *ranges = &field->enumeration->ranges;
+    struct ctfp_term *mask =
+        copy_of(b, parsed, CTFP_TERM_INTEGER, CTFP_TYPE_INTEGER, ctfp_words_for(field->bits));
+    for (size_t i = 0; i < ranges->count; i++) {
+        const struct ctfp_range *range = &ranges->items[i];
+        for (uint64_t bit = range->low; range->index == label && bit <= range->high; bit++)
+            mask->result[bit / 64] |= UINT64_C(1) << bit % 64;
+    }
+    return mask;
+}
+
 /* A label as a number, for masks and for < and >. It must stand for just one. */
 static struct ctfp_term *bind_label(struct binder *b, struct ctfp_term *parsed,
                                     const struct ctfp_field *field, size_t label)
 {
+    if (field->form == CTFP_FORM_BIT_MAP)
+        return bind_flag(b, parsed, field, label);
     const struct ctfp_ranges *ranges = &field->enumeration->ranges;
     const struct ctfp_range *only = NULL;
     for (const struct ctfp_range *range = ranges->items; range < ranges->items + ranges->count;
@@ -83,15 +99,17 @@ static struct ctfp_term *bind_field(struct binder *b, struct ctfp_term *parsed,
     const struct ctfp_field *field = path.field;
     if (field->kind == CTFP_ARRAY)
         return give_up(parsed, "this is an array: name an element, as in 'data[0]'");
+    if (field->form == CTFP_FORM_NULL)
+        return give_up(parsed, "this field has no value");
     if (field->kind == CTFP_STRUCT || field->kind == CTFP_VARIANT)
         return give_up(parsed, "this holds several fields: name one, as in 'header.kind'");
     struct ctfp_term *term = copy_of(b, parsed, CTFP_TERM_NAME,
                                      field->kind == CTFP_INTEGER ? CTFP_TYPE_INTEGER
                                      : field->kind == CTFP_FLOAT ? CTFP_TYPE_REAL
                                                                  : CTFP_TYPE_TEXT,
-                                     0);
+                                     field->form == CTFP_FORM_BOOLEAN);
     term->path = path;
-    term->word_count = ctfp_words_for(field->bits);
+    term->word_count = field->form == CTFP_FORM_BOOLEAN ? 1 : ctfp_words_for(field->bits);
     return term;
 }
 

@@ -27,7 +27,9 @@ static bool load_field(struct ctfp_term *term, const struct ctfp_event *event)
     const uint64_t *values = ctfp_path_follow(&term->path, event);
     if (!values)
         return false;
-    if (term->type == CTFP_TYPE_INTEGER) {
+    if (term->path.field->form == CTFP_FORM_BOOLEAN) {
+        term->result[0] = ctfp_field_is_true(term->path.field, values);
+    } else if (term->type == CTFP_TYPE_INTEGER) {
         term->words = values;
         term->is_negative = term->path.field->is_signed && values[term->word_count - 1] >> 63;
     } else if (term->type == CTFP_TYPE_REAL) {
@@ -155,8 +157,10 @@ static bool decide(struct ctfp_term *term, const struct ctfp_event *event)
 
 static bool has_label(const struct ctfp_term *term)
 {
-    const struct ctfp_ranges *ranges = &term->left->path.field->enumeration->ranges;
-    return ctfp_ranges_find(ranges, term->left->words[0], term->label) == term->label;
+    const struct ctfp_term *left = term->left;
+    if (left->path.field->form == CTFP_FORM_BOOLEAN)
+        return left->words[0] == term->label;
+    return ctfp_field_label(left->path.field, left->words, term->label) == term->label;
 }
 
 /* False if the term is absent. */

@@ -128,6 +128,15 @@ static struct ctfp_term *read_text(struct parser *p)
     return term;
 }
 
+/* In CTF 2 a name may hold any character. */
+static struct ctfp_term *read_quoted_name(struct parser *p)
+{
+    struct ctfp_term *term = read_text(p);
+    if (term)
+        term->kind = CTFP_TERM_NAME;
+    return term;
+}
+
 static struct ctfp_term *read_name(struct parser *p)
 {
     static const char *const builtins[] = {"$cycles", "$stream", "$name"};
@@ -184,6 +193,8 @@ static struct ctfp_term *read_operand(struct parser *p)
         return read_number(p);
     if (c == '"' || c == '\'')
         return read_text(p);
+    if (c == '`')
+        return read_quoted_name(p);
     if (c == '$' || is_name_character(c))
         return read_name(p);
     if (!c || !strchr("(!-~", c))

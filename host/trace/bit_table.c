@@ -108,25 +108,30 @@ static void see_number(void *context, const struct ctfp_leaf *leaf, uint64_t pos
     else
         ctfp_line_add(meaning, " = %" PRIu64, value);
 
-    const struct ctfp_enumeration *enumeration = field->enumeration;
-    size_t label = enumeration ? ctfp_ranges_find(&enumeration->ranges, value, 0) : CTFP_NO_INDEX;
+    const struct ctfp_enumeration *enumeration = field->bits <= 64 ? field->enumeration : NULL;
+    size_t label = enumeration ? ctfp_field_label(field, &value, 0) : CTFP_NO_INDEX;
     if (enumeration)
         ctfp_line_add(meaning, " (%s)",
                       label == CTFP_NO_INDEX ? "no label" : enumeration->labels[label]);
-    add_row(table, position, leaf->bits, value & leaf->mask, meaning);
+    add_row(table, position, leaf->bits,
+            ctfp_read_bits(table->packet, position, CTFP_MIN(leaf->bits, 64), leaf->big_endian),
+            meaning);
 }
 
 static void see_text(void *context, const struct ctfp_field *field, uint64_t position,
                      uint64_t bits)
 {
     struct table *table = context;
-    const char *text = (const char *)table->packet + position / 8;
-    size_t length = strnlen(text, (size_t)(bits / 8));
+    struct ctfp_units units = {table->packet, position, bits / 8 / ctfp_unit_bytes(field->encoding),
+                               field->encoding, field->big_endian};
+    uint64_t count = ctfp_units_before_nul(units);
+    char text[4 * SHOWN_TEXT];
+    units.count = CTFP_MIN(count, (uint64_t)SHOWN_TEXT);
+    size_t length = ctfp_units_to_utf8(units, text);
     add_raw_rows(table, position, "(alignment)");
     char meaning[CTFP_CAUSE_SIZE] = "";
     start_meaning(table, meaning, field);
-    ctfp_line_add(meaning, " = \"%.*s\"%s", (int)CTFP_MIN(length, (size_t)SHOWN_TEXT), text,
-                  length > SHOWN_TEXT ? "..." : "");
+    ctfp_line_add(meaning, " = \"%.*s\"%s", (int)length, text, count > SHOWN_TEXT ? "..." : "");
     bool fits = bits && bits <= 64;
     add_row(table, position, bits,
             fits ? ctfp_read_bits(table->packet, position, (unsigned)bits, table->big_endian) : 0,

@@ -1,6 +1,4 @@
 /* Expands a type into a tree of fields. */
-#include <stdio.h>
-
 #include "tsdl/parser.h"
 
 static void build(struct tsdl_parser *p, const struct tsdl_type *type,
@@ -107,6 +105,7 @@ static void build_members(struct tsdl_parser *p, const struct tsdl_type *type,
         ctfp_map_add(&p->names, &p->scratch, compound, member->name, member->latest);
         struct ctfp_field *child =
             build_child(p, member->type, site, shown_name(p, type, member->name), member->place);
+        child->declared_name = member->name;
         if (member->is_bit_field) {
             child->bits = member->bits;
             child->align = 1;
@@ -116,34 +115,6 @@ static void build_members(struct tsdl_parser *p, const struct tsdl_type *type,
         if (bit_fields)
             position = ctfp_field_end(child, position);
     }
-}
-
-static bool is_piece(const struct ctfp_field *field, uint32_t lowest, bool is_last)
-{
-    char name[32];
-    snprintf(name, sizeof name, "bits_%u_%u", (unsigned)(lowest + field->bits - 1),
-             (unsigned)lowest);
-    bool is_plain = field->kind == CTFP_INTEGER && !field->enumeration && !field->clock &&
-                    !field->big_endian && !field->key_number;
-    bool is_word = is_last ? field->bits <= 64 : field->bits == 64 && !field->is_signed;
-    return is_plain && is_word && field->align <= 64 && field->name &&
-           strcmp(field->name, name) == 0;
-}
-
-/* A structure of bits_63_0, bits_127_64 and so on is one integer: see docs/metadata.md. */
-static void join_pieces(struct ctfp_field *structure)
-{
-    size_t count = structure->child_count;
-    if (count < 2 || count > CTFP_MAX_NUMBER_BITS / 64)
-        return;
-    for (size_t i = 0; i < count; i++)
-        if (!is_piece(&structure->children[i], (uint32_t)i * 64, i + 1 == count))
-            return;
-    const struct ctfp_field *top = &structure->children[count - 1];
-    structure->kind = CTFP_INTEGER;
-    structure->bits = (uint32_t)(count - 1) * 64 + top->bits;
-    structure->is_signed = top->is_signed;
-    structure->base = top->base;
 }
 
 static void build_array(struct tsdl_parser *p, const struct tsdl_type *type,
@@ -180,7 +151,7 @@ static void build(struct tsdl_parser *p, const struct tsdl_type *type, const str
     } else if (field->kind == CTFP_STRUCT) {
         build_members(p, type, site);
         if (site->outer && !p->is_draft)
-            join_pieces(field);
+            ctfp_field_join_pieces(field);
     }
     p->model->largest_align = CTFP_MAX(p->model->largest_align, field->align);
 }

@@ -27,23 +27,6 @@ static uint64_t take_unsigned(struct tsdl_parser *p, struct tsdl_block *block, c
     return value ? ctfp_tsdl_unsigned(p, value, what, least, UINT64_MAX) : otherwise;
 }
 
-/* What the probe announces: see docs/wire-format.md. */
-static void read_announcement(struct tsdl_parser *p, const struct tsdl_attribute *attribute)
-{
-    const struct tsdl_value *value = &attribute->value;
-    if (strcmp(attribute->name, "packet_trailer") == 0) {
-        if (!value->text || strcmp(value->text, "crc32") != 0)
-            ctfp_tsdl_fail(p, value->place, "this version of ctfprobe knows only \"crc32\"",
-                           "packets with this trailer cannot be checked");
-        p->model->has_crc_trailer = true;
-    } else if (strcmp(attribute->name, "ctfprobe_wire_format") == 0) {
-        if (ctfp_tsdl_unsigned(p, value, "the wire format", 1, UINT64_MAX) > CTFP_WIRE_FORMAT)
-            ctfp_tsdl_fail(p, value->place, "use a later version of ctfprobe",
-                           "this wire format is newer than format %d", CTFP_WIRE_FORMAT);
-        p->model->is_probe = true;
-    }
-}
-
 void ctfp_tsdl_build_env(struct tsdl_parser *p)
 {
     struct ctfp_model *model = p->model;
@@ -59,7 +42,6 @@ void ctfp_tsdl_build_env(struct tsdl_parser *p)
             const struct tsdl_value *value = &attribute->value;
             if (value->kind == VALUE_TYPE)
                 ctfp_tsdl_fail(p, value->place, NULL, "env holds only numbers and text");
-            read_announcement(p, attribute);
 
             /* A later entry of one name replaces the earlier. */
             struct ctfp_env_entry *entry =
@@ -70,6 +52,8 @@ void ctfp_tsdl_build_env(struct tsdl_parser *p)
             *entry = (struct ctfp_env_entry){
                 attribute->name, value->text,
                 (int64_t)(value->negative ? -value->magnitude : value->magnitude)};
+            if (!ctfp_model_announce(model, entry, value->place, p->error))
+                longjmp(*p->scratch.escape, 1);
         }
     }
 }
@@ -94,13 +78,13 @@ static void build_clock(struct tsdl_parser *p, struct tsdl_block *block)
     ctfp_clock_init(clock, frequency ? frequency : CTFP_NS_PER_SECOND,
                     seconds ? ctfp_tsdl_signed(p, seconds, "'offset_s'") : 0,
                     cycles ? cycles->magnitude : 0, cycles && cycles->negative);
+    clock->is_absolute = ctfp_tsdl_boolean(p, ctfp_tsdl_take(p, block, "absolute"), "'absolute'");
 
     /* These are checked, but have no bearing on what is read. */
     uint8_t uuid[CTFP_UUID_BYTES];
     take_uuid(p, block, uuid);
     take_unsigned(p, block, "precision", 0, 0);
     ctfp_tsdl_take(p, block, "description");
-    ctfp_tsdl_boolean(p, ctfp_tsdl_take(p, block, "absolute"), "'absolute'");
     ctfp_tsdl_finish_block(p, block);
 }
 

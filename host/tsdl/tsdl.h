@@ -4,10 +4,6 @@
 
 #include "model/model.h"
 
-enum {
-    CTFP_WIRE_FORMAT = 1 /* of docs/wire-format.md */
-};
-
 /* A metadata file as it was saved: text in any usual encoding, or packets. */
 struct ctfp_tsdl_file {
     const char *name;

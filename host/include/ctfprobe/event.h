@@ -52,14 +52,16 @@ typedef struct {
 } ctfp_value;
 
 enum ctfp_value_kind {
-    CTFP_VALUE_NONE, /* no such field: every accessor takes it, and gives 0, NULL or NONE */
-    CTFP_VALUE_UNSIGNED,
+    CTFP_VALUE_NONE,     /* no such field: every accessor takes it, and gives 0, NULL or NONE */
+    CTFP_VALUE_UNSIGNED, /* a bit array or a bit map too */
     CTFP_VALUE_SIGNED,
     CTFP_VALUE_FLOAT,
     CTFP_VALUE_TEXT,
-    CTFP_VALUE_STRUCT,
-    CTFP_VALUE_ARRAY,
+    CTFP_VALUE_STRUCT,  /* a union too */
+    CTFP_VALUE_ARRAY,   /* a BLOB too */
     CTFP_VALUE_VARIANT, /* its one child is the option that was chosen */
+    CTFP_VALUE_BOOLEAN, /* as an integer it is 0 or 1 */
+    CTFP_VALUE_NULL,    /* a null, or an optional field that is absent; else that is its content */
 };
 
 enum ctfp_scope {
@@ -98,7 +100,13 @@ double ctfp_value_double(ctfp_value value);
 /* The first label that an enumeration has for the value, or NULL. */
 const char *ctfp_value_label(ctfp_value value);
 
-/* The bytes before the first NUL, as the trace has them: not terminated, and maybe not UTF-8. */
+/* Whether that is one of the value's labels, or a flag that is set in a bit map. */
+bool ctfp_value_has_label(ctfp_value value, const char *label);
+
+/*
+ * The bytes before the first NUL, as the trace has them: not terminated, and maybe not UTF-8.
+ * UTF-16 and UTF-32 come as UTF-8.
+ */
 const char *ctfp_value_text(ctfp_value value, size_t *length);
 
 #ifdef __cplusplus

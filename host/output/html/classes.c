@@ -51,10 +51,20 @@ static void out_type(struct ctfp_out *out, const struct ctfp_field *field)
         [CTFP_TEXT] = "text",       [CTFP_STRUCT] = "struct", [CTFP_ARRAY] = "array",
         [CTFP_VARIANT] = "variant",
     };
+    static const char *const forms[CTFP_FORM_OPTIONAL + 1] = {
+        [CTFP_FORM_BIT_MAP] = "flags",
+        [CTFP_FORM_BOOLEAN] = "boolean",
+        [CTFP_FORM_NULL] = "null",
+        [CTFP_FORM_OPTIONAL] = "optional",
+    };
     ctfp_out_text(out, "{\"kind\":");
     ctfp_out_json_text(out, kinds[field->kind]);
     ctfp_out_text(out, ",\"name\":");
     ctfp_out_json_text(out, field->name ? field->name : "");
+    if (forms[field->form]) {
+        ctfp_out_text(out, ",\"form\":");
+        ctfp_out_json_text(out, forms[field->form]);
+    }
     if (field->kind == CTFP_INTEGER) {
         out_number(out, ",\"bits\":", field->bits, false);
         out_number(out, ",\"base\":", field->base, false);

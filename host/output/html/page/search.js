@@ -47,11 +47,14 @@ function orderAgainst(type, wanted) {
         number >> BigInt(type.bits) === 0n)
         number = BigInt.asIntN(type.bits, number);
     const ranges = type.ranges?.filter(({label}) => label.toLowerCase() === wanted) ?? [];
+    const isFlag = type.flags.some(({label}) => label.toLowerCase() === wanted);
     return (/** @type {number | bigint | string} */ value) => {
         if (typeof value === 'string' && value.toLowerCase() === wanted)
             return 0;
         if (type.kind === 'text')
             return NaN;
+        if (isFlag && typeof value !== 'string')
+            return labelsOf(type, value).some(label => label.toLowerCase() === wanted) ? 0 : NaN;
         if (ranges.length)
             return ranges.some(({low, high}) => low <= value && value <= high) ? 0 : NaN;
         const own = typeof value === 'string' ? Number(value) : value;

@@ -161,9 +161,10 @@ function typesByName(eventClass) {
     const types = new Map();
     /** @param {Type} type @param {string} name */
     const add = (type, name) => {
-        types.set(name, type);
+        if (type.form !== 'null')
+            types.set(name, type);
         for (const child of type.children)
-            add(child, type.kind === 'array' ? name : `${name}.${child.name}`);
+            add(child, childName(type, name, child));
     };
     eventClass?.type.children.forEach((type, i) =>
         add(type, (i < eventClass.contextCount ? 'context.' : '') + type.name));

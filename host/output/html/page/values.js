@@ -3,14 +3,18 @@
 /**
  * @typedef {object} Type
  * @property {'integer' | 'float' | 'text' | 'struct' | 'array' | 'variant'} kind
+ * @property {'' | 'flags' | 'boolean' | 'null' | 'optional'} form a special case of its kind
  * @property {string} name
  * @property {number} bits
  * @property {number} base
  * @property {boolean} signed
- * @property {{label: string, low: bigint, high: bigint}[] | null} ranges of an enumeration
+ * @property {Labelled[] | null} ranges of an enumeration
+ * @property {Labelled[]} flags ranges of bit numbers
  * @property {number} length of an array; -1 if each event has its own
  * @property {Type[]} children
  */
+
+/** @typedef {{label: string, low: bigint, high: bigint}} Labelled */
 
 /**
  * A float is its text. A variant is an array in which only the chosen option is defined.
@@ -36,11 +40,13 @@ function makeRanges(ranges) {
 function makeType(json) {
     return {
         kind: json.kind,
+        form: json.form ?? '',
         name: json.name ?? '',
         bits: Number(json.bits ?? 0),
         base: Number(json.base ?? 10),
         signed: json.signed ?? false,
-        ranges: json.ranges ? makeRanges(json.ranges) : null,
+        ranges: json.ranges && json.form !== 'flags' ? makeRanges(json.ranges) : null,
+        flags: json.form === 'flags' ? makeRanges(json.ranges) : [],
         length: Number(json.length ?? -1),
         children: json.children?.map(makeType) ?? [],
     };
@@ -52,6 +58,8 @@ function readInteger(cursor, type) {
     for (; shift + 64 < type.bits; shift += 64)
         lower |= BigInt(cursor.word()) << BigInt(shift);
     const top = type.signed ? cursor.signedWord() : cursor.word();
+    if (type.form === 'boolean')
+        return top || lower ? 1 : 0;
     return shift ? BigInt(top) << BigInt(shift) | lower : top;
 }
 
@@ -110,6 +118,9 @@ function labelsOf(type, value) {
     for (const {label, low, high} of type.ranges ?? [])
         if (low <= value && value <= high && !labels.includes(label))
             labels.push(label);
+    for (const {label, low, high} of type.flags)
+        if (BigInt.asUintN(Number(high - low) + 1, BigInt(value) >> low) && !labels.includes(label))
+            labels.push(label);
     return labels;
 }
 
@@ -137,10 +148,13 @@ function visible(text) {
 /** @param {Type} type @param {Value} value @returns {string} */
 function valueText(type, value) {
     if (typeof value === 'number' || typeof value === 'bigint')
-        return (type.ranges && visible(labelsOf(type, value).join('|'))) ||
-            integerText(type, value);
+        return visible(labelsOf(type, value).join('|')) || integerText(type, value);
     if (!Array.isArray(value))
         return type.kind === 'text' ? visible(JSON.stringify(value)) : String(value);
+    if (type.form === 'null')
+        return 'null';
+    if (type.form === 'optional')
+        return valueText(type.children[value.length - 1], value[value.length - 1]);
     if (type.kind === 'array')
         return `[${value.map(item => valueText(type.children[0], item)).join(', ')}]`;
     return `{${membersText(type, value)}}`;
@@ -155,13 +169,22 @@ function membersText(type, values) {
     return text;
 }
 
+/**
+ * What is in an array or an optional field goes by that field's name.
+ * @param {Type} type @param {string} name @param {Type} child
+ */
+function childName(type, name, child) {
+    return type.kind === 'array' || type.form === 'optional' ? name :
+                                                               `${name}${name && '.'}${child.name}`;
+}
+
 const MOST_ELEMENTS_AS_LEAVES = 16;
 
 /** @param {Type} type @param {number[]} path @returns {Leaf[]} */
 function leavesOf(type, name = '', path = []) {
     if (type.kind === 'struct' || type.kind === 'variant')
         return type.children.flatMap((child, i) =>
-            leavesOf(child, `${name}${name && '.'}${child.name}`, [...path, i]));
+            leavesOf(child, childName(type, name, child), [...path, i]));
     if (type.kind !== 'array')
         return [{name, type, path}];
     const isOutermost = !name.includes('[');

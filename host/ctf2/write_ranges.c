@@ -1,0 +1,101 @@
+/* Integer range sets. CTF 2 wants one for each option of a variant, and no two that overlap. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "ctf2/writer.h"
+
+const char **ctfp_ctf2_range_sets(struct ctf2_writer *w, const struct ctfp_ranges *ranges,
+                                  size_t count)
+{
+    struct ctfp_page *pages = ctfp_arena_alloc(&w->arena, count, sizeof *pages);
+    for (size_t i = 0; i < ranges->count; i++) {
+        const struct ctfp_range *range = &ranges->items[i];
+        struct ctfp_page *page = &pages[range->index];
+        page->arena = &w->arena;
+        ctfp_print(page, "%s", page->size ? ", " : "");
+        if (ranges->is_signed)
+            ctfp_print(page, "[%" PRId64 ", %" PRId64 "]", (int64_t)range->low,
+                       (int64_t)range->high);
+        else
+            ctfp_print(page, "[%" PRIu64 ", %" PRIu64 "]", range->low, range->high);
+    }
+    const char **sets = ctfp_arena_alloc(&w->arena, count, sizeof *sets);
+    for (size_t i = 0; i < count; i++)
+        sets[i] = pages[i].size ? ctfp_arena_join(&w->arena, "[", pages[i].text, "]") : NULL;
+    return sets;
+}
+
+static int by_value(const void *left, const void *right)
+{
+    const uint64_t *a = left;
+    const uint64_t *b = right;
+    return (*a > *b) - (*a < *b);
+}
+
+/* Every value, in stretches that choose one option each or else CTFP_NO_INDEX. */
+static struct ctfp_ranges cut_up(struct ctf2_writer *w, const struct ctfp_ranges *choices)
+{
+    uint64_t flip = (uint64_t)choices->is_signed << 63; /* so that signed values sort */
+    size_t count = 2 * choices->count + 1;
+    uint64_t *starts = ctfp_arena_alloc(&w->arena, count, sizeof *starts);
+    for (size_t i = 0; i < choices->count; i++) {
+        starts[2 * i] = choices->items[i].low ^ flip;
+        starts[2 * i + 1] = (choices->items[i].high ^ flip) + 1;
+    }
+    qsort(starts, count, sizeof *starts, by_value);
+
+    struct ctfp_ranges cut = {.is_signed = choices->is_signed};
+    struct ctfp_range *last = NULL;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t low = starts[i] ^ flip;
+        size_t index = ctfp_ranges_find(choices, low, 0);
+        if (last && last->index == index)
+            continue;
+        if (last)
+            last->high = low - 1;
+        last = CTFP_PUSH(&w->arena, cut.items, cut.count);
+        *last = (struct ctfp_range){low, UINT64_MAX ^ flip, index};
+    }
+    return cut;
+}
+
+/* Takes a value that chooses nothing, from the top, and one that the tag cannot hold if it can. */
+static uint64_t take_spare(struct ctf2_writer *w, struct ctfp_ranges *cut,
+                           const struct ctfp_field *option)
+{
+    while (cut->count && cut->items[cut->count - 1].index != CTFP_NO_INDEX)
+        cut->count--;
+    if (cut->count == 0) {
+        ctfp_fail_at(w->error, option->place,
+                     "CTF 2 cannot have this option, which no value chooses");
+        ctfp_hint(w->error, "remove it");
+        longjmp(*w->arena.escape, 1);
+    }
+    struct ctfp_range *gap = &cut->items[cut->count - 1];
+    uint64_t beyond = ctfp_mask(option->parent->key->bits) + 1;
+    if (beyond - gap->low <= gap->high - gap->low)
+        gap->low = beyond;
+    cut->count -= gap->low == gap->high;
+    return gap->low++;
+}
+
+const char **ctfp_ctf2_option_sets(struct ctf2_writer *w, const struct ctfp_field *variant)
+{
+    struct ctfp_ranges cut = cut_up(w, &variant->choices);
+    struct ctfp_ranges used = {.is_signed = cut.is_signed};
+    bool *is_chosen = ctfp_arena_alloc(&w->arena, variant->child_count, sizeof *is_chosen);
+    for (size_t i = 0; i < cut.count; i++) {
+        if (cut.items[i].index == CTFP_NO_INDEX)
+            continue;
+        is_chosen[cut.items[i].index] = true;
+        *CTFP_PUSH(&w->arena, used.items, used.count) = cut.items[i];
+    }
+    /* Such an option stays, so that the others keep their numbers. */
+    for (size_t i = 0; i < variant->child_count; i++) {
+        if (is_chosen[i])
+            continue;
+        uint64_t spare = take_spare(w, &cut, &variant->children[i]);
+        *CTFP_PUSH(&w->arena, used.items, used.count) = (struct ctfp_range){spare, spare, i};
+    }
+    return ctfp_ctf2_range_sets(w, &used, variant->child_count);
+}
