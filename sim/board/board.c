@@ -25,7 +25,7 @@ static bool plug_neighbour(struct board *board, unsigned index)
     setup.mute = kind == NEIGHBOUR_MUTE;
     if (kind != NEIGHBOUR_TWIN)
         setup.serial = serials[index];
-    return bus_plug(&board->bus, &setup, !options->faults.no_driver, kind == NEIGHBOUR_LOCKED);
+    return port_plug(&board->bus, &setup, !options->faults.no_driver, kind == NEIGHBOUR_LOCKED);
 }
 
 static bool plug_devices(struct board *board)
@@ -33,7 +33,7 @@ static bool plug_devices(struct board *board)
     const struct options *options = board->options;
     const struct faults *faults = &options->faults;
     struct chip_setup setup = own_setup(options);
-    board->port = bus_plug(&board->bus, &setup, !faults->no_driver, faults->no_permission);
+    board->port = port_plug(&board->bus, &setup, !faults->no_driver, faults->no_permission);
     if (!board->port)
         return false;
     board->channel = &board->port->device.chip.channels[options->channel];
@@ -43,6 +43,9 @@ static bool plug_devices(struct board *board)
     }
     for (unsigned i = 0; i < options->neighbour_count; i++)
         if (!plug_neighbour(board, i))
+            return false;
+    for (unsigned i = 0; i < board->bus.port_count; i++)
+        if (!port_update(&board->bus.ports[i]))
             return false;
     return true;
 }
@@ -70,44 +73,49 @@ bool board_close(struct board *board)
     return well;
 }
 
-/* A host that is merely slow must lose nothing, so time stands still until it reads. */
-static bool waits_for_host(const struct board *board)
+/* Whether the chip has so many bytes for a host that is expected to read them. */
+static bool owes_host(const struct board *board, size_t bytes)
 {
     const struct channel *channel = board->channel;
-    return board->port->device.interfaces[board->options->channel].owner && !channel->host_reads &&
-           !channel->cable.stalled && channel->head_start == 0 &&
-           channel->to_host.level >= PAYLOAD_BYTES;
+    return channel->has_host && !channel->cable.stalled && channel->to_host.level >= bytes;
 }
 
-/* While nothing moves, the board's time leaps towards the wall clock's, but past no work or cue. */
+/*
+ * While nothing moves, the board's time leaps towards the wall clock's, but past no work or cue.
+ * Nor past bytes that wait for the latency timer, which counts on the wall clock. Returns the time
+ * of what comes next.
+ */
 static uint64_t leap(struct board *board, uint64_t wall, uint64_t next_cue)
 {
     struct source *source = board->source;
     uint64_t due = source->due(source);
     due = MIN(due, next_cue);
+    if (due > source->now && owes_host(board, 1))
+        return NEVER;
     source->now = MAX(source->now, MIN(wall - board->epoch, due));
     return due;
 }
 
 void board_catch_up(struct board *board)
 {
-    if (!waits_for_host(board))
-        leap(board, wall_ticks(), board_follow_cues(board));
+    leap(board, wall_ticks(), board_follow_cues(board));
 }
 
 /* Runs a slice if one is due. Returns when there is more to do, on the wall clock. */
 static uint64_t advance(struct board *board, uint64_t wall)
 {
     struct source *source = board->source;
+    struct channel *channel = board->channel;
     uint64_t next_cue = board_follow_cues(board);
-    board->channel->host_reads = board->port->device.interfaces[board->options->channel].reads.head;
-    if (waits_for_host(board))
+
+    /* A host that is merely slow must lose nothing, so time stands still until it reads. */
+    if (owes_host(board, PAYLOAD_BYTES) && !channel->host_reads && channel->head_start == 0)
         return NEVER;
     uint64_t due = leap(board, wall, next_cue);
     if (due > source->now)
         return due == NEVER ? NEVER : board->epoch + due;
     source->run(source, MIN(source->now + SLICE_TICKS, next_cue));
-    channel_end_slice(board->channel);
+    channel_end_slice(channel);
     return 0;
 }
 
@@ -128,13 +136,13 @@ static uint64_t step(struct board *board, uint64_t wall)
 {
     struct bus *bus = &board->bus;
     for (struct port *port = bus->ports; port < bus->ports + bus->port_count; port++) {
-        device_carry(&port->device, wall);
+        port_carry(port, wall);
         idle_channels(board, &port->device.chip);
     }
     uint64_t due = advance(board, wall);
     for (struct port *port = bus->ports; port < bus->ports + bus->port_count; port++) {
-        uint64_t device = device_due(&port->device);
-        due = MIN(due, device);
+        uint64_t packet = port_due(port);
+        due = MIN(due, packet);
     }
     return due;
 }

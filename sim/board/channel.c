@@ -33,6 +33,14 @@ void channel_init(struct channel *channel, size_t buffer_bytes, bool fifo_in_eep
     };
 }
 
+void channel_reset(struct channel *channel)
+{
+    channel->to_host.level = channel->from_host.level = 0;
+    channel->flow_control = 0;
+    channel->rts = false;
+    channel->line_errors = 0;
+}
+
 enum link channel_link(const struct channel *channel)
 {
     if (channel->bit_mode == BIT_MODE_RESET)

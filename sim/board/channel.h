@@ -56,13 +56,17 @@ struct channel {
     uint64_t overruns;
     uint64_t last_packet; /* on the wall clock */
     unsigned head_start;  /* slices that the FPGA gets before a write counts as done */
-    bool host_reads;      /* a transfer waits for a packet */
+    bool has_host;        /* a program has claimed it, or opened its serial port */
+    bool host_reads;      /* and is ready for a packet */
     bool disturbed;       /* the host has done something that the pins may show */
     struct cable cable;
 };
 
 void channel_init(struct channel *channel, size_t buffer_bytes, bool fifo_in_eeprom,
                   bool can_be_synchronous);
+
+/* The bit mode, the latency timer and the baud rate stay as they are. */
+void channel_reset(struct channel *channel);
 
 enum link channel_link(const struct channel *channel);
 

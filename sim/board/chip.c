@@ -94,17 +94,17 @@ static uint32_t decode_baud(const struct usb_ctrlrequest *request)
     return (8 * base + eighths / 2) / eighths;
 }
 
-static void reset(struct channel *channel, unsigned kind)
+static int reset(struct channel *channel, unsigned kind)
 {
-    if (kind != PURGE_TO_HOST)
+    if (kind == RESET_ALL)
+        channel_reset(channel);
+    else if (kind == PURGE_FROM_HOST)
         channel->from_host.level = 0;
-    if (kind != PURGE_FROM_HOST)
+    else if (kind == PURGE_TO_HOST)
         channel->to_host.level = 0;
-    if (kind == RESET_ALL) {
-        channel->flow_control = 0;
-        channel->rts = false;
-        channel->line_errors = 0;
-    }
+    else
+        return STALL;
+    return 0;
 }
 
 static int channel_request(struct channel *channel, const struct usb_ctrlrequest *request,
@@ -114,8 +114,7 @@ static int channel_request(struct channel *channel, const struct usb_ctrlrequest
     channel->disturbed = true;
     switch (request->bRequest) {
     case RESET:
-        reset(channel, request->wValue);
-        return 0;
+        return reset(channel, request->wValue);
     case SET_MODEM_LINES:
         if (request->wValue & RTS_CHOSEN)
             channel->rts = request->wValue & RTS_LEVEL;

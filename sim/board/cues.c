@@ -20,7 +20,7 @@ void board_act(struct board *board, const struct action *action)
         cable->to_lose = action->amount;
         break;
     case ACTION_UNPLUG:
-        bus_unplug(board->port);
+        port_unplug(board->port);
         break;
     case ACTION_SIGNAL:
         if (board->command.pid > 0 && !board->command.ended)

@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "ticks.h"
-
 void device_init(struct device *device, const struct chip_setup *setup, bool has_serial_driver)
 {
     *device = (struct device){.has_serial_driver = has_serial_driver, .plugged = true};
@@ -90,11 +88,6 @@ void device_unplug(struct device *device)
         device_release(&device->interfaces[i], -ESHUTDOWN);
 }
 
-static uint64_t read_due(const struct interface *interface, const struct channel *channel)
-{
-    return interface->reads.head ? channel_packet_due(channel) : NEVER;
-}
-
 /* A short packet ends a transfer, and one that does not fit is an error. */
 static void carry_to_host(struct interface *interface, struct channel *channel, uint64_t wall)
 {
@@ -139,22 +132,19 @@ void device_carry(struct device *device, uint64_t wall)
     for (unsigned i = 0; i < MOST_CHANNELS; i++) {
         struct interface *interface = &device->interfaces[i];
         struct channel *channel = &device->chip.channels[i];
-        if (read_due(interface, channel) <= wall)
+        if (interface->reads.head && channel_packet_due(channel) <= wall)
             carry_to_host(interface, channel, wall);
         if (can_write(interface, channel))
             carry_from_host(interface, channel);
     }
 }
 
-uint64_t device_due(struct device *device)
+bool device_can_write(struct device *device)
 {
-    uint64_t due = NEVER;
-    for (unsigned i = 0; i < MOST_CHANNELS; i++) {
-        struct interface *interface = &device->interfaces[i];
-        const struct channel *channel = &device->chip.channels[i];
-        due = can_write(interface, channel) ? 0 : MIN(due, read_due(interface, channel));
-    }
-    return due;
+    for (unsigned i = 0; i < MOST_CHANNELS; i++)
+        if (can_write(&device->interfaces[i], &device->chip.channels[i]))
+            return true;
+    return false;
 }
 
 bool device_has_finished_transfers(const struct device *device)

@@ -69,12 +69,12 @@ void transfer_free(struct transfer *transfer);
 /* Carries up to a packet each way on each channel. */
 void device_carry(struct device *device, uint64_t wall);
 
-/* When device_carry() will next have work, on the wall clock. */
-uint64_t device_due(struct device *device);
+/* Whether device_carry() has a write to go on with. */
+bool device_can_write(struct device *device);
 
 bool device_has_finished_transfers(const struct device *device);
 
-/* usbfs.c: answers the ioctl that the client waits in. */
-void usbfs_answer(struct device *device, UMockdevIoctlClient *client);
+/* usbfs.c: does the ioctl that the client waits in. Returns its result, or minus an errno. */
+int usbfs_ioctl(struct device *device, UMockdevIoctlClient *client);
 
 #endif

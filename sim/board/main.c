@@ -32,13 +32,12 @@ static int milliseconds_until(uint64_t due)
 
 static void serve(struct board *board, int listener)
 {
-    struct pollfd watched[] = {{board->command.signals, POLLIN, 0},
-                               {listener, POLLIN, 0},
-                               {board->bus.calls[0], POLLIN, 0}};
+    struct pollfd watched[2 + MOST_WATCHED] = {{board->command.signals, POLLIN, 0},
+                                               {listener, POLLIN, 0}};
     while (!board->command.ended) {
         uint64_t due = board_work(board);
         bus_signal(&board->bus);
-        poll(watched, G_N_ELEMENTS(watched), milliseconds_until(due));
+        poll(watched, 2 + bus_watch(&board->bus, watched + 2), milliseconds_until(due));
         board_catch_up(board);
         bus_answer(&board->bus);
         if (watched[0].revents)

@@ -9,7 +9,7 @@
 
 /* A shift makes about 250 bytes. */
 const struct scenario scenarios[] = {
-    {"demo", "a job or two every 50 ms, in real time", {ON_EVERY_LINK(50 * TICKS_PER_MS)}},
+    {"demo", "a job or two every 100 ms, in real time", {ON_EVERY_LINK(100 * TICKS_PER_MS)}},
     {"steady",
      "enough work to fill about half of the link",
      {[LINK_SYNC_FIFO] = 12 * TICKS_PER_US,

@@ -227,7 +227,7 @@ static const struct {
     {USBDEVFS_CLEAR_HALT, succeed},
 };
 
-static int dispatch(struct device *device, UMockdevIoctlClient *client)
+int usbfs_ioctl(struct device *device, UMockdevIoctlClient *client)
 {
     unsigned long request = (uint32_t)umockdev_ioctl_client_get_request(client);
     if (!device->plugged && request != USBDEVFS_REAPURBNDELAY)
@@ -249,10 +249,4 @@ static int dispatch(struct device *device, UMockdevIoctlClient *client)
     int result = ioctls[i].answer(&call);
     g_clear_pointer(&call.data, umockdev_ioctl_data_unref);
     return result;
-}
-
-void usbfs_answer(struct device *device, UMockdevIoctlClient *client)
-{
-    int result = dispatch(device, client);
-    umockdev_ioctl_client_complete(client, MAX(result, -1), MAX(-result, 0));
 }

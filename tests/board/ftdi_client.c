@@ -63,7 +63,6 @@ static int set_mode(struct ftdi_context *ftdi, const char *mode)
     return ftdi_set_bitmode(ftdi, 0xFF, (unsigned char)number(mode));
 }
 
-/* libftdi keeps no record of the rate that its divisor gives, so tests have to know it. */
 static int set_baud(struct ftdi_context *ftdi, const char *baud)
 {
     return ftdi_set_baudrate(ftdi, number(baud));
