@@ -52,6 +52,10 @@ module ctfp_link_async_fifo #(
     reg [TIMER_BITS-1:0] timer = 0;
     reg full = 0, read_last = 0, received = 0;
 
+    // A chip whose EEPROM says UART drives some of the data lines, but does not lower TXE#.
+    reg chip_is_fifo = 0;
+    always @(posedge clk) if (chip_has_room) chip_is_fifo <= 1;
+
     wire can_write = full && chip_has_room;
 
     assign {wr_n, rd_n} = ~{writing, reading};
@@ -86,9 +90,11 @@ module ctfp_link_async_fifo #(
         end else if (chip_has_byte && !(can_write && read_last)) begin
             {releasing, data_drive} <= 2'b10;
             wait_cycles(GUARD);
-        end else if (full && !data_drive) begin
-            data_drive <= 1;
-            wait_cycles(GUARD);
+        end else if (!data_drive) begin
+            if (full && chip_is_fifo) begin
+                data_drive <= 1;
+                wait_cycles(GUARD);
+            end
         end else if (can_write) begin
             writing <= 1;
             wait_cycles(PULSE);

@@ -67,7 +67,7 @@ module link_bench #(
 
     // The host's side.
     integer arrived = 0, queued = 0, unwanted = 0;
-    reg up_room = 1, down_valid = 0;
+    reg up_room = 0, down_valid = 0;
     wire [7:0] up_data;
     wire up_valid, down_ready, breached;
 
@@ -135,6 +135,12 @@ module link_bench #(
     time began;
 
     initial begin
+        if (LINK == "async-fifo") begin
+            hazard = "the chip is not a FIFO";
+            room_chance = 0;
+            repeat (50) @(posedge clk) if (fpga_drives) fail("the link drives the bus");
+            room_chance = 100;
+        end
         if (!clkout_runs) begin
             hazard = "CLKOUT starts late";
             repeat (100) @(posedge clk);

@@ -26,6 +26,7 @@ plant ctfp_link_sync_fifo 's/ADDRESS_BITS(4)/ADDRESS_BITS(2)/' 'too slow'
 link=async-fifo setup='CLOCK_HZ=50000000 CHIP_HZ=50000000 RATE=7000000 DELAY_NS=10'
 plant ctfp_link_async_fifo 's/RECOVERY = PULSE + 2/RECOVERY = 2/' 'nothing to read'
 plant ctfp_link_async_fifo 's/25_000_000/50_000_000/' 'low for under 30 ns'
+plant ctfp_link_async_fifo 's/full && chip_is_fifo/full/' 'drives the bus'
 
 link=uart setup='CLOCK_HZ=48000000 CHIP_HZ=48000000 RATE=1200000'
 plant ctfp_link_uart 's/line_free && clear_to_send/line_free/' 'after RTS# has risen'
