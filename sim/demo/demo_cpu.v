@@ -38,30 +38,30 @@ module demo_cpu (
     assign falls_asleep = done && write && target != DMA_ADDRESS && !job_finished;
     assign gives_up     = state == SLEEP && slept == PATIENCE;
 
-    task access(input is_write, input [9:0] register, input [17:0] data);
-        {state, write, target, write_data} <= {ACCESS, is_write, register, data};
+    task prepare(input is_write, input [9:0] register, input [17:0] data);
+        {write, target, write_data} <= {is_write, register, data};
     endtask
 
+    // The next access is prepared whether or not it will be made, which keeps the logic shallow.
     always @(posedge clk) begin
         case (state)
-            IDLE:
-            if (run) begin
-                access(1'b1, DMA_ADDRESS, {random[13:0], 4'd0});
-                job   <= job + 1'b1;
+            IDLE: begin
+                prepare(1'b1, DMA_ADDRESS, {random[13:0], 4'd0});
                 slept <= 0;
+                if (run) {state, job} <= {ACCESS, job + 1'b1};
             end
             ACCESS:
             if (done) begin
-                if (falls_asleep) state <= SLEEP;
-                else if (target == DMA_ADDRESS) access(1'b1, DMA_START, 2 + {15'd0, random[16:14]});
-                else if (target == DMA_SUM) state <= IDLE;
-                else if (!write) access(1'b1, IRQ_PENDING, {16'd0, read_lines});
-                else access(1'b0, DMA_SUM, 0);
+                if (target == DMA_ADDRESS) prepare(1'b1, DMA_START, 2 + {15'd0, random[16:14]});
+                else if (!write) prepare(1'b1, IRQ_PENDING, {16'd0, read_lines});
+                else prepare(1'b0, DMA_SUM, 0);
+                state <= falls_asleep ? SLEEP : target == DMA_SUM ? IDLE : ACCESS;
             end
             default: begin
+                prepare(1'b0, IRQ_PENDING, 0);
                 slept <= slept + 1'b1;
                 if (gives_up) state <= IDLE;
-                else if (irq) access(1'b0, IRQ_PENDING, 0);
+                else if (irq) state <= ACCESS;
             end
         endcase
         if (rst) {state, job} <= 0;

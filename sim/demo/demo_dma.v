@@ -15,7 +15,7 @@ module demo_dma (
     input wire        memory_ready,
 
     output wire        push,
-    output wire [ 3:0] level,
+    output reg  [ 3:0] level,
     output wire        pop,
     output reg  [17:0] address,
     output wire [10:0] sample,
@@ -24,19 +24,24 @@ module demo_dma (
 );
     `include "demo_registers.vh"
 
-    reg [10:0] fifo[0:7];
-    reg [3:0] pushed, popped, wanted;
+    // The oldest sample is lowest, and the others shift down to it: a UP5K has no time to pick one.
+    reg  [87:0] fifo;
+    wire [87:0] shifted = fifo >> 11;
+    reg  [ 3:0] pushed, popped, wanted;
 
-    assign level  = pushed - popped;
-    assign push   = sensor_valid && pushed != wanted && level != 8;
+    assign push   = sensor_valid && pushed != wanted && !level[3];
     assign pop    = memory_ready && level != 0;
-    assign sample = fifo[popped[2:0]];
+    assign sample = fifo[10:0];
+
+    reg [3:0] i;
+    always @(posedge clk)
+        for (i = 0; i < 8; i = i + 1)
+            if (pop || i >= level)
+                fifo[11*i+:11] <= i + 1 < level ? shifted[11*i+:11] : sensor_sample;
 
     always @(posedge clk) begin
-        if (push) begin
-            fifo[pushed[2:0]] <= sensor_sample;
-            pushed            <= pushed + 1'b1;
-        end
+        if (push) pushed <= pushed + 1'b1;
+        if (push != pop) level <= pop ? level - 1'b1 : level + 1'b1;
         if (pop) begin
             popped  <= popped + 1'b1;
             address <= address + 1'b1;
@@ -46,10 +51,10 @@ module demo_dma (
 
         if (write && target == DMA_ADDRESS) address <= write_data;
         if (write && target == DMA_START) begin
-            {pushed, popped, sum} <= 0;
-            wanted                <= write_data[3:0];
+            {pushed, popped, level, sum} <= 0;
+            wanted                       <= write_data[3:0];
         end
-        if (rst) {pushed, popped, wanted, finished} <= 0;
+        if (rst) {pushed, popped, level, wanted, finished} <= 0;
     end
 endmodule
 

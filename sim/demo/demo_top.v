@@ -11,6 +11,7 @@ module demo_top #(
     parameter FLUSH_TICKS     = 1 << 20,
     parameter FLIGHT_RECORDER = 0,
     parameter TRIGGER_BITS    = 32,
+    parameter UUID            = 128'h3d6f1c52_8a47_4be9_9c20_e5b7a1d4f863,
 
     parameter WITH_ROM = 1  // the probe carries its metadata
 ) (
@@ -90,7 +91,7 @@ module demo_top #(
         .SOURCES(8),
         .IDS    ({32'd6, 32'd5, 32'd4, 32'd4, 32'd3, 32'd2, 32'd1, 32'd0}),
         .WIDTHS ({16'd13, 16'd0, 16'd1, 16'd1, 16'd15, 16'd29, 16'd15, 16'd31}),
-        .UUID   (128'h3d6f1c52_8a47_4be9_9c20_e5b7a1d4f863),
+        .UUID   (UUID),
         .EXTERNAL_TIME(EXTERNAL_TIME), .DEPTH(DEPTH), .PACKETS(PACKETS), .FLUSH_TICKS(FLUSH_TICKS),
         .CONTROL(1), .FLIGHT_RECORDER(FLIGHT_RECORDER),
         .TRIGGER_BITS(TRIGGER_BITS), .TRIGGER_PIN(TRIGGER_BITS != 0 ? 1 : 0),
