@@ -21,6 +21,9 @@ gen     base model tsdl source wire
 query   base model decode
 output  base model decode query
 trace   base model tsdl metadata source decode scheme query
+encode  base model decode scheme
+json    base model decode source output encode
+writer  base model tsdl ctf2 metadata scheme encode json trace
 cli
 LAYERS
 

@@ -25,4 +25,10 @@ static inline bool ctfp_ends_with(const char *text, const char *suffix)
     return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
 }
 
+/* What follows a path's last slash. */
+static inline const char *ctfp_last_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
 #endif

@@ -67,15 +67,10 @@ static bool list_folder(struct search *search, const char *folder, struct listin
     return true;
 }
 
-static const char *last_name(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 /* N for a capture's subfolder run-N; else 0. */
 static unsigned run_number(const char *folder)
 {
-    const char *name = last_name(folder);
+    const char *name = ctfp_last_name(folder);
     if (strncmp(name, "run-", 4) != 0 || name[4] < '1' || name[4] > '9')
         return 0;
     char *end;
@@ -92,8 +87,9 @@ static bool visit_files(struct search *search, struct ctfp_trace_files trace)
             trace.files[kept++] = trace.files[i];
     trace.file_count = kept;
     search->traces++;
-    return ctfp_settle_byte_order(search->inputs, &trace) &&
-           search->visit(search->inputs, &trace, search->context);
+    struct ctfp_inputs *inputs = search->inputs;
+    *CTFP_PUSH(&inputs->arena, inputs->traces, inputs->trace_count) = trace;
+    return ctfp_settle_byte_order(inputs, &trace) && search->visit(inputs, &trace, search->context);
 }
 
 /* `outer` is the plan of the folder above, if that is a trace. */
@@ -122,7 +118,8 @@ static bool search_folder(struct search *search, const char *folder, const struc
     } else if (depth == 0 && listing.file_count) {
         plan = inputs->given;
     }
-    struct ctfp_trace_files trace = {plan, listing.files, listing.file_count, run ? run : 1, true};
+    struct ctfp_trace_files trace = {plan, listing.files, listing.file_count, run ? run : 1,
+                                     folder};
     if (plan && !visit_files(search, trace))
         return false;
 
@@ -134,7 +131,8 @@ static bool search_folder(struct search *search, const char *folder, const struc
 
 static const struct ctfp_plan *plan_beside(struct ctfp_inputs *inputs, const char *dump)
 {
-    const char *folder = ctfp_arena_text(&inputs->arena, dump, (size_t)(last_name(dump) - dump));
+    const char *folder =
+        ctfp_arena_text(&inputs->arena, dump, (size_t)(ctfp_last_name(dump) - dump));
     const char *metadata = join(&inputs->arena, folder, "metadata");
     struct stat status;
     if (strcmp(dump, "-") != 0 && stat(metadata, &status) == 0 && !S_ISDIR(status.st_mode))
@@ -148,7 +146,7 @@ static const struct ctfp_plan *plan_beside(struct ctfp_inputs *inputs, const cha
 static bool take_dump(struct search *search, const char *path)
 {
     struct ctfp_inputs *inputs = search->inputs;
-    const char *name = last_name(path);
+    const char *name = ctfp_last_name(path);
     if (strcmp(name, "metadata") == 0 || ctfp_ends_with(name, ".tsdl")) {
         ctfp_fail(inputs->error, path, "this is metadata, not a trace");
         return ctfp_hint(inputs->error, "name the trace's folder, or give metadata after -m");
@@ -156,7 +154,7 @@ static bool take_dump(struct search *search, const char *path)
     const char **files = CTFP_NEW(&inputs->arena, const char *);
     *files = path;
     const struct ctfp_plan *plan = inputs->given ? inputs->given : plan_beside(inputs, path);
-    return plan && visit_files(search, (struct ctfp_trace_files){plan, files, 1, 1, false});
+    return plan && visit_files(search, (struct ctfp_trace_files){plan, files, 1, 1, NULL});
 }
 
 static void run_search(void *context)

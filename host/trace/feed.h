@@ -15,6 +15,7 @@ struct ctfp_feed_order {
     const struct ctfp_plan *plan;
     const char **files;
     size_t file_count;
+    size_t trace; /* among the reader's */
     unsigned first_run;
     bool is_pipe; /* so it has not been surveyed, and fails if nothing in it fits the metadata */
 

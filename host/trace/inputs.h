@@ -15,6 +15,8 @@ struct ctfp_inputs {
     struct ctfp_buffer classes;    /* pointers to every event class, by index */
     struct ctfp_buffer identities; /* of every file and folder in use */
 
+    struct ctfp_trace_files *traces;
+    size_t trace_count;
     struct ctfp_feed_order *orders;
     size_t order_count;
 };
@@ -37,7 +39,7 @@ struct ctfp_trace_files {
     const char **files;
     size_t file_count;
     unsigned run;
-    bool is_folder; /* so they were found, not named */
+    const char *folder; /* where they were found; NULL if they were named */
 };
 
 typedef bool ctfp_trace_visitor(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "scheme/packet.h"
+#include "trace/feed.h"
 
 static const struct ctfp_time_before no_time_before = {0, UINT64_MAX};
 
@@ -241,10 +242,18 @@ static void move_time_to_end(struct ctfp_lane *lane)
     lane->edge = ctfp_lane_edge(lane, lane->before.clock);
 }
 
+static void show_stretch(const struct ctfp_lane *lane, bool closes)
+{
+    const struct ctfp_tap *tap = &lane->feed->scanner.settings->tap;
+    if (tap->stretch)
+        tap->stretch(tap->context, lane, closes);
+}
+
 static void close_packet(struct ctfp_lane *lane)
 {
     const struct ctfp_frame *frame = &lane->packet->frame;
     const struct ctfp_decoder *decoder = &lane->decoder;
+    show_stretch(lane, true);
     bool is_in_turn = !ctfp_frame_is_bare(frame) && !is_out_of_turn(frame);
     if (is_in_turn) {
         uint64_t reached = lane->is_withheld ? decoder->packet_begin : decoder->clock;
@@ -266,6 +275,7 @@ static bool extend_tail(struct ctfp_lane *lane, const struct ctfp_packet *more)
     struct ctfp_decoder *decoder = &lane->decoder;
     uint64_t step = CTFP_MAX(decoder->plan->model->largest_align, 8U);
     size_t done = (size_t)(decoder->position / step * step / 8);
+    show_stretch(lane, false);
     ctfp_buffer_drop_front(&lane->tail, done);
     lane->tail_offset += done;
     decoder->position -= (uint64_t)done * 8;
@@ -273,6 +283,7 @@ static bool extend_tail(struct ctfp_lane *lane, const struct ctfp_packet *more)
         return false;
     decoder->data = lane->tail.data;
     decoder->end = (uint64_t)lane->tail.size * 8;
+    lane->start = *decoder;
     return true;
 }
 

@@ -166,6 +166,8 @@ CTFP_NOINLINE static enum ctfp_item merge_next(ctfp_reader *reader)
         bool is_wanted = lane->turn.run >= reader->wanted_run;
         if (lane->next_report < lane->report_count) {
             reader->loss = &lane->reports[lane->next_report++].loss;
+            if (reader->settings.tap.loss)
+                reader->settings.tap.loss(reader->settings.tap.context, lane, reader->loss);
             /* To one who asks for a run, the reset that starts it is no loss. */
             if (is_wanted && !(reader->wanted_run && reader->loss->kind == CTFP_LOSS_RESET))
                 return CTFP_LOSS;

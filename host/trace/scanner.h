@@ -4,6 +4,7 @@
 
 #include "query/span.h"
 #include "trace/framer.h"
+#include "trace/tap.h"
 
 /* How far some work has come, in bytes of its files. */
 struct ctfp_meter {
@@ -21,6 +22,7 @@ struct ctfp_settings {
     void *wait_context;
     struct ctfp_time_range range;
     struct ctfp_meter *meter;
+    struct ctfp_tap tap;
 };
 
 struct ctfp_skimmer {

@@ -88,14 +88,15 @@ static uint64_t reach_for(const struct ctfp_trace_files *trace)
 {
     if (!ctfp_may_interleave(trace->plan->model))
         return 0;
-    return trace->is_folder ? GLANCE_BYTES / trace->file_count : UINT64_MAX;
+    return trace->folder ? GLANCE_BYTES / trace->file_count : UINT64_MAX;
 }
 
 static struct ctfp_feed_order *add_order(struct ctfp_inputs *inputs,
                                          const struct ctfp_trace_files *trace, const char *file)
 {
     struct ctfp_feed_order *order = CTFP_PUSH(&inputs->arena, inputs->orders, inputs->order_count);
-    *order = (struct ctfp_feed_order){.plan = trace->plan, .first_run = trace->run};
+    *order = (struct ctfp_feed_order){
+        .plan = trace->plan, .first_run = trace->run, .trace = inputs->trace_count - 1};
     *CTFP_PUSH(&inputs->arena, order->files, order->file_count) = file;
     return order;
 }
@@ -220,7 +221,7 @@ bool ctfp_order_feeds(struct ctfp_inputs *inputs, const struct ctfp_trace_files 
     }
     struct survey *surveys = ctfp_arena_alloc(&inputs->arena, trace->file_count, sizeof *surveys);
     bool has_stream = trace->file_count == 0;
-    bool fears_text = trace->is_folder && inputs->settings->saved_as == CTFP_SAVED_AUTO &&
+    bool fears_text = trace->folder && inputs->settings->saved_as == CTFP_SAVED_AUTO &&
                       !trace->plan->model->roles[CTFP_ROLE_MAGIC];
     struct ctfp_message why, best_why;
     enum ctfp_barrenness best = CTFP_ONLY_DAMAGED;

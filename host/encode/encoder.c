@@ -1,0 +1,282 @@
+#include "encode/encoder.h"
+
+#include <stdlib.h>
+
+#include "base/limits.h"
+
+enum {
+    LEB128_BITS = 7,
+    LEB128_MORE = 0x80,
+    LONGEST_LEB128 = 10, /* bytes, for 64 bits */
+    GROWTH_BYTES = 256,
+};
+
+/* Those that are known only when a packet closes. */
+static const uint32_t late_roles = CTFP_ROLE_BIT(CTFP_ROLE_PACKET_SIZE) |
+                                   CTFP_ROLE_BIT(CTFP_ROLE_CONTENT_SIZE) |
+                                   CTFP_ROLE_BIT(CTFP_ROLE_PACKET_END);
+
+bool ctfp_encoder_init(struct ctfp_encoder *encoder, const struct ctfp_model *model,
+                       struct ctfp_message *error)
+{
+    *encoder = (struct ctfp_encoder){.model = model, .error = error};
+    encoder->keys = calloc((size_t)model->key_count + 1, sizeof *encoder->keys);
+    return encoder->keys ? ctfp_encoder_reach(encoder, 0) : ctfp_fail_memory(error);
+}
+
+void ctfp_encoder_free(struct ctfp_encoder *encoder)
+{
+    free(encoder->keys);
+    ctfp_buffer_free(&encoder->bytes);
+    ctfp_buffer_free(&encoder->spots);
+    ctfp_buffer_free(&encoder->text);
+}
+
+bool ctfp_encoder_reach(struct ctfp_encoder *encoder, uint64_t bits)
+{
+    struct ctfp_buffer *bytes = &encoder->bytes;
+    if (bits / 8 < bytes->size)
+        return true;
+    if (bits > (uint64_t)CTFP_MAX_PACKET_BYTES * 8)
+        return ctfp_fail(encoder->error, NULL, "the packet would pass the limit of %d MiB",
+                         CTFP_MAX_PACKET_BYTES >> 20);
+    size_t more = CTFP_MIN((size_t)(bits / 8) + GROWTH_BYTES, (size_t)CTFP_MAX_PACKET_BYTES + 1) -
+                  bytes->size;
+    if (!ctfp_buffer_reserve(bytes, more))
+        return ctfp_fail_memory(encoder->error);
+    memset(bytes->data + bytes->size, 0, more);
+    bytes->size += more;
+    return true;
+}
+
+struct ctfp_undo ctfp_encoder_mark(const struct ctfp_encoder *encoder)
+{
+    return (struct ctfp_undo){encoder->position, encoder->clock,
+                              encoder->bytes.data[encoder->position / 8]};
+}
+
+void ctfp_encoder_undo(struct ctfp_encoder *encoder, struct ctfp_undo mark)
+{
+    size_t first = (size_t)(mark.position / 8);
+    memset(encoder->bytes.data + first, 0, (size_t)(encoder->position / 8) - first + 1);
+    encoder->bytes.data[first] = mark.last_byte;
+    encoder->position = mark.position;
+    encoder->clock = mark.clock;
+}
+
+/* Moves on, over bits that are there to be written. */
+static bool claim(struct ctfp_encoder *encoder, uint64_t bits)
+{
+    if (!ctfp_encoder_reach(encoder, encoder->position + bits))
+        return false;
+    encoder->position += bits;
+    return true;
+}
+
+/* 1 to 64 bits. It may write zeros, that is, change nothing, in the buffer's slack. */
+static void put_bits(uint8_t *data, uint64_t position, unsigned bits, bool big_endian,
+                     uint64_t value)
+{
+    uint8_t *first = data + position / 8;
+    unsigned skip = position & 7;
+    value = big_endian ? value << (64 - bits) : value & ctfp_mask(bits);
+    uint64_t word = ctfp_load_le64(first);
+    word = ctfp_le64(word | (big_endian ? __builtin_bswap64(value >> skip) : value << skip));
+    memcpy(first, &word, sizeof word);
+    if (skip + bits > 64)
+        first[8] |= (uint8_t)(big_endian ? value << (8 - skip) : value >> (64 - skip));
+}
+
+static void put_number(uint8_t *data, uint64_t position, const struct ctfp_field *field,
+                       const uint64_t *words)
+{
+    uint32_t step = field->is_reversed ? 1 : 64;
+    bool top_first = field->big_endian != field->is_reversed;
+    for (uint32_t low = 0; low < field->bits; low += step) {
+        uint32_t bits = CTFP_MIN(field->bits - low, step);
+        put_bits(data, position + (top_first ? field->bits - low - bits : low), bits,
+                 field->big_endian, words[low / 64] >> low % 64);
+    }
+}
+
+static uint64_t leb128_rest(uint64_t value, bool is_signed)
+{
+    uint64_t sign = is_signed ? -(value >> 63) : 0;
+    return value >> LEB128_BITS | sign << (64 - LEB128_BITS);
+}
+
+static unsigned leb128_size(uint64_t value, bool is_signed)
+{
+    uint64_t magnitude = is_signed ? (value ^ -(value >> 63)) << 1 : value;
+    unsigned size = 1;
+    while (magnitude >>= LEB128_BITS)
+        size++;
+    return size;
+}
+
+static void put_leb128(uint8_t *out, unsigned size, uint64_t value, bool is_signed)
+{
+    for (unsigned i = 0; i < size; i++, value = leb128_rest(value, is_signed))
+        out[i] |= (uint8_t)((value & (LEB128_MORE - 1)) | (i + 1 < size ? LEB128_MORE : 0));
+}
+
+void ctfp_encoder_fill(struct ctfp_encoder *encoder, const struct ctfp_spot *spot, uint64_t value)
+{
+    if (spot->field->is_leb128)
+        put_leb128(encoder->bytes.data + spot->position / 8, LONGEST_LEB128, value, false);
+    else
+        put_number(encoder->bytes.data, spot->position, spot->field, &value);
+}
+
+/* Of a packet's head. Gives the value that is to be written now. */
+static bool settle_role(struct ctfp_encoder *encoder, const struct ctfp_field *field,
+                        uint64_t *value)
+{
+    uint32_t roles = ctfp_field_roles(field);
+    uint32_t replaced = roles & encoder->overrides->roles;
+    if (replaced)
+        *value = encoder->overrides->values[__builtin_ctz(replaced)] & ctfp_mask(field->bits);
+    struct ctfp_spot spot = {field, encoder->position, *value};
+    if (roles & late_roles)
+        *value = 0;
+    return ctfp_buffer_append(&encoder->spots, &spot, sizeof spot) ||
+           ctfp_fail_memory(encoder->error);
+}
+
+static bool encode_number(struct ctfp_encoder *encoder, const struct ctfp_field *field,
+                          const uint64_t *words)
+{
+    uint32_t roles = ctfp_field_roles(field) & ~CTFP_ROLE_BIT(CTFP_ROLE_PADDING);
+    uint64_t value = words[0];
+    if (roles && encoder->overrides && field->bits <= 64) {
+        if (!settle_role(encoder, field, &value))
+            return false;
+        words = &value;
+    }
+
+    uint64_t start = encoder->position;
+    unsigned size = roles & late_roles ? LONGEST_LEB128 : leb128_size(value, field->is_signed);
+    if (!claim(encoder, field->is_leb128 ? size * 8 : field->bits))
+        return false;
+    if (field->is_leb128)
+        put_leb128(encoder->bytes.data + start / 8, size, value, field->is_signed);
+    else
+        put_number(encoder->bytes.data, start, field, words);
+
+    uint64_t mask = ctfp_mask(field->is_leb128 ? size * LEB128_BITS : field->bits);
+    encoder->keys[field->key_number] = field->is_signed ? value : value & mask;
+    if (roles & CTFP_ROLE_BIT(CTFP_ROLE_TIMESTAMP))
+        encoder->clock = ctfp_clock_advance(encoder->clock, value, mask);
+    if (roles & CTFP_ROLE_BIT(CTFP_ROLE_EVENT_ID))
+        encoder->event_id = value & mask;
+    return true;
+}
+
+static uint64_t key_of(const struct ctfp_encoder *encoder, const struct ctfp_field *field)
+{
+    return encoder->keys[field->key->key_number];
+}
+
+static bool refuse(struct ctfp_encoder *encoder, const struct ctfp_field *field, const char *why)
+{
+    char path[CTFP_CAUSE_SIZE] = "";
+    ctfp_field_add_path(path, field);
+    return ctfp_fail(encoder->error, NULL, "'%s' %s", path, why);
+}
+
+static bool widen_text(struct ctfp_encoder *encoder, const struct ctfp_field *field,
+                       struct ctfp_text *text)
+{
+    size_t size = ctfp_text_encode(*text, field->encoding, field->big_endian, NULL);
+    if (size == SIZE_MAX)
+        return refuse(encoder, field, "takes only Unicode text");
+    if (!ctfp_buffer_reserve(&encoder->text, size))
+        return ctfp_fail_memory(encoder->error);
+    ctfp_text_encode(*text, field->encoding, field->big_endian, encoder->text.data);
+    *text = (struct ctfp_text){(const char *)encoder->text.data, size};
+    return true;
+}
+
+static bool encode_text(struct ctfp_encoder *encoder, const struct ctfp_field *field,
+                        struct ctfp_text text)
+{
+    if (field->encoding != CTFP_UTF8 && !widen_text(encoder, field, &text))
+        return false;
+    uint64_t size = field->kind == CTFP_STRING ? text.length + ctfp_unit_bytes(field->encoding)
+                    : field->key               ? key_of(encoder, field)
+                                               : field->length;
+    if (text.length > size)
+        return refuse(encoder, field, "is longer than its field");
+
+    uint64_t start = encoder->position;
+    if (!claim(encoder, CTFP_MIN(size, UINT32_MAX) * 8))
+        return false;
+    if (start % 8 == 0)
+        memcpy(encoder->bytes.data + start / 8, text.bytes, text.length);
+    for (size_t i = 0; start % 8 && i < text.length; i++)
+        put_bits(encoder->bytes.data, start + i * 8, 8, field->big_endian, (uint8_t)text.bytes[i]);
+    return true;
+}
+
+static bool encode_members(struct ctfp_encoder *encoder, const struct ctfp_field *structure,
+                           const uint64_t **values)
+{
+    uint64_t start = encoder->position;
+    for (size_t i = 0; i < structure->child_count; i++) {
+        uint64_t end = encoder->position;
+        bool overlays = i && structure->form == CTFP_FORM_UNION;
+        encoder->position = overlays ? start : end;
+        bool good = ctfp_encode(encoder, &structure->children[i], values);
+        bool ends_apart = overlays && encoder->position != end;
+        encoder->position = CTFP_MAX(encoder->position, end);
+        if (!good || ends_apart)
+            return good && refuse(encoder, structure, "has members of different sizes");
+    }
+    return true;
+}
+
+static bool encode_array(struct ctfp_encoder *encoder, const struct ctfp_field *array,
+                         const uint64_t **values)
+{
+    uint64_t length = array->key ? *(*values)++ : array->length;
+    if (array->key && length != key_of(encoder, array))
+        return refuse(encoder, array, "has another length than its length field says");
+    for (; length; length--)
+        if (!ctfp_encode(encoder, array->children, values))
+            return false;
+    return true;
+}
+
+static bool encode_variant(struct ctfp_encoder *encoder, const struct ctfp_field *variant,
+                           const uint64_t **values)
+{
+    uint64_t option = *(*values)++;
+    if (option != ctfp_ranges_find(&variant->choices, key_of(encoder, variant), 0))
+        return refuse(encoder, variant, "has another option than its tag says");
+    return ctfp_encode(encoder, &variant->children[option], values);
+}
+
+bool ctfp_encode(struct ctfp_encoder *encoder, const struct ctfp_field *field,
+                 const uint64_t **values)
+{
+    if (!field)
+        return true;
+    if (!claim(encoder, ctfp_align_up(encoder->position, field->align) - encoder->position))
+        return false;
+    const uint64_t *first = *values;
+    switch (field->kind) {
+    case CTFP_STRUCT:
+        return encode_members(encoder, field, values);
+    case CTFP_ARRAY:
+        return encode_array(encoder, field, values);
+    case CTFP_VARIANT:
+        return encode_variant(encoder, field, values);
+    case CTFP_STRING:
+    case CTFP_TEXT:
+        *values += ctfp_text_value_count(first);
+        return encode_text(encoder, field, ctfp_text_load(first));
+    default:
+        *values += ctfp_words_for(field->bits);
+        return encode_number(encoder, field, first);
+    }
+}

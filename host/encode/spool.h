@@ -1,0 +1,39 @@
+/*
+ * A file with no name, which is gone when it is closed or the process ends, however it ends.
+ * Output waits in spools until all of it is there.
+ */
+#ifndef CTFP_ENCODE_SPOOL_H
+#define CTFP_ENCODE_SPOOL_H
+
+#include <stdio.h>
+
+#include "encode/stretch.h"
+
+struct ctfp_spool {
+    FILE *file;
+    const char *name; /* for messages */
+    char path[32];    /* by which it can be opened again while it lasts */
+};
+
+/* On the file system of `folder`. Keeps `name`. All of these set `error` when they fail. */
+bool ctfp_spool_open(struct ctfp_spool *spool, const char *folder, const char *name,
+                     struct ctfp_message *error);
+void ctfp_spool_close(struct ctfp_spool *spool);
+
+bool ctfp_spool_write(struct ctfp_spool *spool, const void *bytes, size_t size,
+                      struct ctfp_message *error);
+
+/* Flushes it, and goes back to its start. */
+bool ctfp_spool_rewind(struct ctfp_spool *spool, struct ctfp_message *error);
+
+/* Gives it a name that nothing has yet, and waits until it is on the disk. */
+bool ctfp_spool_keep(struct ctfp_spool *spool, const char *path, struct ctfp_message *error);
+
+/* Where spools go that are never to be kept: TMPDIR. */
+const char *ctfp_temporary_folder(void);
+
+/* seal.c. Every packet that is written as binary passes through here, and gains its checksum. */
+bool ctfp_spool_stretch(struct ctfp_spool *spool, const struct ctfp_model *model,
+                        const struct ctfp_stretch *stretch, struct ctfp_message *error);
+
+#endif

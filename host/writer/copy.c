@@ -1,0 +1,221 @@
+/*
+ * Writes what a reader reads, packet by packet. A packet that keeps all its events keeps its bits.
+ * One that keeps none is left out, and the numbers close up behind it: only a loss leaves a gap.
+ */
+#include <inttypes.h>
+
+#include "trace/reader.h"
+#include "writer/writer.h"
+
+struct sighting {
+    const struct ctfp_lane *lane;
+    const struct ctfp_loss *loss;
+    bool closes;
+};
+
+static bool is_wanted(const ctfp_writer *writer, unsigned run)
+{
+    return !writer->reader->wanted_run || run == writer->reader->wanted_run;
+}
+
+static bool is_filtered(const ctfp_writer *writer, const struct ctfp_lane *lane)
+{
+    return writer->reader->sieve.is_active || !ctfp_span_is_all(lane->span);
+}
+
+static bool is_chosen(const struct ctfp_track *track)
+{
+    const struct ctfp_cursor *cursor = &track->cursor;
+    const struct ctfp_lane *lane = track->lane;
+    if (cursor->cycles < lane->span.first || cursor->cycles > lane->span.last)
+        return false;
+    struct ctfp_origin origin = lane->origin;
+    origin.packet_context = cursor->packet_context;
+    struct ctfp_event event = {cursor->class, cursor->cycles, cursor->body, &origin, 0};
+    struct ctfp_sieve sieve = track->writer->reader->sieve; /* which then holds no event */
+    return ctfp_sift_event(&sieve, &event) == CTFP_SIFT_PASSED;
+}
+
+static struct ctfp_stretch stretch_of(const struct ctfp_lane *lane, bool opens)
+{
+    const struct ctfp_frame *frame = &lane->packet->frame;
+    return (struct ctfp_stretch){
+        .opens = opens,
+        .head = lane->packet->bytes,
+        .head_size = (size_t)(frame->head.head_bits + 7) / 8,
+        .data = (uint8_t *)lane->decoder.data,
+        .from = lane->start.position,
+        .to = lane->is_withheld ? lane->start.position : lane->decoder.position,
+        .clock_before = lane->start.clock,
+        .clock_after = lane->decoder.clock,
+    };
+}
+
+/* The first packet keeps its number. Some producers give them all the same one. */
+static bool open_packet(struct ctfp_track *track)
+{
+    struct ctfp_emitter *emitter = &track->emitter;
+    uint64_t *next = &emitter->roles.values[CTFP_ROLE_SEQUENCE];
+    uint64_t number = track->cursor.head.roles[CTFP_ROLE_SEQUENCE];
+    uint64_t before = emitter->lost_packets + ctfp_emitter_marks_loss(emitter);
+    if (!emitter->has_started)
+        *next = number - CTFP_MIN(number, before);
+    else if (number == track->last_number && !before)
+        --*next;
+    track->last_number = number;
+    return ctfp_emitter_open(emitter, track->lane->decoder.packet_begin);
+}
+
+static bool add_events(struct ctfp_track *track)
+{
+    struct ctfp_cursor *cursor = &track->cursor;
+    while (ctfp_cursor_next(cursor)) {
+        if (!is_chosen(track)) {
+            track->is_whole = false;
+            continue;
+        }
+        struct ctfp_entry entry = {ctfp_track_class(track, cursor->class), cursor->cycles,
+                                   cursor->header, cursor->body};
+        if ((!track->emitter.packer.is_open && !open_packet(track)) ||
+            !ctfp_emitter_add(&track->emitter, &entry))
+            return false;
+    }
+    return !cursor->has_failed;
+}
+
+static void warn_of_trust(ctfp_writer *writer)
+{
+    if (!writer->has_warned_of_trust)
+        ctfp_tell(&writer->listener, CTFP_WARNING, ctfp_whole_file(writer->path), NULL,
+                  "some of its events are unverified in the input, and nothing in it can say so");
+    writer->has_warned_of_trust = true;
+}
+
+/* An end of 0 stays: it says that the packet was never closed. What is lost of it comes after. */
+static bool close_packet(struct ctfp_track *track)
+{
+    struct ctfp_packer *packer = &track->emitter.packer;
+    const struct ctfp_frame *frame = &track->lane->packet->frame;
+    uint64_t end = frame->head.roles[CTFP_ROLE_PACKET_END];
+    if (end && ctfp_has_full_time(packer->stream, CTFP_ROLE_PACKET_END))
+        end = CTFP_MAX(end, packer->begin);
+    if (!packer->is_open)
+        return true;
+    if (track->lane->origin.trust != CTFP_INTACT && !packer->is_empty)
+        warn_of_trust(track->writer);
+    if (frame->kind == CTFP_FRAME_CUT || track->lane->decoder.fault.kind != CTFP_FAULT_NONE)
+        return ctfp_emitter_close(&track->emitter);
+    bool keeps_size = track->is_whole && frame->kind != CTFP_FRAME_ENDLESS;
+    return ctfp_packer_close(packer, end, keeps_size ? frame->head.packet_bytes : 0);
+}
+
+static bool copy_events(struct ctfp_track *track, const struct ctfp_stretch *stretch)
+{
+    struct ctfp_packer *packer = &track->emitter.packer;
+    bool keeps_all = !is_filtered(track->writer, track->lane);
+    if (stretch->opens && (keeps_all || ctfp_emitter_has_loss(&track->emitter)) &&
+        !open_packet(track))
+        return false;
+    if (keeps_all && track->volume->edition->is_same_layout &&
+        ctfp_packer_can_copy(packer, stretch))
+        return ctfp_packer_copy(packer, stretch);
+    return add_events(track);
+}
+
+static bool take_stretch(ctfp_writer *writer, const void *argument)
+{
+    const struct sighting *sighting = argument;
+    const struct ctfp_lane *lane = sighting->lane;
+    const struct ctfp_frame *frame = &lane->packet->frame;
+    if (ctfp_frame_is_bare(frame) || frame->progress.order == CTFP_ORDER_REPEAT ||
+        frame->size * UINT64_C(8) < frame->head.head_bits || !is_wanted(writer, lane->origin.run))
+        return true;
+    struct ctfp_track *track = ctfp_track_of_lane(writer, lane, lane->origin.run);
+    if (!track)
+        return false;
+
+    struct ctfp_stretch stretch = stretch_of(lane, !track->is_within_packet);
+    track->is_within_packet = !sighting->closes;
+    track->is_whole = track->is_whole || stretch.opens;
+    if (!ctfp_cursor_enter(&track->cursor, &stretch))
+        return false;
+    track->emitter.head = track->cursor.packet_header;
+    if (lane->is_withheld)
+        return true;
+    if (frame->progress.order == CTFP_ORDER_LATE)
+        return true;
+    return copy_events(track, &stretch) && (!sighting->closes || close_packet(track));
+}
+
+static void warn_of_unrecorded(ctfp_writer *writer, const struct ctfp_loss *loss)
+{
+    if (!writer->has_warned_of_loss)
+        ctfp_tell(&writer->listener, CTFP_WARNING, ctfp_whole_file(writer->path),
+                  "keep these warnings with it",
+                  "it will not show every loss, since stream %" PRIu64 " has no field to count %s",
+                  loss->stream, loss->events ? "so many dropped events" : "packets");
+    writer->has_warned_of_loss = true;
+}
+
+/* CTF has no word for part of a packet, so that is recorded as a whole one. */
+static bool take_loss(ctfp_writer *writer, const void *argument)
+{
+    const struct sighting *sighting = argument;
+    const struct ctfp_loss *loss = sighting->loss;
+    bool is_part = loss->kind == CTFP_LOSS_CUT_SHORT || loss->kind == CTFP_LOSS_PACKET_DAMAGED;
+    if (!is_wanted(writer, loss->run) || !(loss->packets || loss->events || is_part))
+        return true;
+    struct ctfp_track *track = ctfp_track_of_lane(writer, sighting->lane, loss->run);
+    if (!track)
+        return false;
+    struct ctfp_emitter *emitter = &track->emitter;
+    uint64_t packets = CTFP_MAX(loss->packets, (uint64_t)(is_part && !emitter->lost_packets));
+    if (!ctfp_emitter_lose(emitter, packets, loss->events, loss->begin, loss->end))
+        warn_of_unrecorded(writer, loss);
+    return true;
+}
+
+static void see_stretch(void *writer, const struct ctfp_lane *lane, bool closes)
+{
+    ctfp_writer_do(writer, take_stretch, &(struct sighting){.lane = lane, .closes = closes});
+}
+
+static void see_loss(void *writer, const struct ctfp_lane *lane, const struct ctfp_loss *loss)
+{
+    ctfp_writer_do(writer, take_loss, &(struct sighting){.lane = lane, .loss = loss});
+}
+
+static bool start_copying(ctfp_writer *writer, const void *argument)
+{
+    ctfp_reader *reader = (ctfp_reader *)argument;
+    const struct ctfp_sieve *sieve = &reader->sieve;
+    if (ctfp_reader_error(reader)) {
+        writer->error = *ctfp_reader_error(reader);
+        return false;
+    }
+    if (writer->reader || writer->editions || reader->settings.tap.stretch || reader->has_started)
+        return ctfp_fail(&writer->error, NULL,
+                         "a writer copies one reader, from its start, and writes nothing else");
+    if (reader->settings.salvage)
+        return ctfp_fail(&writer->error, NULL,
+                         "salvaged events are not written, since nothing would mark them as such");
+    if (sieve->has_first || sieve->has_last || sieve->before || sieve->after)
+        return ctfp_fail(&writer->error, NULL,
+                         "events to be written cannot be chosen by their count or context");
+    ctfp_reader_seal(reader);
+    writer->reader = reader;
+    reader->settings.tap = (struct ctfp_tap){see_stretch, see_loss, writer};
+    return ctfp_survey_traces(writer);
+}
+
+bool ctfp_writer_copy(ctfp_writer *writer, ctfp_reader *reader)
+{
+    return ctfp_writer_do(writer, start_copying, reader);
+}
+
+void ctfp_stop_copying(ctfp_writer *writer)
+{
+    if (writer->reader)
+        writer->reader->settings.tap = (struct ctfp_tap){0};
+    writer->reader = NULL;
+}

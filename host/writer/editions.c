@@ -1,0 +1,57 @@
+/* The metadata of the output: the input's own text where the dialect stays, or else a new one. */
+#include <stdlib.h>
+
+#include "ctf2/ctf2.h"
+#include "metadata/metadata.h"
+#include "writer/writer.h"
+
+static const char signature[] = "/* CTF 1.8";
+
+/* Other readers know TSDL only by its first comment. */
+static const char *own_text(ctfp_writer *writer, const struct ctfp_model *model)
+{
+    bool lacks_signature = model->dialect == CTFP_DIALECT_1_8 &&
+                           strncmp(model->text, signature, strlen(signature)) != 0;
+    size_t length = strlen(model->text);
+    return ctfp_arena_join(&writer->arena, lacks_signature ? "/* CTF 1.8 */\n" : "", model->text,
+                           length && model->text[length - 1] == '\n' ? "" : "\n");
+}
+
+/* The new text is read back, so that what is written is what it says, whatever it could not keep.
+ */
+static bool translate(ctfp_writer *writer, struct ctfp_edition *edition, enum ctfp_dialect dialect)
+{
+    size_t size;
+    if (dialect != CTFP_DIALECT_2)
+        return ctfp_fail(&writer->error, NULL, "only metadata of CTF 1.8 can be written as that");
+    char *text = ctfp_ctf2_write(edition->source, &size, &writer->error);
+    if (!text)
+        return false;
+    struct ctfp_tsdl_file file = {"the translated metadata", (const uint8_t *)text, size};
+    edition->model = edition->translation = ctfp_metadata_parse(&file, 1, NULL, &writer->error);
+    free(text);
+    return edition->model;
+}
+
+const struct ctfp_edition *ctfp_edition_of(ctfp_writer *writer, const struct ctfp_model *source)
+{
+    for (const struct ctfp_edition *known = writer->editions; known; known = known->next)
+        if (known->source == source)
+            return known;
+    struct ctfp_edition *edition = CTFP_NEW(&writer->arena, struct ctfp_edition);
+    *edition = (struct ctfp_edition){.next = writer->editions, .source = source, .model = source};
+    writer->editions = edition;
+
+    /* JSON CTF takes any metadata as it is, so that nothing of a trace is lost on the way. */
+    enum ctfp_dialect dialect = writer->form == CTFP_WRITE_CTF2 ? CTFP_DIALECT_2 : CTFP_DIALECT_1_8;
+    if (ctfp_writes_json(writer)) {
+        edition->plan = ctfp_plan_new(source);
+        if (!edition->plan && !ctfp_fail_memory(&writer->error))
+            return NULL;
+    } else if (source->dialect != dialect && !translate(writer, edition, dialect)) {
+        return NULL;
+    }
+    edition->is_same_layout = !edition->translation || source->dialect == CTFP_DIALECT_1_8;
+    edition->text = own_text(writer, edition->model);
+    return edition;
+}

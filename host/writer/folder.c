@@ -1,0 +1,24 @@
+/* A binary trace: a metadata file and the streams, in a folder for each trace and run. */
+#include "base/page.h"
+#include "writer/writer.h"
+
+static const char *path_in(ctfp_writer *writer, const struct ctfp_volume *volume, const char *name)
+{
+    return volume->run > 1
+               ? ctfp_format(&writer->arena, "%srun-%u/%s", volume->trace, volume->run, name)
+               : ctfp_arena_join(&writer->arena, volume->trace, name, "");
+}
+
+bool ctfp_finish_folder(ctfp_writer *writer)
+{
+    struct ctfp_part *parts = NULL;
+    size_t count = 0;
+    for (const struct ctfp_volume *volume = writer->volumes; volume; volume = volume->next)
+        *CTFP_PUSH(&writer->arena, parts, count) =
+            (struct ctfp_part){path_in(writer, volume, "metadata"), NULL, volume->edition->text};
+    for (struct ctfp_track *track = writer->tracks; track; track = track->next)
+        if (track->spool.file)
+            *CTFP_PUSH(&writer->arena, parts, count) = (struct ctfp_part){
+                path_in(writer, track->volume, track->name), &track->spool, NULL};
+    return ctfp_publish(writer, parts, count);
+}

@@ -1,0 +1,120 @@
+/* Gives the traces and streams of a reader their folders and names in the output. */
+#include <limits.h>
+#include <stdlib.h>
+
+#include "base/ascii.h"
+#include "trace/reader.h"
+#include "writer/writer.h"
+
+/* In full, with a slash at its end. A later run has that of the first; a dump has none. */
+static const char *home_of(ctfp_writer *writer, const struct ctfp_trace_files *trace)
+{
+    struct ctfp_arena *arena = &writer->arena;
+    if (!trace->folder)
+        return NULL;
+    char *named = ctfp_arena_text(arena, trace->folder, strlen(trace->folder));
+    if (trace->run > 1)
+        strrchr(named, '/')[1] = '\0';
+    char real[PATH_MAX];
+    const char *path = realpath(named, real) ? real : named;
+    return ctfp_arena_join(arena, path, ctfp_ends_with(path, "/") ? "" : "/", "");
+}
+
+/* Several traces keep their paths, less the folders that all of them are in. */
+static const char **name_traces(ctfp_writer *writer, const struct ctfp_inputs *inputs)
+{
+    const char **homes = ctfp_arena_alloc(&writer->arena, inputs->trace_count, sizeof *homes);
+    const char *first = NULL;
+    size_t common = 0;
+    for (size_t i = 0; i < inputs->trace_count; i++) {
+        const char *home = homes[i] = home_of(writer, &inputs->traces[i]);
+        if (home && !first)
+            common = strlen(first = home);
+        while (home && common && (strncmp(home, first, common) != 0 || first[common - 1] != '/'))
+            common--;
+    }
+    for (size_t i = 0; i < inputs->trace_count; i++)
+        homes[i] = homes[i] ? homes[i] + common : "";
+    return homes;
+}
+
+/* All that can be refused is refused now, before any reading. */
+bool ctfp_survey_traces(ctfp_writer *writer)
+{
+    const struct ctfp_inputs *inputs = &writer->reader->inputs;
+    if (writer->place && ctfp_inputs_has_file(inputs, writer->place))
+        return ctfp_fail(&writer->error, writer->path,
+                         "this is one of the inputs, so it is not overwritten");
+    if (writer->place && ctfp_inputs_has_file(inputs, writer->folder)) {
+        ctfp_fail(&writer->error, writer->path,
+                  "this is within the input, and would be read as part of it");
+        return ctfp_hint(&writer->error, "put it beside the input");
+    }
+    writer->homes = name_traces(writer, inputs);
+    for (size_t i = 0; i < inputs->trace_count; i++) {
+        if (ctfp_writes_json(writer) && strcmp(writer->homes[i], writer->homes[0]) != 0) {
+            ctfp_fail(&writer->error, NULL, "JSON CTF holds one trace, and the input has several");
+            return ctfp_hint(&writer->error, "convert each by itself, such as '%s'",
+                             inputs->traces[i].folder ? inputs->traces[i].folder : "the dump");
+        }
+        if (!ctfp_edition_of(writer, inputs->traces[i].plan->model))
+            return false;
+    }
+    return true;
+}
+
+bool ctfp_add_empty_traces(ctfp_writer *writer)
+{
+    const struct ctfp_inputs *inputs = &writer->reader->inputs;
+    for (size_t i = 0; i < inputs->trace_count; i++) {
+        const struct ctfp_volume *volume = writer->volumes;
+        while (volume && !ctfp_writes_json(writer) &&
+               (volume->run > 1 || strcmp(volume->trace, writer->homes[i]) != 0))
+            volume = volume->next;
+        if (!volume &&
+            !ctfp_volume_at(writer, ctfp_edition_of(writer, inputs->traces[i].plan->model),
+                            writer->homes[i], 1))
+            return false;
+    }
+    return true;
+}
+
+/* A file of one stream keeps its name, but for an ending that would no longer be true. */
+static const char *name_after(ctfp_writer *writer, const char *file)
+{
+    static const char *const endings[] = {".gz", ".bz2", ".xz", ".zst", ".hex"};
+    const char *name = ctfp_last_name(file);
+    size_t length = strlen(name);
+    for (size_t i = 0; i < CTFP_COUNT(endings); i++)
+        if (ctfp_ends_with(name, endings[i]))
+            length -= strlen(endings[i]);
+    return ctfp_arena_text(&writer->arena, name, length);
+}
+
+static struct ctfp_track *add_track(ctfp_writer *writer, const struct ctfp_lane *lane, unsigned run)
+{
+    const struct ctfp_feed_order *order = &lane->feed->order;
+    const struct ctfp_trace_files *trace = &writer->reader->inputs.traces[order->trace];
+    const struct ctfp_volume *volume = ctfp_volume_at(
+        writer, ctfp_edition_of(writer, order->plan->model), writer->homes[order->trace], run);
+    if (!volume)
+        return NULL;
+    bool is_alone = trace->folder && order->key_count == 0 && ctfp_feed_lane(lane->feed, 0) == lane;
+    const char *name = is_alone ? name_after(writer, order->files[0]) : NULL;
+    struct ctfp_track *track =
+        ctfp_track_new(writer, volume, lane->key.stream, lane->key.instance, name);
+    if (!track || !ctfp_cursor_init(&track->cursor, order->plan, &writer->error))
+        return NULL;
+    track->lane = lane;
+    return track;
+}
+
+struct ctfp_track *ctfp_track_of_lane(ctfp_writer *writer, const struct ctfp_lane *lane,
+                                      unsigned run)
+{
+    run = writer->reader->wanted_run ? 1 : run;
+    for (struct ctfp_track *track = writer->tracks; track; track = track->next)
+        if (track->lane == lane && track->volume->run == run)
+            return track;
+    return add_track(writer, lane, run);
+}

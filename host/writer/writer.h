@@ -1,0 +1,146 @@
+/* The handle behind <ctfprobe/writer.h>. */
+#ifndef CTFP_WRITER_WRITER_H
+#define CTFP_WRITER_WRITER_H
+
+#include <ctfprobe/writer.h>
+
+#include "encode/emitter.h"
+#include "encode/spool.h"
+#include "encode/tree.h"
+#include "json/printer.h"
+
+/* One metadata, as it came and as it is written. Both models have the same classes and values. */
+struct ctfp_edition {
+    struct ctfp_edition *next;
+    const struct ctfp_model *source, *model;
+    struct ctfp_model *translation; /* `model`, if that is not `source` */
+    struct ctfp_plan *plan;         /* of `model`, for JSON */
+    bool is_same_layout;            /* bit for bit */
+    const char *text;
+};
+
+/* A folder of the output, which has a metadata file: a trace, or a later run of one. */
+struct ctfp_volume {
+    struct ctfp_volume *next;
+    const struct ctfp_edition *edition;
+    const char *trace; /* within the output: "", or ending in a slash */
+    unsigned run;
+};
+
+/* A stream of the output. */
+struct ctfp_track {
+    struct ctfp_track *next;
+    ctfp_writer *writer;
+    const struct ctfp_volume *volume;
+    const struct ctfp_stream_class *source;
+    const char *name;
+    struct ctfp_emitter emitter;
+    struct ctfp_spool spool; /* its packets, in binary or as JSON */
+    struct ctfp_json_printer json;
+
+    /* If it is made from values. */
+    struct ctfp_binder binder;
+    struct ctfp_buffer head;
+
+    /* If it is copied. */
+    const struct ctfp_lane *lane;
+    struct ctfp_cursor cursor;
+    bool is_within_packet, is_whole;
+    uint64_t last_number;
+};
+
+struct ctfp_writer {
+    struct ctfp_arena arena;
+    struct ctfp_listener listener;
+    enum ctfp_written_as form;
+    const char *path;   /* NULL until it is open */
+    const char *place;  /* the same with links followed, and no slash at its end */
+    const char *folder; /* that holds it */
+
+    struct ctfp_edition *editions;
+    struct ctfp_volume *volumes;
+    struct ctfp_track *tracks;  /* the latest first */
+    struct ctfp_out *out;       /* for JSON */
+    struct ctfp_spool document; /* likewise */
+
+    ctfp_reader *reader;
+    const char **homes; /* of each of its traces, within the output */
+    bool has_warned_of_loss, has_warned_of_trust;
+
+    struct ctfp_model *own_model;
+    struct ctfp_tree tree;
+    struct ctfp_map classes; /* by stream class and name */
+    const struct ctfp_stream_class *stream;
+    uint64_t instance;
+    struct ctfp_track *current; /* of those two; NULL until it is needed */
+    enum ctfp_scope scope;
+
+    bool is_finished, has_failed;
+    struct ctfp_message error;
+};
+
+/*
+ * writer.c. Runs a step that may use the arena, unless the writer has failed or is not open. The
+ * step returns false with `error` set, as do all the functions below.
+ */
+bool ctfp_writer_do(ctfp_writer *writer, bool (*step)(ctfp_writer *writer, const void *argument),
+                    const void *argument);
+
+static inline bool ctfp_writes_json(const ctfp_writer *writer)
+{
+    return writer->form == CTFP_WRITE_JSON || writer->form == CTFP_WRITE_JSON_EXTERNAL;
+}
+
+/* editions.c. Finds it, or makes it. */
+const struct ctfp_edition *ctfp_edition_of(ctfp_writer *writer, const struct ctfp_model *source);
+
+/* tracks.c. Likewise. Fails if the folder has other metadata. */
+const struct ctfp_volume *ctfp_volume_at(ctfp_writer *writer, const struct ctfp_edition *edition,
+                                         const char *trace, unsigned run);
+
+/* `stream` is of the edition's source. With no `name`, it is named after its ids. */
+struct ctfp_track *ctfp_track_new(ctfp_writer *writer, const struct ctfp_volume *volume,
+                                  const struct ctfp_stream_class *stream, uint64_t instance,
+                                  const char *name);
+void ctfp_track_free(struct ctfp_track *track);
+
+/* The class of the track's own model that stands for one of the source's. */
+static inline const struct ctfp_event_class *ctfp_track_class(const struct ctfp_track *track,
+                                                              const struct ctfp_event_class *class)
+{
+    return &track->emitter.packer.stream->events[class - class->stream->events];
+}
+
+/* copy.c. */
+void ctfp_stop_copying(ctfp_writer *writer);
+
+/* mirror.c. The first call of a copy, the last, and the one between. */
+bool ctfp_survey_traces(ctfp_writer *writer);
+bool ctfp_add_empty_traces(ctfp_writer *writer);
+struct ctfp_track *ctfp_track_of_lane(ctfp_writer *writer, const struct ctfp_lane *lane,
+                                      unsigned run);
+
+/* place.c. Sets `place` and `folder`, if the path is free. */
+bool ctfp_reserve_place(ctfp_writer *writer);
+
+/* A file of the output. */
+struct ctfp_part {
+    const char *name;
+    struct ctfp_spool *spool; /* or else */
+    const char *text;
+};
+
+/* The parts become the folder at `place`; or, of JSON, files in `folder`, in their order. */
+bool ctfp_publish(ctfp_writer *writer, const struct ctfp_part *parts, size_t count);
+
+/* The name of the file beside JSON that has its metadata. */
+const char *ctfp_external_name(ctfp_writer *writer);
+
+/* folder.c and document.c. They lay out the finished tracks, and publish them. */
+bool ctfp_finish_folder(ctfp_writer *writer);
+bool ctfp_finish_document(ctfp_writer *writer);
+
+/* document.c. Adds a stretch to a track's spool as JSON. */
+bool ctfp_spool_json(struct ctfp_track *track, const struct ctfp_stretch *stretch);
+
+#endif
