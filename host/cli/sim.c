@@ -34,12 +34,18 @@ static const struct simulator *choose(int argc, char **argv)
 int command_sim(int argc, char **argv)
 {
     const struct simulator *simulator = choose(argc, argv);
-    char path[PATH_MAX + sizeof simulator->program] = "";
+    char path[PATH_MAX + sizeof CTFP_HELPERS + sizeof simulator->program] = "";
     ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - 1);
     char *slash = length > 0 ? strrchr(path, '/') : NULL;
-    memcpy(slash ? slash + 1 : path, simulator->program, sizeof simulator->program);
-    execvp(path, argv);
-    if (errno == ENOENT)
-        return fail("%s is missing: %s", path, simulator->needs);
-    return fail("%s: %s", path, strerror(errno));
+    char *name = slash ? slash + 1 : path;
+
+    /* Beside this program in a build, and in a folder of their own once installed. */
+    static const char *const folders[] = {"", CTFP_HELPERS};
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        snprintf(name, sizeof path - (size_t)(name - path), "%s%s", folders[i], simulator->program);
+        execvp(path, argv);
+        if (errno != ENOENT)
+            return fail("%s: %s", path, strerror(errno));
+    }
+    return fail("%s is missing: %s", simulator->program, simulator->needs);
 }
