@@ -42,7 +42,8 @@ void transfer_finish(struct transfer *transfer, int status)
 
 void transfer_free(struct transfer *transfer)
 {
-    g_clear_pointer(&transfer->buffer_data, umockdev_ioctl_data_unref);
+    if (transfer->is_bulk_read)
+        g_free(transfer->buffer);
     g_clear_pointer(&transfer->urb_data, umockdev_ioctl_data_unref);
     g_free(transfer);
 }

@@ -18,9 +18,9 @@ struct transfer {
     struct opening *opening;
     uintptr_t address; /* in the program */
     UMockdevIoctlData *urb_data;
-    UMockdevIoctlData *buffer_data; /* NULL if it is empty */
     struct usbdevfs_urb *urb;
     uint8_t *buffer;
+    bool is_bulk_read; /* the buffer is then our own, and only what it gets is handed over */
 };
 
 /* A program's open file. umockdev lets go of its client when the file is closed, and only then. */

@@ -137,18 +137,41 @@ static int submit_bulk(const struct call *call, struct transfer *transfer)
     return result;
 }
 
-static int fetch_buffer(struct transfer *transfer)
+/* umockdev fetches so much of the program's buffer. The copy lasts as long as the URB's. */
+static uint8_t *fetch_buffer(const struct transfer *transfer, int size)
 {
-    int size = transfer->urb->buffer_length;
-    if (size < 0 || size > LARGEST_TRANSFER)
-        return size < 0 ? -EINVAL : -ENOMEM;
-    if (size == 0)
-        return 0;
-    transfer->buffer_data = umockdev_ioctl_data_resolve(
+    UMockdevIoctlData *data = umockdev_ioctl_data_resolve(
         transfer->urb_data, offsetof(struct usbdevfs_urb, buffer), (gsize)size, NULL);
-    if (!transfer->buffer_data)
+    if (!data)
+        return NULL;
+    uint8_t *bytes = data->data;
+    umockdev_ioctl_data_unref(data);
+    return bytes;
+}
+
+/* Most reads bring a few bytes into a large buffer, which is not worth fetching whole. */
+static int prepare_buffer(struct transfer *transfer)
+{
+    const struct usbdevfs_urb *urb = transfer->urb;
+    if (urb->buffer_length < 0 || urb->buffer_length > LARGEST_TRANSFER)
+        return urb->buffer_length < 0 ? -EINVAL : -ENOMEM;
+    if (urb->buffer_length == 0)
+        return 0;
+    transfer->is_bulk_read = urb->type != USBDEVFS_URB_TYPE_CONTROL && urb->endpoint & USB_DIR_IN;
+    transfer->buffer = transfer->is_bulk_read ? g_malloc((gsize)urb->buffer_length)
+                                              : fetch_buffer(transfer, urb->buffer_length);
+    return transfer->buffer ? 0 : -EFAULT;
+}
+
+static int hand_over_buffer(const struct transfer *transfer)
+{
+    int size = transfer->urb->actual_length;
+    if (!transfer->is_bulk_read || size == 0)
+        return 0;
+    uint8_t *bytes = fetch_buffer(transfer, size);
+    if (!bytes)
         return -EFAULT;
-    transfer->buffer = transfer->buffer_data->data;
+    memcpy(bytes, transfer->buffer, (size_t)size);
     return 0;
 }
 
@@ -160,7 +183,7 @@ static int submit(const struct call *call)
                                   .urb_data = umockdev_ioctl_data_ref(call->data),
                                   .urb = call->argument};
     transfer->urb->actual_length = 0;
-    int result = fetch_buffer(transfer);
+    int result = prepare_buffer(transfer);
     if (result == 0)
         result = transfer->urb->type == USBDEVFS_URB_TYPE_CONTROL ? submit_control(call, transfer)
                                                                   : submit_bulk(call, transfer);
@@ -197,9 +220,10 @@ static int reap(const struct call *call)
     struct transfer *transfer = g_queue_pop_head(&call->opening->finished);
     if (!transfer)
         return call->device->plugged ? -EAGAIN : -ENODEV;
+    int result = hand_over_buffer(transfer);
     umockdev_ioctl_data_set_ptr(call->data, 0, transfer->urb_data);
     transfer_free(transfer);
-    return 0;
+    return result;
 }
 
 /* For what a chip with one configuration, and endpoints that never halt, has no work in. */
