@@ -42,6 +42,11 @@ module ctfp_control #(
     output wire                gated_flush,
     output wire                holding,
 
+    // To the crossings
+    output reg  [SOURCES-1:0] enabled,
+    output wire [SOURCES-1:0] awaited,  // by a trigger
+    output wire               passing,
+
     // From the stages between
     input wire [63:0] now,
     input wire [63:0] discarded,
@@ -83,7 +88,6 @@ module ctfp_control #(
         if (rst) {command, write_trigger} <= 0;
     end
 
-    reg [  SOURCES-1:0] enabled;
     reg [SLOT_BITS-1:0] keep;
     reg                 untouched;
 
@@ -98,7 +102,7 @@ module ctfp_control #(
 
     wire [1:0] armed, hit;
     wire [2:0] phase;
-    wire passing, at_rest, design_flush;
+    wire at_rest, design_flush;
 
     ctfp_phases #(.FLIGHT_RECORDER(FLIGHT_RECORDER)) phases (
         .clk(clk), .rst(rst),
@@ -115,7 +119,7 @@ module ctfp_control #(
         .clk(clk), .rst(rst),
         .fire(fire), .row(row), .clash(clash), .flush(flush), .pin(TRIGGER_PIN != 0 && trigger),
         .write(write_trigger), .setting(operation[5:0]), .argument(argument), .named(named),
-        .armed(armed), .hit(hit), .enabled(enabled), .passing(passing),
+        .armed(armed), .hit(hit), .enabled(enabled), .passing(passing), .awaited(awaited),
         .gated_fire(gated_fire), .gated_row(gated_row), .gated_clash(gated_clash),
         .gated_flush(design_flush)
     );

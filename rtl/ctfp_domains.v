@@ -1,4 +1,5 @@
 // Gives each other clock a ctfp_crossing for its sources. Those of `clk` go straight through.
+// What the crossings lose comes out as one number.
 `default_nettype none
 // verilator lint_off TIMESCALEMOD
 
@@ -12,20 +13,27 @@ module ctfp_domains #(
 
     parameter [32*SOURCES-1:0] OFFSETS      = 0,  // where each source's bits lie in a payload
     parameter                  PAYLOAD_BITS = 1,
-    parameter                  MISSED_BITS  = 9
+    parameter                  MISSED_BITS  = 9,  // as in ctfp_crossing
+    parameter                  LOST_BITS    = 9,  // as in ctfp_shortfall
+    parameter                  GATE_CYCLES  = 0
 ) (
     // Each source in its own clock
     input wire [     DOMAINS-1:0] domain_clk,
     input wire [     SOURCES-1:0] domain_fire,
     input wire [PAYLOAD_BITS-1:0] domain_payload,
 
-    // All in this one, as in ctfp_crossing
-    input  wire                           clk,
-    input  wire [            SOURCES-1:0] wanted,
-    output wire [            SOURCES-1:0] fire,
-    output wire [       PAYLOAD_BITS-1:0] payload,
-    output wire [MISSED_BITS*SOURCES-1:0] missed,
-    output wire [            SOURCES-1:0] missing
+    // All in this one
+    input  wire                    clk,
+    input  wire                    rst,
+    output wire [     SOURCES-1:0] fire,
+    output wire [PAYLOAD_BITS-1:0] payload,
+    output wire                    gap,
+    output wire [   LOST_BITS-1:0] lost,
+
+    // From the control
+    input wire [SOURCES-1:0] enabled,
+    input wire [SOURCES-1:0] awaited,  // by a trigger, which sees disabled events too
+    input wire               passing
 );
     // How many of a domain's sources are below `limit`, or how many bits their payloads have.
     function integer below(input integer limit, input integer domain, input in_bits);
@@ -38,6 +46,17 @@ module ctfp_domains #(
         end
     endfunction
 
+    wire [MISSED_BITS*SOURCES-1:0] missed;
+    wire [SOURCES-1:0] missing;
+
+    ctfp_shortfall #(
+        .SOURCES(SOURCES), .MISSED_BITS(MISSED_BITS), .LOST_BITS(LOST_BITS),
+        .GATE_CYCLES(GATE_CYCLES)
+    ) shortfall (
+        .clk(clk), .rst(rst), .missed(missed), .missing(missing), .enabled(enabled),
+        .passing(passing), .gap(gap), .lost(lost)
+    );
+
     genvar d, s;
     generate
         for (d = 0; d <= DOMAINS; d = d + 1) begin : domain
@@ -45,7 +64,7 @@ module ctfp_domains #(
             localparam BITS = below(SOURCES, d, 1'b1);
 
             if (MEMBERS > 0) begin : used
-                // The domain's own sources, side by side. The top bit keeps a payload from being empty.
+                // Its own sources, side by side. The top bit keeps a payload from being empty.
                 wire [MEMBERS-1:0] in_fire, out_fire, out_wanted, out_missing;
                 wire [BITS:0] in_payload, out_payload;
                 wire [MISSED_BITS*MEMBERS-1:0] out_missed;
@@ -60,7 +79,7 @@ module ctfp_domains #(
                         localparam INDEX = below(s, d, 1'b0);
 
                         assign in_fire[INDEX] = domain_fire[s];
-                        assign out_wanted[INDEX] = wanted[s];
+                        assign out_wanted[INDEX] = enabled[s] || awaited[s];
                         assign {fire[s], missing[s]} = {out_fire[INDEX], out_missing[INDEX]};
                         assign missed[MISSED_BITS*s+:MISSED_BITS] =
                             out_missed[MISSED_BITS*INDEX+:MISSED_BITS];

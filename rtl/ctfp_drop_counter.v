@@ -1,6 +1,6 @@
 // Counts dropped events in 64 bits. In each cycle with `drop` high, every bit set in `fired` is
-// one more. A pulse on `publish` copies the count of all earlier cycles to `discarded`, which has
-// settled three cycles later and holds until the next pulse.
+// one more, and `lost` that many more. A pulse on `publish` copies the count of all earlier cycles
+// to `discarded`, which has settled three cycles later and holds until the next pulse.
 //
 // The sum is a pipeline: how many, then the low bits, then the high bits. The pulse travels
 // beside it, so both halves are copied as of the same cycle.
@@ -8,16 +8,20 @@
 // verilator lint_off TIMESCALEMOD
 
 module ctfp_drop_counter #(
-    parameter SOURCES = 1  // events that can be dropped in one cycle
+    parameter SOURCES   = 1,  // strobes
+    parameter LOST_BITS = 0   // enough for SOURCES too; or 0, if `lost` is always 0
 ) (
-    input  wire               clk,
-    input  wire               rst,
-    input  wire [SOURCES-1:0] fired,
-    input  wire               drop,
-    input  wire               publish,
-    output reg  [       63:0] discarded
+    input wire clk,
+    input wire rst,
+
+    input wire [                        SOURCES-1:0] fired,
+    input wire [(LOST_BITS > 0 ? LOST_BITS : 1)-1:0] lost,
+    input wire                                       drop,
+
+    input  wire        publish,
+    output reg  [63:0] discarded
 );
-    localparam LOW_BITS = $clog2(SOURCES + 1);
+    localparam LOW_BITS = LOST_BITS > 0 ? LOST_BITS + 1 : $clog2(SOURCES + 1);
 
     function [LOW_BITS-1:0] ones(input [SOURCES-1:0] bits);
         integer i;
@@ -27,6 +31,7 @@ module ctfp_drop_counter #(
         end
     endfunction
 
+    wire [LOW_BITS-1:0] also = {{LOST_BITS > 0 ? 1 : LOW_BITS - 1{1'b0}}, lost};
     reg  [LOW_BITS-1:0] dropped, low;
     reg                 carry;
     wire [ 63:LOW_BITS] high;
@@ -37,7 +42,7 @@ module ctfp_drop_counter #(
     );
 
     always @(posedge clk) begin
-        dropped      <= drop ? ones(fired) : 0;
+        dropped      <= drop ? ones(fired) + also : 0;
         {carry, low} <= {1'b0, low} + {1'b0, dropped};
         publish_low  <= publish;
         publish_high <= publish_low;

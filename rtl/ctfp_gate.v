@@ -30,8 +30,9 @@ module ctfp_gate #(
     input  wire [      1:0] armed,
     output wire [      1:0] hit,
 
-    input wire [SOURCES-1:0] enabled,
-    input wire               passing,
+    input  wire [SOURCES-1:0] enabled,
+    input  wire               passing,
+    output wire [SOURCES-1:0] awaited,  // by either trigger
 
     // To the intake
     output wire [ SOURCES-1:0] gated_fire,
@@ -83,18 +84,23 @@ module ctfp_gate #(
             wire [SOURCES:0] watched =
                 {pin_synced[1] && !pin_before, seen_fire & {SOURCES{!seen_clash}}};
 
+            assign awaited = each[0].chosen[SOURCES-1:0] | each[1].chosen[SOURCES-1:0];
+
             for (t = 0; t < 2; t = t + 1) begin : each
+                wire [SOURCES:0] chosen;
+                wire unused_pin = chosen[SOURCES];
+
                 ctfp_trigger #(
                     .SOURCES(SOURCES), .WIDTHS(WIDTHS), .OFFSETS(OFFSETS), .ROW_BITS(ROW_BITS),
                     .BITS(TRIGGER_BITS)
                 ) trigger (
                     .clk(clk), .rst(rst),
                     .write(write[t]), .setting(setting), .argument(argument), .named(named),
-                    .fire(watched), .row(seen_row), .armed(armed[t]), .hit(hit[t])
+                    .chosen(chosen), .fire(watched), .row(seen_row), .armed(armed[t]), .hit(hit[t])
                 );
             end
         end else begin : no_triggers
-            assign hit = 2'b00;
+            assign {hit, awaited} = 0;
             wire unused_settings = &{pin, write, setting, argument, named, armed};
         end
     endgenerate

@@ -7,6 +7,7 @@
 //   a cut is due and the queue is empty         marker; ends the packet
 //   events meet the queue's last free place     marker; ends the packet and starts a gap
 //   sources that share their bits clash         likewise; two markers if no packet is open
+//   a crossing has lost events                  likewise
 //   the queue has drained during a gap          this cycle's events or a marker; begins a packet
 //
 // Everything in a gap is dropped, so a loss lies exactly between two packets. A cut falls due on
@@ -18,6 +19,7 @@
 module ctfp_intake #(
     parameter SOURCES      = 1,  // strobes
     parameter PAYLOAD_BITS = 1,  // all payloads together
+    parameter LOST_BITS    = 0,  // as in ctfp_drop_counter
     parameter WINDOW_BITS  = 20  // low bits of the time that may differ within a packet
 ) (
     input wire clk,
@@ -30,6 +32,10 @@ module ctfp_intake #(
     input wire [            63:0] now,
     input wire                    flush,
     input wire                    holding,  // nobody waits for the packets, so let them fill
+
+    // From the crossings
+    input wire                                       gap,
+    input wire [(LOST_BITS > 0 ? LOST_BITS : 1)-1:0] lost,  // 0 without `gap`
 
     // To the queue
     input  wire                    empty,
@@ -55,6 +61,7 @@ module ctfp_intake #(
     // The design sees only these registers.
     reg [SOURCES-1:0] fired;
     reg any_fired, clashed, flushed, new_window;
+    reg [(LOST_BITS > 0 ? LOST_BITS : 1)-1:0] were_lost;
 
     wire needs_packet = clashed && !in_gap && !packet_open;
     wire [63:0] changed = now ^ row_time;
@@ -62,13 +69,14 @@ module ctfp_intake #(
 
     always @(posedge clk) begin
         fired       <= fire;
-        any_fired   <= |fire;
-        clashed     <= clash;
+        any_fired   <= |fire || gap;
+        clashed     <= clash || gap;
+        were_lost   <= lost;
         flushed     <= flush;
         new_window  <= |changed[63:TIMESTAMP_BITS] || timed_out && !holding;
         row_payload <= payload;
         if (!needs_packet) row_time <= now;
-        if (rst) {fired, any_fired, clashed, flushed, new_window, row_time} <= 0;
+        if (rst) {fired, any_fired, clashed, were_lost, flushed, new_window, row_time} <= 0;
     end
 
     wire refuse = last_place || clashed;
@@ -90,8 +98,9 @@ module ctfp_intake #(
         if (rst) {mark, mark_again, in_gap, cut_due, packet_open} <= 0;
     end
 
-    ctfp_drop_counter #(.SOURCES(SOURCES)) drop_counter (
-        .clk(clk), .rst(rst), .fired(fired), .drop(!accept), .publish(resume), .discarded(discarded)
+    ctfp_drop_counter #(.SOURCES(SOURCES), .LOST_BITS(LOST_BITS)) drop_counter (
+        .clk(clk), .rst(rst), .fired(fired), .lost(were_lost), .drop(!accept),
+        .publish(resume), .discarded(discarded)
     );
 endmodule
 

@@ -29,6 +29,7 @@ module ctfp_pipeline #(
     parameter METADATA_BYTES  = 0,
     parameter [8*(METADATA_BYTES > 0 ? METADATA_BYTES : 1)-1:0] METADATA = 0,
 
+    parameter LOST_BITS         = 0,   // as in ctfp_drop_counter
     parameter WINDOW_BITS       = 20,  // log2 of FLUSH_TICKS
     parameter ROW_ADDRESS_BITS  = 8,   // log2 of the rows in the queue
     parameter WORD_ADDRESS_BITS = 9,   // log2 of the 16-bit words in the largest packet
@@ -44,6 +45,13 @@ module ctfp_pipeline #(
     input wire [            63:0] now,  // of the events that reach the intake in this cycle
     input wire                    flush,
     input wire                    trigger,
+
+    // With ctfp_domains
+    output wire [                        SOURCES-1:0] enabled,
+    output wire [                        SOURCES-1:0] awaited,
+    output wire                                       passing,
+    input  wire                                       gap,
+    input  wire [(LOST_BITS > 0 ? LOST_BITS : 1)-1:0] lost,
 
     input wire [7:0] rx_data,
     input wire       rx_valid,
@@ -62,10 +70,11 @@ module ctfp_pipeline #(
     wire [PAYLOAD_BITS-1:0] gated_payload, row_payload, head_payload;
 
     ctfp_intake #(
-        .SOURCES(SOURCES), .PAYLOAD_BITS(PAYLOAD_BITS), .WINDOW_BITS(WINDOW_BITS)
+        .SOURCES(SOURCES), .PAYLOAD_BITS(PAYLOAD_BITS), .LOST_BITS(LOST_BITS),
+        .WINDOW_BITS(WINDOW_BITS)
     ) intake (
         .clk(clk), .rst(rst), .fire(gated_fire), .payload(gated_payload), .clash(gated_clash),
-        .now(now), .flush(gated_flush), .holding(holding),
+        .now(now), .flush(gated_flush), .holding(holding), .gap(gap), .lost(lost),
         .empty(empty), .last_place(last_place), .push(push), .row_cut(row_cut),
         .row_fired(row_fired), .row_time(row_time), .row_payload(row_payload),
         .discarded(discarded), .owes_row(owes_row)
@@ -139,6 +148,7 @@ module ctfp_pipeline #(
                 .fire(fire), .row(payload), .clash(clash), .flush(flush), .trigger(trigger),
                 .gated_fire(gated_fire), .gated_row(gated_payload), .gated_clash(gated_clash),
                 .gated_flush(gated_flush), .holding(holding),
+                .enabled(enabled), .awaited(awaited), .passing(passing),
                 .now(row_time), .discarded(discarded), .packet_seq_num(packet_seq_num),
                 .packing(owes_row || !empty || closing), .commit(commit),
                 .stored(stored), .stored_word(stored_word), .free_stored(free_stored),
@@ -150,6 +160,7 @@ module ctfp_pipeline #(
         end else begin : free_running
             assign {gated_fire, gated_payload, gated_clash} = {fire, payload, clash};
             assign {gated_flush, holding} = {flush, 1'b0};
+            assign {enabled, passing, awaited} = {{SOURCES + 1{1'b1}}, {SOURCES{1'b0}}};
             assign {available, read_word, free_stored} = {any_stored, stored_word, free};
 
             wire unused_control =

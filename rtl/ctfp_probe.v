@@ -37,6 +37,14 @@ module ctfp_probe #(
     // The stream class in the metadata, and which of its probes this is: 0 to 255 each.
     parameter STREAM_ID = 0,
     parameter INSTANCE_ID = 0,
+    // How many clocks other than `clk` have sources: 0 to 255. See docs/clocks.md.
+    parameter DOMAINS = 0,
+    // Each source's clock, 8 bits a source: 0 is `clk`, and N is domain_clk[N - 1].
+    parameter [8*SOURCES-1:0] SOURCE_DOMAINS = 0,
+    // The rows of each domain's crossing, 16 bits a domain: a power of two from 16 to 4096, and at
+    // least 1.5 times the cycles that its clock has in one of `clk`.
+    parameter [16*(DOMAINS > 0 ? DOMAINS : 1)-1:0] CROSSING_DEPTHS =
+        {DOMAINS > 0 ? DOMAINS : 1{16'd16}},
     // 1: take the commands of docs/commands.md. All the parameters below need this.
     parameter CONTROL = 0,
     // The low bits of a payload that a trigger can match: a multiple of 32 up to 512. With 0 there
@@ -52,6 +60,8 @@ module ctfp_probe #(
 ) (
     input wire clk,
     input wire rst,  // synchronous; one cycle is enough
+
+    input wire [(DOMAINS > 0 ? DOMAINS : 1)-1:0] domain_clk,
 
     // From the design
     input wire [              SOURCES-1:0] fire,
@@ -157,6 +167,29 @@ module ctfp_probe #(
         power_of_two = n >= least && n <= most && (n & (n - 1)) == 0;
     endfunction
 
+    function integer last_domain(input integer sources);
+        integer s;
+        begin
+            last_domain = 0;
+            for (s = 0; s < sources; s = s + 1)
+                if ({24'd0, SOURCE_DOMAINS[8*s+:8]} > last_domain)
+                    last_domain = {24'd0, SOURCE_DOMAINS[8*s+:8]};
+        end
+    endfunction
+
+    // 0 if any has a depth that is not allowed.
+    function integer deepest_crossing(input integer domains);
+        integer d, rows;
+        begin
+            deepest_crossing = 16;
+            for (d = 0; d < domains; d = d + 1) begin
+                rows = {16'd0, CROSSING_DEPTHS[16*d+:16]};
+                if (!power_of_two(rows, 16, 4096)) deepest_crossing = 0;
+                else if (deepest_crossing != 0 && rows > deepest_crossing) deepest_crossing = rows;
+            end
+        end
+    endfunction
+
     localparam PAYLOAD_BITS = payload_bits(SOURCES);
     localparam GATE_CYCLES = TRIGGER_BITS != 0 ? 3 : 0;  // that events spend in ctfp_gate
     localparam HEADER_WORDS = 28;
@@ -188,6 +221,12 @@ module ctfp_probe #(
                 ctfp_error_STREAM_ID_must_be_from_0_to_255 error ();
             INSTANCE_ID < 0 || INSTANCE_ID > 255:
                 ctfp_error_INSTANCE_ID_must_be_from_0_to_255 error ();
+            DOMAINS < 0 || DOMAINS > 255:
+                ctfp_error_DOMAINS_must_be_from_0_to_255 error ();
+            last_domain(SOURCES) > DOMAINS:
+                ctfp_error_SOURCE_DOMAINS_has_a_number_above_DOMAINS error ();
+            deepest_crossing(DOMAINS) == 0:
+                ctfp_error_CROSSING_DEPTHS_must_be_powers_of_two_from_16_to_4096 error ();
             CONTROL != 0 && CONTROL != 1:
                 ctfp_error_CONTROL_must_be_0_or_1 error ();
             CONTROL == 0 && (TRIGGER_BITS != 0 || FLIGHT_RECORDER != 0 || METADATA_BYTES != 0):
@@ -205,16 +244,40 @@ module ctfp_probe #(
                 localparam [32*SOURCES-1:0] ROW_OFFSETS = ROW_LAYOUT[32*SOURCES-1:0];
                 localparam integer ROW_BITS = ROW_LAYOUT[32*SOURCES+:32];
 
+                // A crossing of N rows drains in about N cycles, each with fewer than N of its own.
+                localparam MISSED_BITS = 2 * $clog2(deepest_crossing(DOMAINS)) + 1;
+                localparam LOST_BITS = DOMAINS > 0 ? MISSED_BITS + $clog2(SOURCES) : 0;
+
                 wire [63:0] now;
+                wire [SOURCES-1:0] local_fire, enabled, awaited;
+                wire [PAYLOAD_BITS-1:0] local_payload;
                 wire [ROW_BITS-1:0] overlaid;
-                wire clash;
+                wire [(DOMAINS > 0 ? LOST_BITS : 1)-1:0] lost;
+                wire clash, passing, gap;
+
+                if (DOMAINS > 0) begin : several_clocks
+                    ctfp_domains #(
+                        .SOURCES(SOURCES), .WIDTHS(WIDTHS), .DOMAINS(DOMAINS),
+                        .SOURCE_DOMAINS(SOURCE_DOMAINS), .CROSSING_DEPTHS(CROSSING_DEPTHS),
+                        .OFFSETS(offsets(SOURCES)), .PAYLOAD_BITS(PAYLOAD_BITS),
+                        .MISSED_BITS(MISSED_BITS), .LOST_BITS(LOST_BITS), .GATE_CYCLES(GATE_CYCLES)
+                    ) domains (
+                        .domain_clk(domain_clk), .domain_fire(fire), .domain_payload(payload),
+                        .clk(clk), .rst(rst), .fire(local_fire), .payload(local_payload),
+                        .gap(gap), .lost(lost),
+                        .enabled(enabled), .awaited(awaited), .passing(passing)
+                    );
+                end else begin : one_clock
+                    assign {local_fire, local_payload, gap, lost} = {fire, payload, 2'b00};
+                    wire unused_domains = &{domain_clk, enabled, awaited, passing};
+                end
 
                 ctfp_overlay #(
                     .SOURCES(SOURCES), .WIDTHS(WIDTHS), .GROUPS(GROUPS),
                     .OFFSETS(offsets(SOURCES)), .ROW_OFFSETS(ROW_OFFSETS),
                     .PAYLOAD_BITS(PAYLOAD_BITS), .ROW_BITS(ROW_BITS)
                 ) overlay (
-                    .fire(fire), .payload(payload), .row(overlaid), .clash(clash)
+                    .fire(local_fire), .payload(local_payload), .row(overlaid), .clash(clash)
                 );
 
                 ctfp_time_base #(.EXTERNAL(EXTERNAL_TIME), .LATENCY(GATE_CYCLES)) time_base (
@@ -228,13 +291,14 @@ module ctfp_probe #(
                     .PAYLOAD_BITS(ROW_BITS), .WINDOW_BITS($clog2(FLUSH_TICKS)),
                     .ROW_ADDRESS_BITS($clog2(DEPTH + 2)),
                     .WORD_ADDRESS_BITS($clog2(PACKET_BYTES / 2)),
-                    .SLOT_BITS($clog2(PACKETS)), .FULL_WORDS(FULL_WORDS),
+                    .SLOT_BITS($clog2(PACKETS)), .FULL_WORDS(FULL_WORDS), .LOST_BITS(LOST_BITS),
                     .CONTROL(CONTROL), .TRIGGER_BITS(TRIGGER_BITS), .TRIGGER_PIN(TRIGGER_PIN),
                     .FLIGHT_RECORDER(FLIGHT_RECORDER),
                     .METADATA_BYTES(METADATA_BYTES), .METADATA(METADATA)
                 ) pipeline (
                     .clk(clk), .rst(rst),
-                    .fire(fire), .payload(overlaid), .clash(clash), .flush(flush),
+                    .fire(local_fire), .payload(overlaid), .clash(clash), .flush(flush),
+                    .enabled(enabled), .awaited(awaited), .passing(passing), .gap(gap), .lost(lost),
                     .now(now), .trigger(trigger), .rx_data(rx_data), .rx_valid(rx_valid),
                     .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
                 );

@@ -23,6 +23,7 @@ module ctfp_trigger #(
     input wire [        5:0] setting,  // the low bits of the command's operation
     input wire [       31:0] argument,
     input wire [  SOURCES:0] named,    // the sources whose id `argument` is; above them, the pin
+    output reg [  SOURCES:0] chosen,
 
     input  wire [   SOURCES:0] fire,
     input  wire [ROW_BITS-1:0] row,
@@ -33,7 +34,7 @@ module ctfp_trigger #(
     localparam PIECE_BITS = 16;  // compared in one cycle
     localparam PIECES = BITS / PIECE_BITS;
 
-    reg [SOURCES:0] chosen, candidates;
+    reg [SOURCES:0] candidates;
     reg [BITS-1:0] value, mask;
     integer w;
 

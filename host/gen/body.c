@@ -57,8 +57,10 @@ static void print_monitor(struct ctfp_design *design, struct ctfp_page *page,
 
     ctfp_print(page, "\n    ctfp_%s #(\n        ", monitor->type);
     print_parameters(design, page, monitor);
-    ctfp_print(page, "\n    ) ctfp_monitor_%s (\n        .clk(clk), .rst(rst)",
-               ctfp_gen_identifier(design, monitor->name));
+    ctfp_print(page, "\n    ) ctfp_monitor_%s (\n        .clk(%s), .rst(%s)",
+               ctfp_gen_identifier(design, monitor->name),
+               first->clocking ? first->clocking->clock : "clk",
+               first->clocking ? first->clocking->reset : "rst");
     print_connections(design, page, &first->inputs);
     for (const struct ctfp_tracepoint *point = first; point < end; point++)
         print_connections(design, page, &point->ports);
@@ -98,11 +100,17 @@ static const char *slice_text(struct ctfp_design *design, const struct ctfp_slic
                        (unsigned)(slice->lowest + slice->bits - 1), (unsigned)slice->lowest);
 }
 
-static void print_payload(struct ctfp_design *design, struct ctfp_page *page)
+static uint32_t payload_bits(const struct ctfp_design *design)
 {
     uint32_t bits = 0;
     for (size_t i = 0; i < design->point_count; i++)
         bits += design->points[i].bits;
+    return bits;
+}
+
+static void print_payload(struct ctfp_design *design, struct ctfp_page *page)
+{
+    uint32_t bits = payload_bits(design);
     ctfp_print(page, "    wire [%u:0] ctfp_payload = {", (unsigned)CTFP_MAX(bits, 1) - 1);
 
     const char *separator = "";
@@ -125,6 +133,7 @@ enum column {
     WIDTHS,
     BYTE_ALIGNED,
     GROUPS,
+    SOURCE_DOMAINS,
 };
 
 static const char *cell(struct ctfp_design *design, const struct ctfp_tracepoint *point,
@@ -132,7 +141,11 @@ static const char *cell(struct ctfp_design *design, const struct ctfp_tracepoint
 {
     switch (column) {
     case FIRE:
-        return point->ports.items[0]->name;
+        return point->clocking ? ctfp_arena_join(&design->arena, point->ports.items[0]->name,
+                                                 " && !", point->clocking->reset)
+                               : point->ports.items[0]->name;
+    case SOURCE_DOMAINS:
+        return ctfp_format(&design->arena, "8'd%zu", ctfp_gen_crossing_of(point));
     case IDS:
         return ctfp_format(&design->arena, "32'd%" PRIu64, point->event->class.id);
     case WIDTHS:
@@ -169,6 +182,22 @@ static void print_constants(struct ctfp_design *design, struct ctfp_page *page)
     }
 }
 
+static void print_crossings(struct ctfp_design *design, struct ctfp_page *page)
+{
+    size_t count = design->crossing_count;
+    print_list(design, page, "localparam", 8, "ctfp_source_domains", SOURCE_DOMAINS);
+    ctfp_print(page, "    localparam [%zu:0] ctfp_depths = {", 16 * count - 1);
+    for (size_t i = design->events.domain_count; i--;)
+        if (design->clockings[i].crossing)
+            print_item(page, design->clockings[i].crossing == count, 8,
+                       ctfp_format(&design->arena, "16'd%" PRIu64, design->clockings[i].depth));
+    ctfp_print(page, "};\n    wire [%zu:0] ctfp_clocks = {", count - 1);
+    for (size_t i = design->events.domain_count; i--;)
+        if (design->clockings[i].crossing)
+            print_item(page, design->clockings[i].crossing == count, 8, design->clockings[i].clock);
+    ctfp_print(page, "};\n\n");
+}
+
 /* The parameters that the sink must have in common with the probe. */
 static void print_layout(const struct ctfp_design *design, struct ctfp_page *page)
 {
@@ -195,14 +224,15 @@ static void print_control(const struct ctfp_design *design, struct ctfp_page *pa
 }
 
 /* The signals that the sink has in common with the probe. */
-static void print_signals(const struct ctfp_design *design, struct ctfp_page *page)
+static void print_signals(const struct ctfp_design *design, struct ctfp_page *page,
+                          const char *events)
 {
     ctfp_print(page,
-               "        .clk(clk), .rst(rst), .fire(ctfp_fire), .payload(ctfp_payload), "
+               "        .clk(clk), .rst(rst), .fire(ctfp_%sfire), .payload(ctfp_%spayload), "
                ".flush(ctfp_flush),\n"
                "        .tx_data(ctfp_tx_data), .tx_last(ctfp_tx_last), .tx_valid(ctfp_tx_valid),\n"
                "        .tx_ready(ctfp_tx_ready), .rx_valid(%s)",
-               design->options.no_control ? "1'b0" : "ctfp_rx_valid");
+               events, events, design->options.no_control ? "1'b0" : "ctfp_rx_valid");
 }
 
 static void print_probe(const struct ctfp_design *design, struct ctfp_page *page)
@@ -212,22 +242,55 @@ static void print_probe(const struct ctfp_design *design, struct ctfp_page *page
     print_layout(design, page);
     if (!options->no_control)
         print_control(design, page);
+    if (design->crossing_count)
+        ctfp_print(page,
+                   "        .DOMAINS(%zu), .SOURCE_DOMAINS(ctfp_source_domains), "
+                   ".CROSSING_DEPTHS(ctfp_depths),\n",
+                   design->crossing_count);
     ctfp_print(page,
                "        .GROUPS(ctfp_groups), .DEPTH(%" PRIu64 "), .PACKETS(%" PRIu64 ")\n"
                "    ) ctfp_core (\n",
                options->depth, options->packets);
-    print_signals(design, page);
-    ctfp_print(page, ", .rx_data(%s),\n        .trigger(%s), .time_in(64'd0)\n    );\n",
+    print_signals(design, page, "");
+    ctfp_print(page,
+               ", .rx_data(%s),\n        .trigger(%s), .time_in(64'd0), .domain_clk(%s)\n    );\n",
                options->no_control ? "8'd0" : "ctfp_rx_data",
-               options->trigger_pin ? "ctfp_trigger" : "1'b0");
+               options->trigger_pin ? "ctfp_trigger" : "1'b0",
+               design->crossing_count ? "ctfp_clocks" : "1'b0");
+}
+
+/* The sink takes the events as they leave the crossings. */
+static void print_transit(const struct ctfp_design *design, struct ctfp_page *page)
+{
+    ctfp_print(page,
+               "    wire [%zu:0] ctfp_local_fire = ctfp_core.checked.local_fire;\n"
+               "    wire [%u:0] ctfp_local_payload = ctfp_core.checked.local_payload;\n"
+               "    wire [31:0] ctfp_lost, ctfp_held;\n\n"
+               "    ctfp_transit #(\n"
+               "        .SOURCES(%zu), .DOMAINS(%zu), .SOURCE_DOMAINS(ctfp_source_domains), "
+               ".MISSED_BITS(%u)\n"
+               "    ) ctfp_in_transit (\n"
+               "        .domain_clk(ctfp_clocks), .domain_fire(ctfp_fire), .clk(clk), "
+               ".fire(ctfp_local_fire),\n"
+               "        .missed(ctfp_core.checked.several_clocks.domains.missed),\n"
+               "        .lost(ctfp_lost), .held(ctfp_held)\n"
+               "    );\n\n",
+               design->point_count - 1, (unsigned)CTFP_MAX(payload_bits(design), 1) - 1,
+               design->point_count, design->crossing_count, ctfp_gen_missed_bits(design));
 }
 
 static void print_sink(const struct ctfp_design *design, struct ctfp_page *page)
 {
-    ctfp_print(page, "\n`ifdef CTFP_SINK\n    ctfp_sink #(\n");
+    bool crosses = design->crossing_count;
+    ctfp_print(page, "\n`ifdef CTFP_SINK\n");
+    if (crosses)
+        print_transit(design, page);
+    ctfp_print(page, "    ctfp_sink #(\n");
     print_layout(design, page);
     ctfp_print(page, "        .NAME(\"%s\")\n    ) ctfp_to_file (\n", design->options.name);
-    print_signals(design, page);
+    print_signals(design, page, crosses ? "local_" : "");
+    ctfp_print(page, crosses ? ",\n        .lost(ctfp_lost), .held(ctfp_held)"
+                             : ", .lost(32'd0), .held(32'd0)");
     ctfp_print(page, "\n    );\n"
                      "`else\n"
                      "    assign ctfp_flush = 1'b0;\n"
@@ -248,6 +311,8 @@ void ctfp_gen_print_body(struct ctfp_design *design, struct ctfp_page *page)
     print_constants(design, page);
     print_list(design, page, "wire", 1, "ctfp_fire", FIRE);
     print_payload(design, page);
+    if (design->crossing_count)
+        print_crossings(design, page);
     print_probe(design, page);
     print_sink(design, page);
 }

@@ -33,6 +33,15 @@ struct ctfp_slice {
     uint32_t lowest, bits;
 };
 
+/* A domain, as the module has it. */
+struct ctfp_clocking {
+    const struct ctfp_domain *domain;
+    const char *clock, *reset; /* ports */
+    size_t crossing;           /* its number from 1, or 0 on the probe's own clock */
+    uint64_t depth;            /* of the crossing */
+    uint32_t row_bits;
+};
+
 /* One event, and so one source of the probe. */
 struct ctfp_tracepoint {
     const struct ctfp_declared_event *event;
@@ -44,6 +53,7 @@ struct ctfp_tracepoint {
     uint32_t bits; /* of the payload */
     bool is_byte_aligned;
     size_t group; /* the number of the first source that it shares with, or its own */
+    const struct ctfp_clocking *clocking; /* NULL outside any domain */
 };
 
 struct ctfp_design {
@@ -55,6 +65,8 @@ struct ctfp_design {
     struct ctfp_events events;
     struct ctfp_tracepoint *points;
     size_t point_count;
+    struct ctfp_clocking *clockings; /* one for each of the events' domains */
+    size_t crossing_count;
     struct ctfp_map names;
 
     uint8_t uuid[CTFP_UUID_BYTES];
@@ -90,10 +102,21 @@ static inline const struct ctfp_ports *ctfp_gen_outer_ports(const struct ctfp_tr
     return point->event->monitor ? &point->inputs : &point->ports;
 }
 
+/* domains.c */
+void ctfp_gen_domains(struct ctfp_design *design);
+unsigned ctfp_gen_missed_bits(const struct ctfp_design *design);
+void ctfp_gen_print_domain_ports(struct ctfp_design *design, struct ctfp_page *page, int width);
+void ctfp_gen_report_crossings(struct ctfp_design *design, struct ctfp_page *page);
+
+static inline size_t ctfp_gen_crossing_of(const struct ctfp_tracepoint *point)
+{
+    return point->clocking ? point->clocking->crossing : 0;
+}
+
 /* sizes.c */
 struct ctfp_block_rams {
     uint32_t row_bits, rows;
-    uint64_t queue, buffer, rom;
+    uint64_t queue, buffer, rom, crossings;
 };
 
 void ctfp_gen_check_width(struct ctfp_design *design, const struct ctfp_declared_event *event);

@@ -145,6 +145,7 @@ static void work_out(void *context)
     gen->input = ctfp_format(&design->arena, "%s", gen->input);
 
     ctfp_gen_tracepoints(design);
+    ctfp_gen_domains(design);
     ctfp_gen_size(design);
     add_text(design, "metadata", "", ctfp_gen_print_metadata);
     if (!design->options.no_control && !design->options.no_rom)

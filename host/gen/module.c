@@ -62,11 +62,14 @@ static void print_event_ports(struct ctfp_design *design, struct ctfp_page *page
 {
     const struct ctfp_monitor *monitor = point->event->monitor;
     const struct ctfp_ports *ports = ctfp_gen_outer_ports(point);
+    const char *clock = ctfp_gen_crossing_of(point)
+                            ? ctfp_format(&design->arena, ", on %s", point->clocking->clock)
+                            : "";
     if (!monitor)
-        ctfp_print(page, "\n    // Event %s\n", point->name);
+        ctfp_print(page, "\n    // Event %s%s\n", point->name, clock);
     else if (ports->count)
-        ctfp_print(page, "\n    // Monitor %s: see ctfp_%s.v\n",
-                   ctfp_gen_identifier(design, monitor->name), monitor->type);
+        ctfp_print(page, "\n    // Monitor %s%s: see ctfp_%s.v\n",
+                   ctfp_gen_identifier(design, monitor->name), clock, monitor->type);
     for (size_t i = 0; i < ports->count; i++) {
         const struct ctfp_port *port = ports->items[i];
         const char *note = remark(design, port);
@@ -108,6 +111,7 @@ void ctfp_gen_print_module(struct ctfp_design *design, struct ctfp_page *page)
                "    input  wire %*s clk,  // %" PRIu64 " Hz\n"
                "    input  wire %*s rst,  // synchronous; the cycle after it is time 0\n",
                name, name, width, "", design->options.clock_hz, width, "");
+    ctfp_gen_print_domain_ports(design, page, width);
     for (size_t i = 0; i < design->point_count; i++)
         print_event_ports(design, page, &design->points[i], width);
     print_link_ports(design, page, width);

@@ -30,6 +30,11 @@ static void print_instance(struct ctfp_design *design, struct ctfp_page *page)
                "An instance to paste and fill in. Its last ports are set for a simulation.\n\n"
                "    %s %s (\n        .clk(clk),\n        .rst(rst),\n",
                name, strcmp(name, "probe") == 0 ? "the_probe" : "probe");
+    for (size_t i = 0; i < design->events.domain_count; i++) {
+        if (design->clockings[i].crossing)
+            ctfp_print(page, "        .%s(),\n", design->clockings[i].clock);
+        ctfp_print(page, "        .%s(),\n", design->clockings[i].reset);
+    }
     for (size_t i = 0; i < design->point_count; i++) {
         const struct ctfp_ports *ports = ctfp_gen_outer_ports(&design->points[i]);
         for (size_t k = 0; k < ports->count; k++)
@@ -94,10 +99,16 @@ static void print_sizes(struct ctfp_design *design, struct ctfp_page *page)
                options->packets, options->packet_bytes,
                scaled(design, (double)options->flush_cycles / (double)options->clock_hz, "s"),
                options->flush_cycles);
+    ctfp_gen_report_crossings(design, page);
+    const char *crossings =
+        rams.crossings
+            ? ctfp_format(&design->arena, "%" PRIu64 " for the crossings, ", rams.crossings)
+            : "";
     ctfp_print(page,
-               "Block RAM:  %" PRIu64 " of an iCE40's 4 kbit blocks: %" PRIu64
+               "Block RAM:  %" PRIu64 " of an iCE40's 4 kbit blocks: %s%" PRIu64
                " for the queue, %" PRIu64 " for the packets and %" PRIu64 " for the metadata\n",
-               rams.queue + rams.buffer + rams.rom, rams.queue, rams.buffer, rams.rom);
+               rams.queue + rams.buffer + rams.rom + rams.crossings, crossings, rams.queue,
+               rams.buffer, rams.rom);
     if (options->trigger_bits)
         ctfp_print(page, "Triggers:   on the first %" PRIu64 " bits of an event's fields%s\n",
                    options->trigger_bits, options->trigger_pin ? ", and on ctfp_trigger" : "");

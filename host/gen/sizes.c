@@ -196,5 +196,8 @@ struct ctfp_block_rams ctfp_gen_block_rams(const struct ctfp_design *design)
     uint64_t pages =
         REPLY_ROM_PAGES + ctfp_align_up(design->rom.size, CTFP_PAGE_BYTES) / CTFP_PAGE_BYTES;
     rams.rom = design->rom.size ? blocks_for(pages * CTFP_PAGE_BYTES / 2, 16) : 0;
+    for (size_t i = 0; i < design->events.domain_count; i++)
+        if (design->clockings[i].crossing)
+            rams.crossings += blocks_for(design->clockings[i].depth, design->clockings[i].row_bits);
     return rams;
 }

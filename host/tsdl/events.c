@@ -44,6 +44,7 @@ void ctfp_tsdl_add_event(struct tsdl_parser *p, struct tsdl_block *block,
     event->class.name = full_name(p, monitor, ctfp_tsdl_name(p, name, "an event's name"));
     event->class.place = monitor ? monitor->place : name->place;
     event->class.payload = ctfp_tsdl_payload(p, ctfp_tsdl_take(p, block, "fields"));
+    event->domain = monitor ? monitor->domain : ctfp_tsdl_take_domain(p, block);
     take_id(p, block, event);
 
     const struct tsdl_value *value = ctfp_tsdl_take(p, block, "share");
@@ -74,8 +75,8 @@ static void give_ids(struct tsdl_parser *p)
 
 static void read_events(void *parser)
 {
-    static const char *const blocks[] = {"event", "monitor", "env", "trace",
-                                         "clock", "stream",  NULL};
+    static const char *const blocks[] = {"event", "monitor", "domain", "env",
+                                         "trace", "clock",   "stream", NULL};
     struct tsdl_parser *p = parser;
     const char *file = ctfp_tsdl_open(p)->file;
     while (p->token.kind != TOKEN_END) {
@@ -85,6 +86,8 @@ static void read_events(void *parser)
             ctfp_tsdl_add_event(p, block, NULL);
         else if (strcmp(kind, "monitor") == 0)
             ctfp_tsdl_add_monitor(p, block);
+        else if (strcmp(kind, "domain") == 0)
+            ctfp_tsdl_add_domain(p, block);
         else if (block && ctfp_tsdl_among(kind, gens_own_blocks))
             ctfp_tell(p->listener, CTFP_WARNING, block->place, "remove it",
                       "this block is ignored, as gen writes the probe's own %s", kind);
@@ -118,7 +121,7 @@ static void glance_at_blocks(void *parser)
     struct tsdl_parser *p = parser;
     for (ctfp_tsdl_open(p); p->token.kind != TOKEN_END; ctfp_tsdl_advance(p)) {
         if (p->token.kind == TOKEN_WORD && ctfp_tsdl_is(&p->next, "{")) {
-            glance->has_events |= ctfp_tsdl_among(p->token.text, "event monitor");
+            glance->has_events |= ctfp_tsdl_among(p->token.text, "event monitor domain");
             glance->has_more |= ctfp_tsdl_among(p->token.text, gens_own_blocks);
         }
     }

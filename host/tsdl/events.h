@@ -4,6 +4,19 @@
 
 #include "tsdl/tsdl.h"
 
+enum {
+    CTFP_LEAST_CROSSING_DEPTH = 16,
+    CTFP_MOST_CROSSING_DEPTH = 4096,
+};
+
+/* A part of the design with a reset of its own, and perhaps a clock. */
+struct ctfp_domain {
+    const char *name;
+    struct ctfp_place place;
+    uint64_t hz;    /* 0 if it is on the probe's clock */
+    uint64_t depth; /* of its crossing; 0 if the file does not say */
+};
+
 struct ctfp_monitor_parameter {
     const char *name;
     bool is_width; /* it was given as a type, and `value` is its bits */
@@ -16,6 +29,7 @@ struct ctfp_monitor {
     struct ctfp_monitor_parameter *parameters;
     size_t parameter_count;
     const struct ctfp_field *inputs;
+    const struct ctfp_domain *domain; /* or NULL */
 };
 
 /* Its payload has a fixed size, is little-endian, and has no alignment but that of text. */
@@ -24,6 +38,7 @@ struct ctfp_declared_event {
     bool has_id;                        /* in the file; the others were given one */
     const char *share;                  /* its group of events that never coincide, or NULL */
     const struct ctfp_monitor *monitor; /* that fires it, or NULL */
+    const struct ctfp_domain *domain;   /* or NULL */
 };
 
 struct ctfp_events {
@@ -34,13 +49,16 @@ struct ctfp_events {
     struct ctfp_model *model;          /* owns the rest, and has only `env` of its own */
     struct ctfp_declared_event *items; /* in the order of the file */
     size_t count;
+    struct ctfp_domain **domains;
+    size_t domain_count;
 };
 
 /* False, with `error` set, if the file is wrong or hardware cannot emit what it declares. */
 bool ctfp_tsdl_parse_events(struct ctfp_events *events, const struct ctfp_tsdl_file *file,
                             const struct ctfp_listener *listener, struct ctfp_message *error);
 
-/* Whether it has events or monitors, and none of the blocks that complete metadata adds. */
+/* Whether it has events, monitors or domains, and none of the blocks that complete metadata adds.
+ */
 bool ctfp_tsdl_is_events_file(const struct ctfp_tsdl_file *file);
 
 #endif

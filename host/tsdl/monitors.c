@@ -116,6 +116,7 @@ void ctfp_tsdl_add_monitor(struct tsdl_parser *p, struct tsdl_block *block)
     monitor->name = ctfp_tsdl_name(p, name, "a monitor's name");
     monitor->type = ctfp_tsdl_name(p, type, "a monitor's type");
     monitor->place = name->place;
+    monitor->domain = ctfp_tsdl_take_domain(p, block);
 
     /* Its file starts with no scope, so the user's type names do not reach into it. */
     struct tsdl_parser outer = *p;

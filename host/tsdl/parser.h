@@ -270,10 +270,12 @@ const struct tsdl_type *ctfp_tsdl_draft_sequence(struct tsdl_parser *p,
 void ctfp_tsdl_add_draft_sequence(struct tsdl_parser *p, struct tsdl_type *structure,
                                   struct tsdl_member member);
 
-/* events.c, monitors.c and payload.c: events files. `monitor` may be NULL. */
+/* events.c, monitors.c, domains.c and payload.c: events files. `monitor` may be NULL. */
 void ctfp_tsdl_add_event(struct tsdl_parser *p, struct tsdl_block *block,
                          const struct ctfp_monitor *monitor);
 void ctfp_tsdl_add_monitor(struct tsdl_parser *p, struct tsdl_block *block);
+void ctfp_tsdl_add_domain(struct tsdl_parser *p, struct tsdl_block *block);
+const struct ctfp_domain *ctfp_tsdl_take_domain(struct tsdl_parser *p, struct tsdl_block *block);
 const struct ctfp_field *ctfp_tsdl_payload(struct tsdl_parser *p, const struct tsdl_value *value);
 
 #endif

@@ -45,6 +45,10 @@ module ctfp_sink #(
     input  wire [payload_bits(0)-1:0] payload,
     output reg                      flush = 1'b0,
 
+    // From ctfp_transit. What the crossings hold when a run ends counts as dropped.
+    input wire [31:0] lost,
+    input wire [31:0] held,
+
     input wire [7:0] tx_data,
     input wire       tx_last,
     input wire       tx_valid,
@@ -63,6 +67,7 @@ module ctfp_sink #(
     endfunction
 
     localparam WIDEST = payload_bits(1);
+    localparam LOST = SOURCES;  // in place of a source
     localparam STDERR = 32'h8000_0002;
     localparam [31:0] MAGIC = 32'hC1FC1FC1;
     localparam CONTENT_SIZE_AT = 8 * 24, DISCARDED_AT = 8 * 32, EVENTS_AT = 8 * 56;
@@ -73,7 +78,7 @@ module ctfp_sink #(
     reg [WIDEST-1:0] values [0:HISTORY-1];
 
     reg [8*PACKET_BYTES+WIDEST-1:0] packet;
-    reg [63:0] now, offered = 0, delivered = 0, discarded = 0, packets = 0;
+    reg [63:0] now = 0, offered = 0, delivered = 0, discarded = 0, packets = 0;
     reg was_reset = 1'b0, has_warned = 1'b0, has_host = 1'b0, unused_result;
     integer file, received = 0, written = 0, idle = 0;
 
@@ -178,7 +183,7 @@ module ctfp_sink #(
             at = EVENTS_AT;
             for (
                 k = first % HISTORY;
-                delivered + discarded < offered
+                delivered + discarded < offered && sources[k] != LOST
                     && event_end(at, sources[k]) <= 8 * (PACKET_BYTES - 4)
                     && times[k] / FLUSH_TICKS == times[first%HISTORY] / FLUSH_TICKS;
                 k = (k + 1) % HISTORY
@@ -195,16 +200,34 @@ module ctfp_sink #(
         end
     endfunction
 
-    function end_run(input [63:0] owed);
+    function discard(input [63:0] events);
         begin
-            end_run = 1'b0;
-            if (owed > HISTORY && !has_host) begin
-                packet = 0;
-                if (packets == 0) end_run = seal(EVENTS_AT, 0, 0);  // a run starts with no loss
-                discarded = discarded + owed - HISTORY;
+            packet = 0;
+            discard = 1'b0;
+            if (packets == 0) discard = seal(EVENTS_AT, 0, 0);  // a run starts with no loss
+            discarded = discarded + events;
+            if (delivered + discarded == offered) discard = seal(EVENTS_AT, now, now);
+        end
+    endfunction
+
+    function note_lost(input [31:0] events);
+        begin
+            note_lost = 1'b0;
+            repeat (events) begin
+                sources[offered%HISTORY] = LOST;
+                offered = offered + 1;
             end
+        end
+    endfunction
+
+    function end_run(input has_begun);
+        begin
+            end_run = note_lost(has_begun ? held : 0);
             while (delivered + discarded < offered && !has_host)
-                end_run = write_events(delivered + discarded);
+                if (offered - delivered - discarded > HISTORY)
+                    end_run = discard(offered - delivered - discarded - HISTORY);
+                else if (sources[(delivered+discarded)%HISTORY] == LOST) end_run = discard(1);
+                else end_run = write_events(delivered + discarded);
             {now, offered, delivered, discarded, packets, received, written, has_host} = 0;
         end
     endfunction
@@ -253,10 +276,11 @@ module ctfp_sink #(
 
     always @(posedge clk) begin
         if (rst) begin
-            unused_result = end_run(offered - delivered - discarded);
+            unused_result = end_run(now != 0);
             was_reset = 1'b1;
         end else if (was_reset) begin
             if (rx_valid === 1'b1) has_host = 1'b1;
+            if (lost != 0) unused_result = note_lost(lost);
             if (fire !== 0) remember;
             if (tx_valid && tx_ready) receive;
             if (written == 0 && delivered + discarded < offered && !has_host) begin
@@ -269,7 +293,7 @@ module ctfp_sink #(
         flush <= idle == IDLE_CYCLES;
     end
 
-    final unused_result = end_run(offered - delivered - discarded);
+    final unused_result = end_run(now != 0);
     final if (!was_reset) $fdisplay(STDERR, "%m: nothing was recorded, as rst was never high");
 endmodule
 

@@ -108,6 +108,7 @@ module demo_top #(
             level, sensor_sample,        // fifo_push
             waited, data, target, write  // bus_access
         }),
+        .domain_clk(1'b0),
         .time_in(now), .flush(1'b0), .trigger(trigger), .rx_data(rx_data), .rx_valid(rx_valid),
         .tx_data(tx_data), .tx_last(unused_tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
     );

@@ -37,6 +37,7 @@ module control_bench (
             .FLIGHT_RECORDER(p), .EXTERNAL_TIME(p),
             .METADATA_BYTES(BYTES), .METADATA((p == 0 ? 8 * BYTES : 8)'(metadata()))
         ) probe (
+            .domain_clk(1'b0),
             .flush(1'b0), .tx_data(data[p]), .tx_last(unused_last[p]), .tx_valid(valid[p]), .*
         );
     end

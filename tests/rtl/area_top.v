@@ -20,7 +20,7 @@ module area_probe (
         .UUID   (128'h5e1f0c3a_9b7d_4e62_a8c4_71d2f03b96e5)
     ) probe (
         .clk(clk), .rst(rst), .fire(fire), .payload(payload), .time_in(64'd0), .flush(flush),
-        .trigger(1'b0), .rx_data(8'd0), .rx_valid(1'b0),
+        .domain_clk(1'b0), .trigger(1'b0), .rx_data(8'd0), .rx_valid(1'b0),
         .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
     );
 endmodule

@@ -12,7 +12,7 @@ module clash_bench;
         .DEPTH(2), .PACKET_BYTES(128), .FLUSH_TICKS(64)
     ) probe (
         .clk(clk), .rst(rst), .fire(fire), .payload(payload), .time_in(64'd0), .flush(flush),
-        .trigger(1'b0), .rx_data(8'd0), .rx_valid(1'b0),
+        .domain_clk(1'b0), .trigger(1'b0), .rx_data(8'd0), .rx_valid(1'b0),
         .tx_data(tx_data), .tx_last(), .tx_valid(tx_valid), .tx_ready(tx_ready)
     );
 

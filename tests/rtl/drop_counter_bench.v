@@ -8,7 +8,8 @@ module drop_counter_bench;
     wire [63:0] discarded;
 
     ctfp_drop_counter #(.SOURCES(3)) counter (
-        .clk(clk), .rst(rst), .fired(fired), .drop(drop), .publish(publish), .discarded(discarded)
+        .clk(clk), .rst(rst), .fired(fired), .lost(1'b0), .drop(drop),
+        .publish(publish), .discarded(discarded)
     );
 
     reg [63:0] sum = 0, published;

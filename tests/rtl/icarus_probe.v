@@ -17,7 +17,7 @@ module icarus_probe (
         .SOURCES(2), .WIDTHS({16'd24, 16'd5}), .BYTE_ALIGNED(2'b10), .DEPTH(6), .PACKET_BYTES(128)
     ) probe (
         .clk(clk), .rst(rst), .fire(fire), .payload({text, number}), .time_in(64'd0), .flush(flush),
-        .trigger(1'b0), .rx_data(8'd0), .rx_valid(1'b0),
+        .domain_clk(1'b0), .trigger(1'b0), .rx_data(8'd0), .rx_valid(1'b0),
         .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
     );
 endmodule

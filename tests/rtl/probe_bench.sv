@@ -50,7 +50,7 @@ module probe_bench #(
         .UUID(128'h00112233_4455_6677_8899_aabbccddeeff)
     ) probe (
         .fire(fire[SOURCES-1:0]), .payload(payload[payload_bits()-1:0]),
-        .trigger(1'b0), .rx_data(8'd0), .rx_valid(1'b0), .*
+        .domain_clk(1'b0), .trigger(1'b0), .rx_data(8'd0), .rx_valid(1'b0), .*
     );
 
     for (genvar s = 0; s < SOURCES; s++) begin : source

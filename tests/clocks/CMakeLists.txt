@@ -1,0 +1,5 @@
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test-*.sh)
+foreach(script IN LISTS scripts)
+    string(REGEX REPLACE "test-(.*)\\.sh" "\\1" name ${script})
+    add_shell_test(clocks.${name} ${script})
+endforeach()

@@ -1,0 +1,11 @@
+#!/bin/sh
+# When a simulation ends in mid-flow, the sink's file accounts for every event of every clock.
+# shellcheck source=tests/clocks/common.sh
+. "$(dirname "$0")/common.sh"
+
+generate_small
+lint -DCTFP_SINK
+compile -DCTFP_SINK
+run lossless bursts 1009 99991
+run lossy flood_one 1009 99991
+run lossy flood_all 12007 3001
