@@ -1,5 +1,6 @@
 #include "bus.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <string.h>
@@ -10,6 +11,9 @@
 
 /* The paths of the sockets below the testbed must fit in 108 bytes. */
 #define LONGEST_TMPDIR 48
+
+#define BUSY_TRIES    50
+#define BUSY_PAUSE_US 5000
 
 static UMockdevTestbed *new_testbed(void)
 {
@@ -61,6 +65,19 @@ unsigned bus_watch(const struct bus *bus, struct pollfd watched[MOST_WATCHED])
     return count;
 }
 
+/* The kernel ends a claim as its owner dies. umockdev's thread may take a moment to hear of that.
+ */
+static int try_ioctl(struct device *device, UMockdevIoctlClient *client)
+{
+    int result = usbfs_ioctl(device, client);
+    for (int i = 0; i < BUSY_TRIES && result == -EBUSY && device->openings.length > 1; i++) {
+        g_usleep(BUSY_PAUSE_US);
+        device_forget_closed(device, false);
+        result = usbfs_ioctl(device, client);
+    }
+    return result;
+}
+
 void bus_answer(struct bus *bus)
 {
     for (unsigned i = 0; i < bus->port_count; i++) {
@@ -71,7 +88,7 @@ void bus_answer(struct bus *bus)
     while (read(bus->calls[0], &call, sizeof call) == sizeof call) {
         if (!call.client)
             continue;
-        int result = usbfs_ioctl(&call.port->device, call.client);
+        int result = try_ioctl(&call.port->device, call.client);
         /* A serial port has come or gone by the time that the program knows. */
         port_update(call.port);
         umockdev_ioctl_client_complete(call.client, MAX(result, -1), MAX(-result, 0));

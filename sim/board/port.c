@@ -1,5 +1,4 @@
 /* A device's presence in the testbed: its entry in sysfs, its node and its serial ports. */
-#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -81,14 +80,14 @@ static void add_to_sysfs(struct port *port, unsigned address, char *node)
 static bool make_node(struct port *port, const char *node, bool locked)
 {
     port->node_path = g_strconcat(port->bus->root, node, NULL);
-    if (!terminal_make(&port->node, port->node_path))
+    if (!terminal_make(&port->node, port->node_path, locked))
         return false;
-    if (tcflow(port->node.slave, TCOOFF) != 0 || (locked && fchmod(port->node.slave, 0) != 0))
+    if (tcflow(port->node.slave, TCOOFF) != 0)
         return say_errno("set up", node);
     return attach_handler(port, node, G_CALLBACK(pass_on));
 }
 
-static bool add_serial_ports(struct port *port)
+static bool add_serial_ports(struct port *port, bool locked)
 {
     struct chip *chip = &port->device.chip;
     for (unsigned i = 0; i < chip->setup.type->channels; i++) {
@@ -96,6 +95,7 @@ static bool add_serial_ports(struct port *port)
         port->serial_ports[port->serial_port_count++] =
             (struct serial_port){.channel = &chip->channels[i],
                                  .node_path = g_strconcat(port->bus->root, node, NULL),
+                                 .locked = locked,
                                  .master = -1};
         if (!attach_handler(port, node, G_CALLBACK(leave_to_terminal)))
             return false;
@@ -112,7 +112,7 @@ struct port *port_plug(struct bus *bus, const struct chip_setup *setup, bool has
     port->bus = bus;
     device_init(&port->device, setup, has_serial_driver);
     add_to_sysfs(port, address, node);
-    return make_node(port, node, locked) && add_serial_ports(port) ? port : NULL;
+    return make_node(port, node, locked) && add_serial_ports(port, locked) ? port : NULL;
 }
 
 void port_unplug(struct port *port)

@@ -13,7 +13,7 @@
 static bool appear(struct serial_port *serial)
 {
     struct terminal terminal;
-    if (!terminal_make(&terminal, serial->node_path))
+    if (!terminal_make(&terminal, serial->node_path, serial->locked))
         return false;
     struct termios2 settings;
     if (ioctl(terminal.master, TCGETS2, &settings) == 0) {

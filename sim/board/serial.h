@@ -8,7 +8,8 @@
 
 struct serial_port {
     struct channel *channel;
-    char *node_path;      /* the real one, in the testbed */
+    char *node_path; /* the real one, in the testbed */
+    bool locked;
     int master;           /* -1 while there is no port */
     bool open;            /* a program has it */
     struct buffer unread; /* what the terminal has had no room for */

@@ -9,7 +9,10 @@ struct terminal {
     int slave;
 };
 
-/* Makes one, and puts a link to it at the path. Returns false on failure, having said why. */
-bool terminal_make(struct terminal *terminal, const char *node_path);
+/*
+ * Makes one, and puts a link to it at the path. If it is locked, nobody has permission to open it.
+ * Returns false on failure, having said why.
+ */
+bool terminal_make(struct terminal *terminal, const char *node_path, bool locked);
 
 #endif
