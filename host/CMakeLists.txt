@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate) # for its fast CRC-32
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 
@@ -9,7 +10,7 @@ file(GLOB library_sources CONFIGURE_DEPENDS
 add_library(ctfp STATIC ${library_sources})
 target_include_directories(ctfp PUBLIC include PRIVATE .)
 target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ctfp PRIVATE ZLIB::ZLIB PkgConfig::deflate PkgConfig::yajl m)
+target_link_libraries(ctfp PRIVATE Threads::Threads ZLIB::ZLIB PkgConfig::deflate PkgConfig::yajl m)
 include(gen/gen.cmake)
 include(wire/wire.cmake)
 include(scheme/scheme.cmake)

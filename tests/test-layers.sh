@@ -19,7 +19,7 @@ scheme  base model decode source
 wire    base
 gen     base model tsdl source wire
 query   base model decode
-output  base model decode query
+output  base model decode query trace
 trace   base model tsdl metadata source decode scheme query
 encode  base model decode scheme
 json    base model decode source output encode

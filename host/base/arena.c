@@ -24,6 +24,7 @@ static struct ctfp_arena_block *add_block(struct ctfp_arena *arena, size_t neede
     if (!block)
         longjmp(*arena->escape, 1);
     block->capacity = capacity;
+    arena->size += capacity;
 
     /* A large request goes second, so that the room left in the first block is still used. */
     struct ctfp_arena_block **link = &arena->blocks;
@@ -89,4 +90,5 @@ void ctfp_arena_free(struct ctfp_arena *arena)
         free(arena->blocks);
         arena->blocks = next;
     }
+    arena->size = 0;
 }

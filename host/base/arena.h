@@ -13,6 +13,7 @@
 struct ctfp_arena {
     struct ctfp_arena_block *blocks;
     jmp_buf *escape;
+    size_t size; /* of all the blocks */
 };
 
 /* Zeroed, and aligned for any type. */

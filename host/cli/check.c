@@ -133,12 +133,8 @@ static int count_all(struct reading *reading)
     if (!counts)
         return fail("out of memory");
     enum ctfp_item item;
-    while ((item = ctfp_reader_next(reader)) > CTFP_END) {
-        if (item == CTFP_EVENT)
-            counts[ctfp_event_class_index(ctfp_reader_event(reader))]++;
-        else
-            note_loss(&reading->losses, ctfp_reader_loss(reader));
-    }
+    while ((item = ctfp_reader_count(reader, counts)) == CTFP_LOSS)
+        note_loss(&reading->losses, ctfp_reader_loss(reader));
     clear_progress();
     int code = finish_losses(&reading->losses, reading->strict);
     if (item == CTFP_FAILED)

@@ -12,6 +12,7 @@ struct output {
     int descriptor;
     bool may_reach_terminal; /* itself, or through a pipe */
     ctfp_printer *printer;
+    struct losses *losses;
 };
 
 static bool write_all(void *context, const char *bytes, size_t size)
@@ -70,34 +71,27 @@ static int open_output(const struct printing *printing, struct output *output)
     return GO_ON;
 }
 
-static bool print_loss(struct reading *reading, ctfp_printer *printer)
+/* Its warning comes after the events before it. */
+static void warn_of_loss(void *context, const struct ctfp_loss *loss)
 {
-    const struct ctfp_loss *loss = ctfp_reader_loss(reading->reader);
-    if (!ctfp_printer_loss(printer, loss) ||
-        (will_show_loss(&reading->losses) && !ctfp_printer_flush(printer)))
-        return false;
-    note_loss(&reading->losses, loss);
-    return true;
+    const struct output *output = context;
+    if (!will_show_loss(output->losses) || ctfp_printer_flush(output->printer))
+        note_loss(output->losses, loss);
 }
 
-static int print_all(struct reading *reading, const struct output *output)
+static int print_all(struct reading *reading, struct output *output)
 {
     ctfp_reader *reader = reading->reader;
-    enum ctfp_item item;
-    while ((item = ctfp_reader_next(reader)) > CTFP_END) {
-        bool is_written = item == CTFP_EVENT
-                              ? ctfp_printer_event(output->printer, ctfp_reader_event(reader))
-                              : print_loss(reading, output->printer);
-        if (!is_written)
-            return fail_output(output);
-    }
+    output->losses = &reading->losses;
+    if (!ctfp_printer_read_all(output->printer, reader, warn_of_loss, output))
+        return fail_output(output);
     clear_progress();
     if (!ctfp_printer_finish(output->printer) ||
         (output->descriptor != STDOUT_FILENO && close(output->descriptor) != 0))
         return fail_output(output);
 
     int code = finish_losses(&reading->losses, reading->strict);
-    if (item == CTFP_FAILED)
+    if (ctfp_reader_error(reader))
         return fail_reading(reading);
     bool read_nothing = reading->filters.has_limit && reading->filters.limit == 0;
     if (ctfp_reader_totals(reader)->packets == 0 && reading->losses.count == 0 && !read_nothing)

@@ -1,9 +1,12 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity() */
 #include "reading.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     SHOWN_MESSAGES = 20
@@ -18,7 +21,7 @@ static const char reading_help[] =
     "      --salvage         also what can be read of damaged packets, marked as such\n"
     "      --strict          exit with 1 on any loss or damage\n"
     "      --all-losses      a line for every loss, not only the first 20\n"
-    "  -j, --threads N       use at most N threads (this version uses one)\n"
+    "  -j, --threads N       use at most N threads; by default, one for each core\n"
     "  -h, --help\n"
     "\n"
     "INPUT is a trace folder (searched recursively), a dump, or - for standard input.\n"
@@ -54,6 +57,17 @@ static void allow_many_files(void)
     }
 }
 
+static unsigned usable_cores(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (unsigned)online : 1;
+}
+
 int start_reading(struct reading *reading, const char *command, int argc)
 {
     *reading = (struct reading){
@@ -64,6 +78,7 @@ int start_reading(struct reading *reading, const char *command, int argc)
     if (!reading->reader || !reading->metadata || !start_filters(&reading->filters, argc))
         return fail("out of memory");
     ctfp_reader_on_message(reading->reader, hear, reading);
+    ctfp_reader_set_threads(reading->reader, usable_cores());
     allow_many_files();
     return GO_ON;
 }
@@ -108,6 +123,8 @@ int take_reading_option(struct reading *reading, int option, char **argv)
                               option == 'j' ? "-j" : "--run", optarg);
         if (option == OPTION_RUN)
             ctfp_reader_set_run(reading->reader, (unsigned)number);
+        else
+            ctfp_reader_set_threads(reading->reader, (unsigned)number);
         return GO_ON;
     case OPTION_STRICT:
         reading->strict = true;

@@ -95,6 +95,10 @@ static inline uint64_t *ctfp_decoder_values(const struct ctfp_decoder *decoder)
 /* program.c: the careful path. Runs a program at `position`; false with `fault` set. */
 bool ctfp_run_program(struct ctfp_decoder *decoder, const struct ctfp_op *program);
 
+/* quick.c. Adds up to `most` records by shortcuts, and stops soon after `value_limit` values. */
+size_t ctfp_decode_quickly(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most,
+                           size_t value_limit);
+
 /*
  * head.c. False with `fault` set: an overrun if more bytes might help. `head->stream` is set if
  * all the fields could be read, even if they make no sense.
@@ -114,6 +118,8 @@ struct ctfp_time_before {
     uint64_t last_event; /* UINT64_MAX if there was none */
 };
 
+#define CTFP_NO_TIME_BEFORE ((struct ctfp_time_before){0, UINT64_MAX})
+
 /* After ctfp_decode_head(), of the same `size` bytes. If `exact`, no event may slip. */
 void ctfp_decode_begin(struct ctfp_decoder *decoder, const struct ctfp_head *head, size_t size,
                        struct ctfp_time_before before, bool exact);
@@ -124,6 +130,10 @@ void ctfp_decode_begin(struct ctfp_decoder *decoder, const struct ctfp_head *hea
  * faulty event.
  */
 size_t ctfp_decode_events(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most);
+
+/* Its two halves: to drop the values and the fault, and to add events to those that are there. */
+void ctfp_decode_forget(struct ctfp_decoder *decoder);
+size_t ctfp_decode_more(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most);
 
 /* Counts the events up to the end or a fault. Changes nothing but `fault`. */
 uint64_t ctfp_decode_ahead(struct ctfp_decoder *decoder);

@@ -83,98 +83,30 @@ static bool decode_carefully(struct ctfp_decoder *decoder, struct ctfp_record *r
     return false;
 }
 
-CTFP_INLINE void unpack(uint64_t *values, const struct ctfp_leaf *leaves, uint32_t from,
-                        uint32_t to, const uint8_t *data, uint64_t start, bool has_long_leaves)
-{
-    for (uint32_t i = from; i < to; i++) {
-        uint64_t position = start + leaves[i].offset;
-        uint64_t raw = has_long_leaves ? ctfp_read_bits(data, position, 64, false)
-                                       : ctfp_peek_bits(data, position);
-        values[i] = ctfp_leaf_value(&leaves[i], raw);
-    }
-}
-
-/*
- * Goes on until a record has no shortcut, or anything at all is out of the ordinary. It reports
- * no fault: the careful path meets the same record next, and says what is wrong.
- */
-CTFP_INLINE size_t take_shortcuts(struct ctfp_decoder *decoder, struct ctfp_record *records,
-                                  size_t most, size_t value_limit, bool has_long_leaves)
-{
-    const struct ctfp_shortcuts table = decoder->stream->shortcuts;
-    const uint8_t *data = decoder->data;
-    const uint64_t end = decoder->end;
-    const uint64_t earliest = decoder->earliest;
-    const uint64_t span = decoder->latest - earliest;
-    uint64_t *values = ctfp_decoder_values(decoder);
-    size_t value_count = CTFP_ITEM_COUNT(decoder->values, uint64_t);
-    uint64_t position = decoder->position;
-    uint64_t clock = decoder->clock;
-
-    size_t count = 0;
-    for (; count < most && value_count < value_limit; count++) {
-        uint64_t start = ctfp_align_up(position, table.align);
-        if (start + table.id_end > end)
-            break;
-        uint64_t id = ctfp_peek_bits(data, start + table.id_offset) & table.id_mask;
-        if (id >= table.count)
-            break;
-        const struct ctfp_shortcut *shortcut = &table.by_id[id];
-        if (!shortcut->event || start + shortcut->bits > end)
-            break;
-        uint64_t stamp = ctfp_read_bits(data, start + shortcut->stamp_offset, 64, false);
-        uint64_t cycles = ctfp_clock_advance(clock, stamp, shortcut->stamp_mask);
-        if (cycles - earliest > span)
-            break;
-
-        uint64_t *out = values + value_count;
-        unpack(out, shortcut->leaves, 0, table.batch_width, data, start, has_long_leaves);
-        unpack(out, shortcut->leaves, table.batch_width, shortcut->leaf_count, data, start,
-               has_long_leaves);
-        records[count] = (struct ctfp_record){shortcut->event, cycles, (uint32_t)value_count,
-                                              (uint32_t)(start + shortcut->bits - position)};
-        value_count += shortcut->leaf_count;
-        position = start + shortcut->bits;
-        clock = cycles;
-    }
-    decoder->values.size = value_count * sizeof(uint64_t);
-    decoder->position = position;
-    decoder->clock = clock;
-    return count;
-}
-
-static size_t decode_quickly(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most,
-                             size_t value_limit)
-{
-    const struct ctfp_shortcuts *table = &decoder->stream->shortcuts;
-    if (decoder->careful || table->count == 0 || decoder->latest < decoder->earliest)
-        return 0;
-    /* The careful path grows the values; this one stays within what there is. */
-    size_t capacity = decoder->values.capacity / sizeof(uint64_t);
-    value_limit = CTFP_MIN(value_limit, capacity - CTFP_MIN(capacity, table->most_leaves));
-    return table->has_long_leaves ? take_shortcuts(decoder, records, most, value_limit, true)
-                                  : take_shortcuts(decoder, records, most, value_limit, false);
-}
-
-/* Keeps the values that are there. */
-static size_t decode_batch(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most)
+size_t ctfp_decode_more(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most)
 {
     size_t limit = CTFP_ITEM_COUNT(decoder->values, uint64_t) + BATCH_VALUES;
     size_t count = 0;
-    for (;;) {
-        count += decode_quickly(decoder, records + count, most - count, limit);
-        if (count == most || CTFP_ITEM_COUNT(decoder->values, uint64_t) >= limit ||
-            decoder->position >= decoder->end || !decode_carefully(decoder, &records[count]))
-            return count;
-        count++;
+    while (count < most && CTFP_ITEM_COUNT(decoder->values, uint64_t) < limit &&
+           decoder->position < decoder->end) {
+        size_t quick = ctfp_decode_quickly(decoder, records + count, most - count, limit);
+        if (!quick && !decode_carefully(decoder, &records[count]))
+            break;
+        count += quick ? quick : 1;
     }
+    return count;
+}
+
+void ctfp_decode_forget(struct ctfp_decoder *decoder)
+{
+    decoder->values.size = decoder->context_end * sizeof(uint64_t);
+    decoder->fault.kind = CTFP_FAULT_NONE;
 }
 
 size_t ctfp_decode_events(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most)
 {
-    decoder->values.size = decoder->context_end * sizeof(uint64_t);
-    decoder->fault.kind = CTFP_FAULT_NONE;
-    return decode_batch(decoder, records, most);
+    ctfp_decode_forget(decoder);
+    return ctfp_decode_more(decoder, records, most);
 }
 
 uint64_t ctfp_decode_ahead(struct ctfp_decoder *decoder)
@@ -185,7 +117,7 @@ uint64_t ctfp_decode_ahead(struct ctfp_decoder *decoder)
     uint64_t count = 0;
     while (!ctfp_decode_is_done(decoder)) {
         struct ctfp_record records[AHEAD_RECORDS];
-        count += decode_batch(decoder, records, AHEAD_RECORDS);
+        count += ctfp_decode_more(decoder, records, AHEAD_RECORDS);
         decoder->values.size = size;
     }
     decoder->position = position;

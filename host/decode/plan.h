@@ -70,26 +70,37 @@ static inline uint32_t ctfp_key_register(const struct ctfp_field *key)
     return CTFP_ROLE_COUNT + key->key_number - 1;
 }
 
+/* Four plain leaves side by side, for a vector to unpack. Spare ones are all zeros, and read 0. */
+struct ctfp_quad {
+    uint64_t shift[4], mask[4], sign[4];
+    uint32_t byte[4];
+};
+
 /* A whole record, header included, whose layout follows from its id alone. */
 struct ctfp_shortcut {
     const struct ctfp_event_class *event; /* NULL if this id has no shortcut */
-    const struct ctfp_leaf *leaves;       /* at least `batch_width`; the spare ones read 0 */
-    uint64_t stamp_mask;                  /* 0 if it has no timestamp */
-    uint32_t stamp_offset;
+    const struct ctfp_quad *quads;        /* NULL unless its id, stamp and leaves are all plain */
+    const struct ctfp_leaf *leaves;
+    struct ctfp_leaf stamp; /* all zeros if it has none */
     uint32_t bits;
     uint32_t leaf_count;
 };
 
-struct ctfp_shortcuts {
+struct ctfp_id_table {
+    struct ctfp_leaf id;
     const struct ctfp_shortcut *by_id;
+    const uint32_t *strides; /* by id: from its start to the next record's */
     size_t count;
-    uint64_t id_mask;
-    uint32_t id_offset;
-    uint32_t id_end;
+};
+
+struct ctfp_shortcuts {
+    struct ctfp_id_table direct;
+    struct ctfp_id_table escaped; /* by a second id, which follows a first that is `escape_id` */
+    uint64_t escape_id;
     uint32_t align;
-    uint32_t batch_width; /* leaves that are read whatever the record, to spare a branch */
-    uint32_t most_leaves;
-    bool has_long_leaves; /* some do not fit in one load */
+    uint32_t least_quads; /* that are unpacked whatever the record, to spare a branch */
+    uint32_t most_values; /* that unpacking one record writes; 0 if there is no shortcut */
+    bool has_wide_vectors;
 };
 
 struct ctfp_stream_plan {
@@ -113,6 +124,9 @@ struct ctfp_plan {
 /* NULL if memory is short. The model must outlive the plan. */
 struct ctfp_plan *ctfp_plan_new(const struct ctfp_model *model);
 void ctfp_plan_free(struct ctfp_plan *plan);
+
+/* quick.c. Whether this processor can run its second, faster form. */
+bool ctfp_has_wide_vectors(void);
 
 /* shortcuts.c, for plan.c. */
 void ctfp_plan_shortcuts(struct ctfp_arena *arena, struct ctfp_stream_plan *plan);

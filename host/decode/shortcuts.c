@@ -2,15 +2,16 @@
  * Finds the records that can be decoded in one step.
  *
  * For each event id, this follows the header's and the body's programs as far as the id alone
- * decides. If that reaches the end, with every field little-endian and at a known offset, the
- * record gets a shortcut. Nothing here depends on a particular layout.
+ * decides. If that reaches the end, with every field at a known offset, the record gets a
+ * shortcut. Nothing here depends on a particular layout.
  */
 #include "decode/plan.h"
 
 enum {
     LARGEST_ID = 0xffff,
     MOST_LEAVES = 128,
-    WIDEST_BATCH = 8
+    MOST_LEAST_QUADS = 2,
+    MOST_ESCAPES_TRIED = 8,
 };
 
 struct walk {
@@ -19,15 +20,19 @@ struct walk {
     uint32_t align;
     uint32_t steps;
 
+    struct ctfp_leaf second_id; /* if the header goes on to one */
     struct ctfp_shortcut shortcut;
     struct ctfp_leaf leaves[MOST_LEAVES];
     const struct ctfp_op *run; /* the latest, and where it starts */
     uint32_t run_offset;
 };
 
-static const struct ctfp_leaf *leaf_of(const struct ctfp_op *run, const struct ctfp_op *user)
+/* With its offset in the record. */
+static struct ctfp_leaf leaf_for(const struct walk *walk, const struct ctfp_op *user)
 {
-    return &run->leaves[run->leaf_count - user->back];
+    struct ctfp_leaf leaf = walk->run->leaves[walk->run->leaf_count - user->back];
+    leaf.offset += walk->run_offset;
+    return leaf;
 }
 
 static bool walk_run(struct walk *walk, const struct ctfp_op *run, bool keep_values)
@@ -38,15 +43,22 @@ static bool walk_run(struct walk *walk, const struct ctfp_op *run, bool keep_val
     walk->run = run;
     walk->run_offset = (uint32_t)ctfp_align_up(shortcut->bits, run->align);
     shortcut->bits = walk->run_offset + (uint32_t)run->amount;
-    for (uint32_t i = 0; i < run->leaf_count; i++) {
-        if (run->leaves[i].big_endian)
-            return false;
-        if (keep_values) {
-            walk->leaves[shortcut->leaf_count] = run->leaves[i];
-            walk->leaves[shortcut->leaf_count++].offset += walk->run_offset;
-        }
+    for (uint32_t i = 0; i < run->leaf_count && keep_values; i++) {
+        walk->leaves[shortcut->leaf_count] = run->leaves[i];
+        walk->leaves[shortcut->leaf_count++].offset += walk->run_offset;
     }
     return shortcut->bits < 1 << 24;
+}
+
+static bool walk_keep(struct walk *walk, const struct ctfp_op *op)
+{
+    struct ctfp_leaf leaf = leaf_for(walk, op);
+    if (leaf.field == walk->id_field)
+        return true;
+    if (op->reg != CTFP_ROLE_EVENT_ID || leaf.sign || walk->second_id.field)
+        return false;
+    walk->second_id = leaf;
+    return true;
 }
 
 /* The index of the op after a header's op, or CTFP_NO_INDEX if the id does not decide it. */
@@ -54,13 +66,12 @@ static size_t walk_header_op(struct walk *walk, const struct ctfp_op *op, size_t
 {
     switch (op->code) {
     case CTFP_OP_KEEP:
-        return leaf_of(walk->run, op)->field == walk->id_field ? next : CTFP_NO_INDEX;
+        return walk_keep(walk, op) ? next : CTFP_NO_INDEX;
     case CTFP_OP_CLOCK:
-        if (walk->shortcut.stamp_mask)
+        if (walk->shortcut.stamp.mask)
             return CTFP_NO_INDEX;
-        walk->shortcut.stamp_mask = op->amount;
-        walk->shortcut.stamp_offset = walk->run_offset + leaf_of(walk->run, op)->offset;
-        return next;
+        walk->shortcut.stamp = leaf_for(walk, op);
+        return op->amount == walk->shortcut.stamp.mask ? next : CTFP_NO_INDEX;
     case CTFP_OP_CHOOSE: {
         size_t option = ctfp_ranges_find(&op->field->choices, walk->id, 0);
         bool is_decided = op->field->key == walk->id_field && option != CTFP_NO_INDEX;
@@ -87,61 +98,125 @@ static bool walk_program(struct walk *walk, const struct ctfp_op *program, bool 
     return false;
 }
 
+/* Starts a walk of the records whose first id is this. */
+static bool walk_header(struct walk *walk, const struct ctfp_stream_plan *plan, uint64_t id)
+{
+    *walk = (struct walk){
+        .id_field = plan->shortcuts.direct.id.field,
+        .id = id,
+        .align = plan->shortcuts.align,
+        .run = plan->event_header,
+    };
+    return walk_program(walk, plan->event_header, true);
+}
+
 /* The id must be in the header's first run, so that it can be read before anything is known. */
 static const struct ctfp_leaf *find_id(const struct ctfp_op *header)
 {
-    for (uint32_t i = 0; header->code == CTFP_OP_RUN && i < header->leaf_count; i++) {
-        const struct ctfp_leaf *leaf = &header->leaves[i];
-        if (leaf->field->role == CTFP_ROLE_EVENT_ID)
-            return leaf->bits <= CTFP_BITS_IN_ONE_LOAD && !leaf->sign ? leaf : NULL;
-    }
+    for (uint32_t i = 0; header->code == CTFP_OP_RUN && i < header->leaf_count; i++)
+        if (header->leaves[i].field->role == CTFP_ROLE_EVENT_ID)
+            return header->leaves[i].sign ? NULL : &header->leaves[i];
     return NULL;
 }
 
-static void keep(struct ctfp_arena *arena, struct ctfp_shortcuts *shortcuts, struct walk *walk)
+/* It is little-endian, and eight bytes hold it wherever in a byte its record may start. */
+static bool is_plain(const struct ctfp_leaf *leaf, uint32_t align)
+{
+    return !leaf->big_endian && 8 - CTFP_MIN(align, 8) + leaf->offset % 8 + leaf->bits <= 64;
+}
+
+static const struct ctfp_quad *make_quads(struct ctfp_arena *arena, const struct walk *walk)
 {
     uint32_t count = walk->shortcut.leaf_count;
-    size_t size = CTFP_MAX(count, (uint32_t)WIDEST_BATCH) * sizeof *walk->leaves;
-    walk->shortcut.leaves = memcpy(ctfp_arena_alloc(arena, 1, size), walk->leaves, size);
-    shortcuts->most_leaves = CTFP_MAX(shortcuts->most_leaves, count);
-    shortcuts->batch_width = CTFP_MIN(shortcuts->most_leaves, (uint32_t)WIDEST_BATCH);
     for (uint32_t i = 0; i < count; i++)
-        shortcuts->has_long_leaves |= walk->leaves[i].bits > CTFP_BITS_IN_ONE_LOAD;
+        if (!is_plain(&walk->leaves[i], walk->align))
+            return NULL;
+    struct ctfp_quad *quads = ctfp_arena_alloc(
+        arena, CTFP_MAX((count + 3) / 4, (uint32_t)MOST_LEAST_QUADS), sizeof *quads);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct ctfp_leaf *leaf = &walk->leaves[i];
+        quads[i / 4].byte[i % 4] = leaf->offset / 8;
+        quads[i / 4].shift[i % 4] = leaf->offset % 8;
+        quads[i / 4].mask[i % 4] = leaf->mask;
+        quads[i / 4].sign[i % 4] = leaf->sign;
+    }
+    return quads;
+}
+
+static struct ctfp_shortcut finish(struct ctfp_arena *arena, struct ctfp_shortcuts *shortcuts,
+                                   const struct walk *walk)
+{
+    struct ctfp_shortcut shortcut = walk->shortcut;
+    size_t size = shortcut.leaf_count * sizeof *walk->leaves;
+    shortcut.leaves = memcpy(ctfp_arena_alloc(arena, 1, size), walk->leaves, size);
+    if (!walk->second_id.field && is_plain(&shortcuts->direct.id, walk->align) &&
+        is_plain(&shortcut.stamp, walk->align))
+        shortcut.quads = make_quads(arena, walk);
+
+    uint32_t quads = CTFP_MAX((shortcut.leaf_count + 3) / 4, 1);
+    shortcuts->most_values = CTFP_MAX(shortcuts->most_values, quads * 4);
+    if (shortcut.quads)
+        shortcuts->least_quads =
+            CTFP_MAX(shortcuts->least_quads, CTFP_MIN(quads, (uint32_t)MOST_LEAST_QUADS));
+    return shortcut;
+}
+
+/* The table stays in proportion to the classes, however sparse their ids. */
+static void fill_table(struct ctfp_arena *arena, struct ctfp_stream_plan *plan,
+                       struct ctfp_id_table *table)
+{
+    const struct ctfp_stream_class *stream = plan->stream;
+    bool is_escaped = table == &plan->shortcuts.escaped;
+    uint64_t last =
+        CTFP_MIN(table->id.mask, CTFP_MIN(stream->event_count * 8 + 32, (size_t)LARGEST_ID));
+    struct ctfp_shortcut *by_id = ctfp_arena_alloc(arena, (size_t)last + 1, sizeof *by_id);
+    uint32_t *strides = ctfp_arena_alloc(arena, (size_t)last + 1, sizeof *strides);
+    table->by_id = by_id;
+    table->strides = strides;
+    table->count = (size_t)last + 1;
+
+    for (size_t i = 0; i < stream->event_count && stream->events[i].id <= last; i++) {
+        const struct ctfp_event_class *event = &stream->events[i];
+        struct walk walk;
+        if (walk_header(&walk, plan, is_escaped ? plan->shortcuts.escape_id : event->id) &&
+            (walk.second_id.field != NULL) == is_escaped &&
+            walk_program(&walk, plan->event_context, false) &&
+            walk_program(&walk, plan->bodies[i], false)) {
+            walk.shortcut.event = event;
+            by_id[event->id] = finish(arena, &plan->shortcuts, &walk);
+            strides[event->id] = (uint32_t)ctfp_align_up(walk.shortcut.bits, walk.align);
+        }
+    }
+}
+
+/* Looks for a value of the id that leads to a second id, among the ends of its labels' ranges. */
+static bool find_escape(struct ctfp_stream_plan *plan)
+{
+    struct ctfp_shortcuts *shortcuts = &plan->shortcuts;
+    const struct ctfp_enumeration *labels = shortcuts->direct.id.field->enumeration;
+    size_t count = labels ? CTFP_MIN(labels->ranges.count, (size_t)MOST_ESCAPES_TRIED) : 0;
+    for (size_t i = 0; i <= count; i++) {
+        struct walk walk;
+        shortcuts->escape_id = i < count ? labels->ranges.items[i].high : shortcuts->direct.id.mask;
+        if (walk_header(&walk, plan, shortcuts->escape_id) && walk.second_id.field) {
+            shortcuts->escaped.id = walk.second_id;
+            return true;
+        }
+    }
+    return false;
 }
 
 void ctfp_plan_shortcuts(struct ctfp_arena *arena, struct ctfp_stream_plan *plan)
 {
-    const struct ctfp_stream_class *stream = plan->stream;
     const struct ctfp_leaf *id = find_id(plan->event_header);
     if (!id)
         return;
-    /* The table stays in proportion to the classes, however sparse their ids. */
-    uint64_t limit = CTFP_MIN(id->mask, CTFP_MIN(stream->event_count * 8 + 32, (size_t)LARGEST_ID));
-    struct ctfp_shortcut *by_id = ctfp_arena_alloc(arena, (size_t)limit + 1, sizeof *by_id);
-    struct ctfp_shortcuts *shortcuts = &plan->shortcuts;
-    *shortcuts = (struct ctfp_shortcuts){
-        .by_id = by_id,
-        .count = (size_t)limit + 1,
-        .id_mask = id->mask,
-        .id_offset = id->offset,
-        .id_end = id->offset + id->bits,
+    plan->shortcuts = (struct ctfp_shortcuts){
+        .direct.id = *id,
         .align = plan->event_header->align,
+        .has_wide_vectors = ctfp_has_wide_vectors(),
     };
-
-    for (size_t i = 0; i < stream->event_count && stream->events[i].id <= limit; i++) {
-        const struct ctfp_event_class *event = &stream->events[i];
-        struct walk walk = {
-            .id_field = id->field,
-            .id = event->id,
-            .align = shortcuts->align,
-            .run = plan->event_header,
-            .shortcut.event = event,
-        };
-        if (walk_program(&walk, plan->event_header, true) &&
-            walk_program(&walk, plan->event_context, false) &&
-            walk_program(&walk, plan->bodies[i], false)) {
-            keep(arena, shortcuts, &walk);
-            by_id[event->id] = walk.shortcut;
-        }
-    }
+    fill_table(arena, plan, &plan->shortcuts.direct);
+    if (find_escape(plan))
+        fill_table(arena, plan, &plan->shortcuts.escaped);
 }

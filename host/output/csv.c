@@ -124,9 +124,7 @@ static void begin(struct ctfp_print *print)
 {
     struct csv *csv = print->state;
     const struct ctfp_catalog *catalog = print->catalog;
-    csv->inner.at = csv->inner.bytes;
-    csv->inner.write = double_quotes;
-    csv->inner.context = &print->out;
+    ctfp_out_start(&csv->inner, 0, double_quotes, &print->out);
     csv->run = 1;
 
     struct ctfp_map names = {0};

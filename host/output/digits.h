@@ -13,31 +13,32 @@ CTFP_INLINE void ctfp_store8(char *at, uint64_t lowest_first)
     memcpy(at, &lowest_first, sizeof lowest_first);
 }
 
-/*
- * The eight digits of a value below 10^8, a byte each, the first in the lowest. Each step splits
- * all the lanes of a word at once; 10486 / 2^20 and 103 / 2^10 divide by 100 and by 10.
- */
-CTFP_INLINE uint64_t ctfp_spread_digits(uint32_t value)
-{
-    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
-    uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
-    uint64_t tens = (pairs * 103 >> 10) & UINT64_C(0x000f000f000f000f);
-    return tens | (pairs - tens * 10) << 8;
-}
+/* From "0000" to "9999". */
+extern const char ctfp_four_digits[10000][4];
 
 CTFP_INLINE char *ctfp_put_eight(char *at, uint32_t value)
 {
-    ctfp_store8(at, ctfp_spread_digits(value) + CTFP_ASCII_ZEROS);
+    memcpy(at, ctfp_four_digits[value / 10000], 4);
+    memcpy(at + 4, ctfp_four_digits[value % 10000], 4);
     return at + 8;
+}
+
+/* The first is in the lowest byte. */
+CTFP_INLINE uint64_t ctfp_load_four_digits(uint32_t value)
+{
+    uint32_t digits;
+    memcpy(&digits, ctfp_four_digits[value], sizeof digits);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap32(digits) : digits;
 }
 
 CTFP_INLINE char *ctfp_put_up_to_eight(char *at, uint32_t value)
 {
-    uint64_t digits = ctfp_spread_digits(value);
-    unsigned zeros = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
-    ctfp_store8(at, (digits + CTFP_ASCII_ZEROS) >> zeros * 8);
-    return at + 8 - zeros;
+    uint64_t digits = ctfp_load_four_digits(value / 10000) | ctfp_load_four_digits(value % 10000)
+                                                                 << 32;
+    /* The last digit is made to differ from "0", so that it always stays. */
+    unsigned zero_bits = (unsigned)__builtin_ctzll(digits ^ CTFP_ASCII_ZEROS >> 8) & 56;
+    ctfp_store8(at, digits >> zero_bits);
+    return at + 8 - zero_bits / 8;
 }
 
 CTFP_INLINE char *ctfp_put_unsigned(char *at, uint64_t value)
@@ -75,7 +76,7 @@ CTFP_INLINE char *ctfp_put_padded(char *at, uint64_t value, unsigned width)
     if (width == 12 && high >= 10000)
         return ctfp_put_unsigned(at, value);
     uint32_t first = (uint32_t)(width == 12 ? high : high / CTFP_TEN_TO_8);
-    ctfp_store8(at, (ctfp_spread_digits(first) + CTFP_ASCII_ZEROS) >> 32);
+    memcpy(at, ctfp_four_digits[first], 4);
     at += 4;
     if (width == 20)
         at = ctfp_put_eight(at, (uint32_t)(high % CTFP_TEN_TO_8));

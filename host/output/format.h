@@ -4,6 +4,7 @@
 
 #include <ctfprobe/loss.h>
 
+#include "decode/slice.h"
 #include "output/template.h"
 #include "query/catalog.h"
 
@@ -11,11 +12,12 @@
 struct ctfp_print {
     void *state;
     const struct ctfp_catalog *catalog;
+    void **prepared;         /* by class index */
     struct ctfp_arena arena; /* only for `begin`, `prepare` and `finish` */
     struct ctfp_out out;
 };
 
-/* Any but `event` may be NULL. */
+/* Any may be NULL, but it needs one of `event` and `slice`. */
 struct ctfp_format {
     const char *name;
     size_t state_size; /* zeroed at the start */
@@ -23,6 +25,13 @@ struct ctfp_format {
     /* Once for each class, just before its first event. The result is handed to `event`. */
     void *(*prepare)(struct ctfp_print *print, const struct ctfp_event_class *class);
     void (*event)(struct ctfp_print *print, void *prepared, const struct ctfp_event *event);
+    /* The quicker way. It may stop at a class that is not prepared, and counts what it did. */
+    size_t (*slice)(struct ctfp_print *print, const struct ctfp_slice *slice);
+    /*
+     * With this, threads print slices and losses, each with a copy of the state. It makes the state
+     * as it would be after a timed event, and nothing else that was printed may matter to it.
+     */
+    void (*pass)(void *state, const struct ctfp_event *event);
     void (*loss)(struct ctfp_print *print, const struct ctfp_loss *loss);
     void (*finish)(struct ctfp_print *print);
     void (*release)(void *state); /* even if `begin` was never called */

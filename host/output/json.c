@@ -182,7 +182,7 @@ void ctfp_add_json_field(struct ctfp_builder *builder, const struct ctfp_field *
         ctfp_add_variant(builder, field, ctfp_add_json_field);
     } else if (field->enumeration) {
         ctfp_add_text(builder, "{\"value\": ");
-        ctfp_add_call(builder, print_enumeration, field);
+        ctfp_add_labelled(builder, print_enumeration, field);
         ctfp_add_text(builder, "}");
     } else if (field->kind == CTFP_INTEGER) {
         ctfp_add_decimal(builder, field);

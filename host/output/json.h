@@ -43,7 +43,11 @@ static inline void ctfp_out_json_event(struct ctfp_out *out, const struct ctfp_j
     ctfp_template_print(out, json->body, event->values);
 }
 
-/* `, "stream": 0`, and the instance, run and trust if they are not the usual. Up to 160 bytes. */
+enum {
+    CTFP_JSON_ORIGIN_BYTES = 160
+};
+
+/* `, "stream": 0`, and the instance, run and trust if they are not the usual. */
 char *ctfp_put_json_origin(char *at, uint64_t stream, const struct ctfp_origin *origin);
 
 #endif

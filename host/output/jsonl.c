@@ -1,4 +1,5 @@
 /* The jsonl format: one JSON object a line. */
+#include "model/second.h"
 #include "output/format.h"
 #include "output/json.h"
 #include "output/times.h"
@@ -21,22 +22,49 @@ static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *cl
     return line;
 }
 
-static void print_event(struct ctfp_print *print, void *prepared, const struct ctfp_event *event)
+CTFP_INLINE char *put_times(char *at, struct ctfp_second *second, const struct ctfp_clock *clock,
+                            uint64_t cycles)
 {
-    const struct line *line = prepared;
-    const struct ctfp_stream_class *stream = event->class->stream;
-    struct ctfp_out *out = &print->out;
-    ctfp_template_print(out, line->heading, NULL);
+    if (!clock)
+        return CTFP_PUT(at, "null, \"ns\": null");
+    at = CTFP_PUT(ctfp_put_unsigned(at, cycles), ", \"ns\": ");
+    return ctfp_put_nanoseconds(at, ctfp_second_time(second, clock, cycles));
+}
 
-    char *at = ctfp_out_room(out);
-    if (stream->clock) {
-        at = CTFP_PUT(ctfp_put_unsigned(at, event->cycles), ", \"ns\": ");
-        at = ctfp_put_nanoseconds(at, ctfp_clock_time(stream->clock, event->cycles));
-    } else {
-        at = CTFP_PUT(at, "null, \"ns\": null");
+static size_t print_slice(struct ctfp_print *print, const struct ctfp_slice *given)
+{
+    const struct ctfp_slice slice = *given;
+    const struct ctfp_stream_class *stream = slice.records->event->stream;
+    char origin[CTFP_JSON_ORIGIN_BYTES];
+    size_t origin_size = (size_t)(ctfp_put_json_origin(origin, stream->id, &slice.origin) - origin);
+
+    struct ctfp_out *out = &print->out;
+    char *at = out->at;
+    size_t i = 0;
+    for (; i < slice.count; i++) {
+        const struct ctfp_record *record = &slice.records[i];
+        const struct line *line = print->prepared[record->event->index];
+        if (CTFP_UNLIKELY(!line))
+            break;
+        at = ctfp_out_room_at(out, ctfp_template_put(out, at, line->heading, slice.values));
+        at = put_times(at, print->state, stream->clock, record->cycles);
+        if (origin_size <= CTFP_PIECE)
+            memcpy(at, origin, CTFP_PIECE);
+        else
+            memcpy(at, origin, sizeof origin);
+        at += origin_size;
+        if (line->rest.packet_context)
+            at = ctfp_template_put(out, at, line->rest.packet_context, slice.origin.packet_context);
+        at = ctfp_template_put(out, at, line->rest.body, slice.values + record->first_value);
     }
-    out->at = ctfp_put_json_origin(at, stream->id, event->origin);
-    ctfp_out_json_event(out, &line->rest, event);
+    out->at = at;
+    return i;
+}
+
+/* No line depends on another. */
+static void pass(void *state, const struct ctfp_event *event)
+{
+    (void)state, (void)event;
 }
 
 static void print_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
@@ -47,7 +75,9 @@ static void print_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
 
 const struct ctfp_format ctfp_jsonl_format = {
     .name = "jsonl",
+    .state_size = sizeof(struct ctfp_second),
     .prepare = prepare,
-    .event = print_event,
+    .slice = print_slice,
+    .pass = pass,
     .loss = print_loss,
 };

@@ -6,12 +6,32 @@
 
 #include "base/utf8.h"
 
+void ctfp_out_start(struct ctfp_out *out, unsigned flags, ctfp_write_handler *write, void *context)
+{
+    out->at = out->bytes;
+    out->flags = flags;
+    out->error = 0;
+    out->write = write;
+    out->context = context;
+}
+
+static void write_bytes(struct ctfp_out *out, const char *bytes, size_t size)
+{
+    if (size && !out->error && !out->write(out->context, bytes, size))
+        out->error = errno ? errno : EIO;
+}
+
 void ctfp_out_flush(struct ctfp_out *out)
 {
     size_t size = (size_t)(out->at - out->bytes);
     out->at = out->bytes;
-    if (size && !out->error && !out->write(out->context, out->bytes, size))
-        out->error = errno ? errno : EIO;
+    write_bytes(out, out->bytes, size);
+}
+
+void ctfp_out_pass_on(struct ctfp_out *out, const char *bytes, size_t size)
+{
+    ctfp_out_flush(out);
+    write_bytes(out, bytes, size);
 }
 
 void ctfp_out_bytes(struct ctfp_out *out, const char *bytes, size_t size)

@@ -25,7 +25,11 @@ struct ctfp_out {
     char bytes[CTFP_OUT_BYTES + CTFP_OUT_ROOM];
 };
 
+void ctfp_out_start(struct ctfp_out *out, unsigned flags, ctfp_write_handler *write, void *context);
 void ctfp_out_flush(struct ctfp_out *out);
+
+/* Flushes, and then writes these bytes without a copy. */
+void ctfp_out_pass_on(struct ctfp_out *out, const char *bytes, size_t size);
 
 /* For loops that keep `at` in a variable of their own, and put it back at the end. */
 CTFP_INLINE char *ctfp_out_room_at(struct ctfp_out *out, char *at)

@@ -1,23 +1,13 @@
+#include "output/printer.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
-#include "output/format.h"
+#include "trace/reader.h"
 
 static const struct ctfp_format *const formats[] = {
     &ctfp_text_format,     &ctfp_jsonl_format, &ctfp_csv_format,   &ctfp_vcd_format,
     &ctfp_perfetto_format, &ctfp_html_format,  &ctfp_stats_format, &ctfp_stats_json_format,
-};
-
-struct preparation {
-    bool is_done;
-    void *result;
-};
-
-struct ctfp_printer {
-    const struct ctfp_format *format;
-    struct preparation *preparations;     /* by class index */
-    const struct ctfp_event_class *class; /* that is being prepared */
-    struct ctfp_print print;
 };
 
 const char *ctfp_printer_format(size_t index)
@@ -44,8 +34,8 @@ static void begin(void *context)
     ctfp_printer *printer = context;
     struct ctfp_print *print = &printer->print;
     print->state = ctfp_arena_alloc(&print->arena, 1, printer->format->state_size);
-    printer->preparations =
-        ctfp_arena_alloc(&print->arena, print->catalog->count, sizeof(struct preparation));
+    print->prepared = ctfp_arena_alloc(&print->arena, print->catalog->count, sizeof(void *));
+    printer->is_prepared = ctfp_arena_alloc(&print->arena, print->catalog->count, sizeof(bool));
     if (printer->format->begin)
         printer->format->begin(print);
 }
@@ -65,11 +55,7 @@ ctfp_printer *ctfp_printer_new(const char *format, const ctfp_catalog *catalog, 
         return NULL;
     printer->format = formats[index];
     printer->print.catalog = catalog;
-    struct ctfp_out *out = &printer->print.out;
-    out->at = out->bytes;
-    out->flags = flags;
-    out->write = write;
-    out->context = context;
+    ctfp_out_start(&printer->print.out, flags, write, context);
     attempt(printer, begin); /* a failure shows at the next call */
     return printer;
 }
@@ -87,35 +73,81 @@ void ctfp_printer_free(ctfp_printer *printer)
 static void prepare(void *context)
 {
     ctfp_printer *printer = context;
-    struct preparation *preparation = &printer->preparations[printer->class->index];
+    size_t index = printer->class->index;
     if (printer->format->prepare)
-        preparation->result = printer->format->prepare(&printer->print, printer->class);
-    preparation->is_done = true;
+        printer->print.prepared[index] = printer->format->prepare(&printer->print, printer->class);
+    printer->is_prepared[index] = true;
+}
+
+static bool make_ready(ctfp_printer *printer, const struct ctfp_event_class *class)
+{
+    printer->class = class;
+    return succeeded(printer) && (printer->is_prepared[class->index] || attempt(printer, prepare));
+}
+
+void ctfp_print_slice(ctfp_printer *printer, struct ctfp_slice slice)
+{
+    const struct ctfp_format *format = printer->format;
+    struct ctfp_print *print = &printer->print;
+    while (slice.count && make_ready(printer, slice.records->event)) {
+        size_t done = 1;
+        if (format->slice) {
+            done = format->slice(print, &slice);
+        } else {
+            struct ctfp_event event = ctfp_slice_event(&slice, 0);
+            format->event(print, print->prepared[event.class->index], &event);
+        }
+        slice.records += done;
+        slice.count -= done;
+    }
 }
 
 bool ctfp_printer_event(ctfp_printer *printer, const ctfp_event *event)
 {
-    if (!succeeded(printer))
-        return false;
-    const struct preparation *preparation = &printer->preparations[event->class->index];
-    if (CTFP_UNLIKELY(!preparation->is_done)) {
-        printer->class = event->class;
-        if (!attempt(printer, prepare))
-            return false;
-    }
-    printer->format->event(&printer->print, preparation->result, event);
+    struct ctfp_record record;
+    if (printer->press)
+        ctfp_press_settle(printer->press);
+    ctfp_print_slice(printer, ctfp_slice_of(event, &record));
     return succeeded(printer);
 }
 
 bool ctfp_printer_loss(ctfp_printer *printer, const struct ctfp_loss *loss)
 {
-    if (succeeded(printer) && printer->format->loss)
+    if (!succeeded(printer) || !printer->format->loss)
+        return succeeded(printer);
+    if (printer->press)
+        ctfp_press_loss(printer->press, loss);
+    else
         printer->format->loss(&printer->print, loss);
+    return succeeded(printer);
+}
+
+bool ctfp_printer_read_all(ctfp_printer *printer, ctfp_reader *reader, ctfp_loss_handler *on_loss,
+                           void *context)
+{
+    struct ctfp_press *press = printer->press = ctfp_press_new(printer, reader);
+    struct ctfp_slice slice;
+    enum ctfp_item item;
+    while (succeeded(printer) && (item = ctfp_reader_next_slice(reader, &slice)) > CTFP_END) {
+        if (item == CTFP_EVENT && press)
+            ctfp_press_slice(press, slice);
+        else if (item == CTFP_EVENT)
+            ctfp_print_slice(printer, slice);
+        else if (ctfp_printer_loss(printer, ctfp_reader_loss(reader)) && on_loss)
+            on_loss(context, ctfp_reader_loss(reader));
+    }
+    if (press) {
+        ctfp_press_settle(press);
+        ctfp_press_free(press);
+        printer->press = NULL;
+    }
     return succeeded(printer);
 }
 
 bool ctfp_printer_flush(ctfp_printer *printer)
 {
+    if (printer->press)
+        ctfp_press_settle(printer->press);
     ctfp_out_flush(&printer->print.out);
     return succeeded(printer);
 }

@@ -31,10 +31,10 @@ static void begin(struct ctfp_print *print)
     check(print, summary->stats);
 }
 
-static void add_event(struct ctfp_print *print, void *prepared, const struct ctfp_event *event)
+static size_t add_slice(struct ctfp_print *print, const struct ctfp_slice *slice)
 {
-    (void)prepared;
-    check(print, ctfp_stats_event(stats_of(print), event));
+    check(print, ctfp_stats_slice(stats_of(print), slice));
+    return slice->count;
 }
 
 static void add_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
@@ -63,7 +63,7 @@ static void release(void *summary)
 #define SUMMARY_FORMAT(format_name, finisher)                                                      \
     {                                                                                              \
         .name = (format_name), .state_size = sizeof(struct summary), .begin = begin,               \
-        .event = add_event, .loss = add_loss, .finish = (finisher), .release = release,            \
+        .slice = add_slice, .loss = add_loss, .finish = (finisher), .release = release,            \
     }
 
 const struct ctfp_format ctfp_stats_format = SUMMARY_FORMAT("stats", finish_text);

@@ -9,11 +9,55 @@
 
 #include "base/arena.h"
 #include "model/field.h"
+#include "output/digits.h"
 #include "output/out.h"
 
 /* Prints a field whose values start at `values`. */
 typedef void ctfp_field_printer(struct ctfp_out *out, const struct ctfp_field *field,
                                 const uint64_t *values);
+
+enum {
+    CTFP_PIECE = 32, /* always copied whole, which is faster than counting */
+};
+
+enum ctfp_action {
+    CTFP_STEP_SIGNED, /* or too narrow to have its top bit set */
+    CTFP_STEP_END,
+    CTFP_STEP_NOTHING,
+    CTFP_STEP_UNSIGNED,
+    CTFP_STEP_HEX,
+    CTFP_STEP_RECALL,
+    CTFP_STEP_CALL,
+    CTFP_STEP_INDEX,
+    CTFP_STEP_SKIP,
+    CTFP_STEP_LOOP,
+    CTFP_STEP_NEXT,
+    CTFP_STEP_CHOOSE,
+    CTFP_STEP_JUMP,
+};
+
+/* What a field printer gives for one value. */
+struct ctfp_memo {
+    char text[2 * CTFP_PIECE - 1];
+    uint8_t length;
+};
+
+/* Prints its text, and then acts. */
+struct ctfp_step {
+    char text[CTFP_PIECE];
+    uint8_t length;
+    uint8_t action;
+    uint8_t separator_length;
+    char separator[4];
+    uint32_t target; /* or how many values have a memo */
+    const struct ctfp_field *field;
+    ctfp_field_printer *print;
+    union {
+        uint64_t mask;
+        const struct ctfp_memo *memos;
+        const uint32_t *options;
+    } with;
+};
 
 struct ctfp_builder {
     struct ctfp_arena *arena;
@@ -34,6 +78,10 @@ void ctfp_add_call(struct ctfp_builder *builder, ctfp_field_printer *print,
                    const struct ctfp_field *field);
 void ctfp_add_skip(struct ctfp_builder *builder, const struct ctfp_field *field);
 
+/* A call for an enumeration. What it prints for the lowest values is worked out now. */
+void ctfp_add_labelled(struct ctfp_builder *builder, ctfp_field_printer *print,
+                       const struct ctfp_field *field);
+
 /* Adds the steps for one child: an element, or an option. */
 typedef void ctfp_child_builder(struct ctfp_builder *builder, const struct ctfp_field *child);
 
@@ -45,6 +93,56 @@ void ctfp_add_variant(struct ctfp_builder *builder, const struct ctfp_field *var
 
 /* Within an element: its index. */
 void ctfp_add_index(struct ctfp_builder *builder);
+
+/* Goes on from a step whose text is printed, whatever the steps. */
+void ctfp_template_resume(struct ctfp_out *out, const struct ctfp_step *steps,
+                          const struct ctfp_step *step, const uint64_t *values);
+
+CTFP_INLINE char *ctfp_put_piece(struct ctfp_out *out, char *at, const struct ctfp_step *step)
+{
+    return (char *)memcpy(ctfp_out_room_at(out, at), step->text, CTFP_PIECE) + step->length;
+}
+
+/* Takes steps for as long as each is text and one plain value. Stops after the text of the next. */
+CTFP_INLINE char *ctfp_put_plain_steps(struct ctfp_out *out, char *at,
+                                       const struct ctfp_step **next, const uint64_t **next_value)
+{
+    const struct ctfp_step *step = *next;
+    const uint64_t *value = *next_value;
+    for (;; step++) {
+        if (step->action == CTFP_STEP_SIGNED) {
+            at = ctfp_put_signed(at, *value++);
+        } else if (step->action == CTFP_STEP_END) {
+            break;
+        } else if (step->action == CTFP_STEP_HEX) {
+            at = ctfp_put_hex(at, *value++ & step->with.mask);
+        } else if (step->action == CTFP_STEP_RECALL && *value < step->target) {
+            const struct ctfp_memo *memo = &step->with.memos[*value++];
+            at = (char *)memcpy(at, memo, sizeof *memo) + memo->length;
+        } else if (step->action == CTFP_STEP_UNSIGNED) {
+            at = ctfp_put_unsigned(at, *value++);
+        } else if (step->action != CTFP_STEP_NOTHING) {
+            break;
+        }
+        at = ctfp_put_piece(out, at, step + 1);
+    }
+    *next = step;
+    *next_value = value;
+    return at;
+}
+
+/* For loops that keep `at` in a variable of their own. */
+CTFP_INLINE char *ctfp_template_put(struct ctfp_out *out, char *at, const struct ctfp_step *steps,
+                                    const uint64_t *values)
+{
+    const struct ctfp_step *step = steps;
+    at = ctfp_put_plain_steps(out, ctfp_put_piece(out, at, step), &step, &values);
+    if (step->action == CTFP_STEP_END)
+        return at;
+    out->at = at;
+    ctfp_template_resume(out, steps, step, values);
+    return out->at;
+}
 
 void ctfp_template_print(struct ctfp_out *out, const struct ctfp_step *steps,
                          const uint64_t *values);

@@ -153,7 +153,7 @@ static void add_field(struct ctfp_builder *builder, const struct ctfp_field *fie
         if (field->child_count && !(builder->flags & CTFP_PRINT_JOIN_WIDE))
             add_members(builder, field);
         else if (field->enumeration)
-            ctfp_add_call(builder, print_enumeration, field);
+            ctfp_add_labelled(builder, print_enumeration, field);
         else
             ctfp_add_integer(builder, field);
         break;
@@ -238,22 +238,36 @@ static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *cl
     return templates;
 }
 
-static void print_event(struct ctfp_print *print, void *prepared, const struct ctfp_event *event)
+static size_t print_slice(struct ctfp_print *print, const struct ctfp_slice *given)
 {
-    const struct templates *templates = prepared;
+    const struct ctfp_slice slice = *given;
+    const struct ctfp_clock *clock = slice.records->event->stream->clock;
+    struct ctfp_text_time *state = print->state;
     struct ctfp_out *out = &print->out;
-    if (event->origin->trust == CTFP_SALVAGED)
-        ctfp_out_text(out, "(salvaged) ");
-    if (event->class->stream->clock)
-        ctfp_out_text_time(out, print->state, event);
-    if (templates->packet_context)
-        ctfp_template_print(out, templates->packet_context, event->origin->packet_context);
-    ctfp_template_print(out, templates->body, event->values);
+    char *at = out->at;
+    size_t i = 0;
+    for (; i < slice.count; i++) {
+        const struct ctfp_record *record = &slice.records[i];
+        const struct templates *templates = print->prepared[record->event->index];
+        if (CTFP_UNLIKELY(!templates))
+            break;
+        at = ctfp_out_room_at(out, at);
+        if (CTFP_UNLIKELY(slice.origin.trust == CTFP_SALVAGED))
+            at = CTFP_PUT(at, "(salvaged) ");
+        if (clock)
+            at = ctfp_put_text_time(at, state, out->flags, clock, record->cycles, slice.origin.run);
+        if (templates->packet_context)
+            at = ctfp_template_put(out, at, templates->packet_context, slice.origin.packet_context);
+        at = ctfp_template_put(out, at, templates->body, slice.values + record->first_value);
+    }
+    out->at = at;
+    return i;
 }
 
 const struct ctfp_format ctfp_text_format = {
     .name = "text",
     .state_size = sizeof(struct ctfp_text_time),
     .prepare = prepare,
-    .event = print_event,
+    .slice = print_slice,
+    .pass = ctfp_pass_text_time,
 };

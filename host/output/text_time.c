@@ -4,6 +4,11 @@
 
 #include "output/times.h"
 
+enum {
+    LONGEST_TIME_OF_DAY = 48,
+    FRACTION_DIGITS = 9,
+};
+
 /* 0 if it cannot be shown as a time of day. */
 static size_t format_time_of_day(char *text, size_t size, int64_t seconds, unsigned flags)
 {
@@ -18,16 +23,10 @@ static size_t format_time_of_day(char *text, size_t size, int64_t seconds, unsig
     return strftime(text, size, "%H:%M:%S.", &parts);
 }
 
-static char *put_time(char *at, struct ctfp_text_time *state, struct ctfp_time time, unsigned flags)
+static char *put_time(char *at, struct ctfp_time time, unsigned flags)
 {
-    if (CTFP_UNLIKELY(time.seconds != state->time.seconds || state->run == 0))
-        state->second_length =
-            format_time_of_day(state->second, sizeof state->second, time.seconds, flags);
-    if (state->second_length) {
-        memcpy(at, state->second, sizeof state->second);
-        return ctfp_put_nine(at + state->second_length, time.nanoseconds);
-    }
-    return ctfp_put_seconds(at, time);
+    size_t length = format_time_of_day(at, LONGEST_TIME_OF_DAY, time.seconds, flags);
+    return length ? ctfp_put_nine(at + length, time.nanoseconds) : ctfp_put_seconds(at, time);
 }
 
 static char *put_time_delta(char *at, struct ctfp_time from, struct ctfp_time to)
@@ -47,39 +46,58 @@ static char *put_cycles_delta(char *at, uint64_t from, uint64_t to)
     return ctfp_put_padded(at, to < from ? from - to : to - from, 12);
 }
 
-void ctfp_out_text_time(struct ctfp_out *out, struct ctfp_text_time *state,
-                        const struct ctfp_event *event)
+/* From a line that has been printed up to its delta. Before the origin, the digits count down. */
+static void make_pattern(struct ctfp_text_time *state, unsigned flags, const char *line,
+                         size_t time_end, size_t length)
 {
-    unsigned flags = out->flags;
+    static const char delta[] = "(+0.000000000) ";
+    state->pattern_length = 0;
+    if (flags & CTFP_PRINT_CLOCK_CYCLES || state->time.seconds < 0 ||
+        length + sizeof delta > sizeof state->pattern)
+        return;
+    memcpy(state->pattern, line, length);
+    memcpy(state->pattern + length, delta, sizeof delta);
+    state->time_at = (uint8_t)(time_end - FRACTION_DIGITS);
+    state->delta_at = (uint8_t)(length + strlen("(+0."));
+    state->pattern_length =
+        (uint8_t)(flags & CTFP_PRINT_NO_DELTA ? length : length + strlen(delta));
+}
+
+char *ctfp_put_any_text_time(char *at, struct ctfp_text_time *state, unsigned flags,
+                             const struct ctfp_clock *clock, uint64_t cycles, unsigned run)
+{
     bool in_cycles = flags & CTFP_PRINT_CLOCK_CYCLES;
-    struct ctfp_time time = state->time;
-    char *at = ctfp_out_room(out);
-    if (flags & CTFP_PRINT_COLOR)
-        at = CTFP_PUT(at, "\033[33m");
+    bool has_last = state->run == run;
+    struct ctfp_time last_time = state->time;
+    uint64_t last_cycles = state->cycles;
+    state->run = run;
+    state->cycles = cycles;
+    state->time = ctfp_second_time(&state->second, clock, cycles);
 
-    *at++ = '[';
-    if (in_cycles) {
-        at = ctfp_put_padded(at, event->cycles, 20);
-    } else {
-        time = ctfp_clock_time(event->class->stream->clock, event->cycles);
-        at = put_time(at, state, time, flags);
-    }
-    at = CTFP_PUT(at, "] ");
-    if (flags & CTFP_PRINT_COLOR)
-        at = CTFP_PUT(at, "\033[0m");
+    const char *line = at;
+    at = flags & CTFP_PRINT_COLOR ? CTFP_PUT(at, "\033[33m[") : CTFP_PUT(at, "[");
+    at = in_cycles ? ctfp_put_padded(at, cycles, 20) : put_time(at, state->time, flags);
+    size_t time_end = (size_t)(at - line);
+    at = flags & CTFP_PRINT_COLOR ? CTFP_PUT(at, "] \033[0m") : CTFP_PUT(at, "] ");
+    make_pattern(state, flags, line, time_end, (size_t)(at - line));
+    if (flags & CTFP_PRINT_NO_DELTA)
+        return at;
 
-    if (!(flags & CTFP_PRINT_NO_DELTA)) {
-        *at++ = '(';
-        if (state->run != event->origin->run)
-            at = in_cycles ? CTFP_PUT(at, "+????????????") : CTFP_PUT(at, "+?.?????????");
-        else if (in_cycles)
-            at = put_cycles_delta(at, state->cycles, event->cycles);
-        else
-            at = put_time_delta(at, state->time, time);
-        at = CTFP_PUT(at, ") ");
-    }
-    out->at = at;
-    state->run = event->origin->run;
-    state->cycles = event->cycles;
-    state->time = time;
+    *at++ = '(';
+    if (!has_last)
+        at = in_cycles ? CTFP_PUT(at, "+????????????") : CTFP_PUT(at, "+?.?????????");
+    else if (in_cycles)
+        at = put_cycles_delta(at, last_cycles, cycles);
+    else
+        at = put_time_delta(at, last_time, state->time);
+    return CTFP_PUT(at, ") ");
+}
+
+void ctfp_pass_text_time(void *state, const struct ctfp_event *event)
+{
+    *(struct ctfp_text_time *)state = (struct ctfp_text_time){
+        .run = event->origin->run,
+        .cycles = event->cycles,
+        .time = ctfp_clock_time(event->class->stream->clock, event->cycles),
+    };
 }

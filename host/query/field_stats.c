@@ -1,6 +1,10 @@
 /* The range and mean of one field. */
 #include "query/stats.h"
 
+enum {
+    LOW_VALUES = 32
+};
+
 static bool is_text(const struct ctfp_field *field)
 {
     return field->kind == CTFP_STRING || field->kind == CTFP_TEXT;
@@ -26,6 +30,13 @@ struct ctfp_field_stats *ctfp_field_stats_new(struct ctfp_arena *arena, const ch
     if (field->enumeration)
         stats->label_counts =
             ctfp_arena_alloc(arena, field->enumeration->label_count + 1, sizeof(uint64_t));
+    if (field->enumeration && !takes_words(field) && field->form != CTFP_FORM_BIT_MAP)
+        stats->low_count = LOW_VALUES;
+    stats->low_labels = ctfp_arena_alloc(arena, stats->low_count, sizeof *stats->low_labels);
+    for (uint64_t value = 0; value < stats->low_count; value++) {
+        size_t label = ctfp_field_label(field, &value, 0);
+        stats->low_labels[value] = (uint32_t)CTFP_MIN(label, field->enumeration->label_count);
+    }
     return stats;
 }
 
@@ -98,16 +109,48 @@ static void count_labels(struct ctfp_field_stats *stats, const uint64_t *values)
         stats->label_counts[label]++;
 }
 
+void ctfp_field_stats_add_column(struct ctfp_field_stats *stats, const uint64_t *const *rows,
+                                 size_t count, size_t offset)
+{
+    const uint64_t flip = stats->flip;
+    uint64_t least = stats->least;
+    uint64_t most = stats->most;
+    uint64_t sum_low = stats->sum_low;
+    uint64_t sum_high = stats->sum_high;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t value = rows[i][offset] ^ flip;
+        least = CTFP_MIN(least, value);
+        most = CTFP_MAX(most, value);
+        sum_low += value;
+        sum_high += sum_low < value;
+    }
+    stats->count += count;
+    stats->least = least;
+    stats->most = most;
+    stats->sum_low = sum_low;
+    stats->sum_high = sum_high;
+
+    for (size_t i = 0; stats->label_counts && i < count; i++) {
+        const uint64_t *word = &rows[i][offset];
+        if (*word < stats->low_count)
+            stats->label_counts[stats->low_labels[*word]]++;
+        else
+            count_labels(stats, word);
+    }
+}
+
 void ctfp_field_stats_add(struct ctfp_field_stats *stats, const uint64_t *values)
 {
     const struct ctfp_field *field = stats->field;
-    if (takes_words(field))
+    if (takes_words(field)) {
         add_words(stats, values);
-    else
-        ctfp_field_stats_add_word(stats,
-                                  is_text(field) ? ctfp_text_load(values).length : values[0]);
-    if (field->enumeration)
-        count_labels(stats, values);
+        if (field->enumeration)
+            count_labels(stats, values);
+        return;
+    }
+    uint64_t length = is_text(field) ? ctfp_text_load(values).length : 0;
+    const uint64_t *row = is_text(field) ? &length : values;
+    ctfp_field_stats_add_column(stats, &row, 1, 0);
 }
 
 double ctfp_field_stats_mean(const struct ctfp_field_stats *stats)

@@ -113,6 +113,29 @@ static bool matches(const struct ctfp_sieve *sieve, const struct ctfp_event *eve
     return true;
 }
 
+size_t ctfp_sift_slice(const struct ctfp_sieve *sieve, const struct ctfp_slice *slice,
+                       struct ctfp_record *passed)
+{
+    /* Classes first, and with no branch, since they come in no order that could be foreseen. */
+    struct ctfp_slice chosen = *slice;
+    chosen.records = passed;
+    chosen.count = 0;
+    for (size_t i = 0; i < slice->count; i++) {
+        passed[chosen.count] = slice->records[i];
+        chosen.count += !sieve->is_left_out[slice->records[i].event->index];
+    }
+    if (sieve->expression_count == 0)
+        return chosen.count;
+
+    size_t count = 0;
+    for (size_t i = 0; i < chosen.count; i++) {
+        struct ctfp_event event = ctfp_slice_event(&chosen, i);
+        passed[count] = passed[i];
+        count += matches(sieve, &event);
+    }
+    return count;
+}
+
 enum ctfp_sifting ctfp_sift_event(struct ctfp_sieve *sieve, const struct ctfp_event *event)
 {
     bool is_match = matches(sieve, event);

@@ -2,6 +2,7 @@
 #ifndef CTFP_QUERY_SIEVE_H
 #define CTFP_QUERY_SIEVE_H
 
+#include "decode/slice.h"
 #include "query/held.h"
 #include "query/where.h"
 
@@ -43,6 +44,16 @@ enum ctfp_sifting {
 
 enum ctfp_sifting ctfp_sift_event(struct ctfp_sieve *sieve, const struct ctfp_event *event);
 enum ctfp_sifting ctfp_sift_loss(struct ctfp_sieve *sieve, const struct ctfp_loss *loss);
+
+/* Whether each event passes or not by itself, whatever came before. */
+static inline bool ctfp_sieve_is_memoryless(const struct ctfp_sieve *sieve)
+{
+    return !sieve->before && !sieve->after && !sieve->has_first && !sieve->has_last;
+}
+
+/* For such a sieve. Copies the records that pass, which it may do in place, and counts them. */
+size_t ctfp_sift_slice(const struct ctfp_sieve *sieve, const struct ctfp_slice *slice,
+                       struct ctfp_record *passed);
 
 /* Whether no further event could pass. */
 static inline bool ctfp_sieve_is_full(const struct ctfp_sieve *sieve)

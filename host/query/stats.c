@@ -4,6 +4,10 @@
 
 #include "query/columns.h"
 
+enum {
+    MOST_ROWS = 256
+};
+
 /* Mirrors a field, and leads its values to their statistics. */
 struct route {
     struct ctfp_field_stats *stats; /* of a number or a text */
@@ -17,7 +21,10 @@ struct simple_route {
 
 struct ctfp_class_tally {
     struct ctfp_class_stats *stats; /* NULL until the class is met */
-    /* Plain integers at fixed places, which is most fields, take a shorter way. */
+    /* Integers at fixed places, which is most fields, are added a column at a time. */
+    const uint64_t **rows;
+    size_t row_count;
+    uint64_t row_bits;
     struct simple_route *simple;
     size_t simple_count;
     struct ctfp_path *paths;
@@ -122,6 +129,7 @@ static void meet_class(void *context)
     struct ctfp_columns columns = ctfp_columns_of(arena, meeting->class, 0);
     struct ctfp_class_tally tally = {
         .stats = known ? known : fresh,
+        .rows = ctfp_arena_alloc(arena, MOST_ROWS, sizeof *tally.rows),
         .simple = ctfp_arena_alloc(arena, columns.count, sizeof *tally.simple),
         .paths = ctfp_arena_alloc(arena, columns.count, sizeof *tally.paths),
         .routes = ctfp_arena_alloc(arena, columns.count, sizeof *tally.routes),
@@ -130,8 +138,7 @@ static void meet_class(void *context)
         struct ctfp_path path = columns.items[i].path;
         const struct ctfp_field *field = path.field;
         struct route route = make_route(stats, tally.stats, columns.items[i].name, field);
-        if (field->kind == CTFP_INTEGER && field->bits <= 64 && !field->enumeration &&
-            path.offset != CTFP_NO_INDEX) {
+        if (field->kind == CTFP_INTEGER && field->bits <= 64 && path.offset != CTFP_NO_INDEX) {
             tally.simple[tally.simple_count++] = (struct simple_route){route.stats, path.offset};
         } else {
             tally.paths[tally.route_count] = path;
@@ -177,29 +184,82 @@ static void note_latency(struct ctfp_pair_stats *pair, const struct ctfp_event *
     ctfp_histogram_add(&pair->latencies, match.latency);
 }
 
-bool ctfp_stats_event(struct ctfp_stats *stats, const struct ctfp_event *event)
+static void follow_routes(const struct ctfp_class_tally *tally, const struct ctfp_event *event)
 {
-    const struct ctfp_class_tally *tally = &stats->tallies[event->class->index];
-    if (CTFP_UNLIKELY(!tally->stats) &&
-        !ctfp_arena_try(&stats->arena, meet_class, &(struct meeting){stats, event->class}))
-        return false;
-    stats->events++;
-    stats->salvaged_events += event->origin->trust == CTFP_SALVAGED;
-    tally->stats->count++;
-    tally->stats->bits += event->bits;
-    if (event->class->stream->clock)
-        note_time(stats, event);
-
-    for (size_t i = 0; i < tally->simple_count; i++)
-        ctfp_field_stats_add_word(tally->simple[i].stats, event->values[tally->simple[i].offset]);
     for (size_t i = 0; i < tally->route_count; i++) {
         const uint64_t *values = ctfp_path_follow(&tally->paths[i], event);
         if (values)
             follow_route(&tally->routes[i], tally->paths[i].field, values);
     }
-    for (size_t i = 0; i < stats->catalog->pair_count; i++)
-        note_latency(&stats->pairs[i], event);
+}
+
+static void add_rows(struct ctfp_class_tally *tally)
+{
+    for (size_t i = 0; i < tally->simple_count; i++)
+        ctfp_field_stats_add_column(tally->simple[i].stats, tally->rows, tally->row_count,
+                                    tally->simple[i].offset);
+    tally->stats->count += tally->row_count;
+    tally->stats->bits += tally->row_bits;
+    tally->row_count = tally->row_bits = 0;
+}
+
+/* Sorts up to MOST_ROWS events by class first, so that no branch hangs on their order. */
+static bool add_fields(struct ctfp_stats *stats, const struct ctfp_slice *slice, size_t first,
+                       size_t end)
+{
+    struct ctfp_class_tally *const tallies = stats->tallies;
+    const struct ctfp_record *const records = slice->records;
+    const uint64_t *const values = slice->values;
+    struct ctfp_class_tally *met[MOST_ROWS];
+    size_t met_count = 0;
+    for (size_t i = first; i < end; i++) {
+        const struct ctfp_event_class *class = records[i].event;
+        struct ctfp_class_tally *tally = &tallies[class->index];
+        if (CTFP_UNLIKELY(!tally->rows) &&
+            !ctfp_arena_try(&stats->arena, meet_class, &(struct meeting){stats, class}))
+            return false;
+        size_t row = tally->row_count++;
+        met[met_count] = tally;
+        met_count += row == 0;
+        tally->rows[row] = values + records[i].first_value;
+        tally->row_bits += records[i].bits;
+        if (CTFP_UNLIKELY(tally->route_count)) {
+            struct ctfp_event event = ctfp_slice_event(slice, i);
+            follow_routes(tally, &event);
+        }
+    }
+    for (size_t i = 0; i < met_count; i++)
+        add_rows(met[i]);
     return true;
+}
+
+bool ctfp_stats_slice(struct ctfp_stats *stats, const struct ctfp_slice *slice)
+{
+    for (size_t first = 0; first < slice->count; first += MOST_ROWS)
+        if (!add_fields(stats, slice, first, CTFP_MIN(first + MOST_ROWS, slice->count)))
+            return false;
+    stats->events += slice->count;
+    stats->salvaged_events += slice->origin.trust == CTFP_SALVAGED ? slice->count : 0;
+
+    struct ctfp_event event = ctfp_slice_event(slice, 0);
+    if (event.class->stream->clock) {
+        note_time(stats, &event);
+        stats->last.cycles = slice->records[slice->count - 1].cycles;
+    }
+    for (size_t pair = 0; pair < stats->catalog->pair_count; pair++) {
+        for (size_t i = 0; i < slice->count; i++) {
+            event = ctfp_slice_event(slice, i);
+            note_latency(&stats->pairs[pair], &event);
+        }
+    }
+    return true;
+}
+
+bool ctfp_stats_event(struct ctfp_stats *stats, const struct ctfp_event *event)
+{
+    struct ctfp_record record;
+    struct ctfp_slice slice = ctfp_slice_of(event, &record);
+    return ctfp_stats_slice(stats, &slice);
 }
 
 static void keep_loss_text(void *context)

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/map.h"
+#include "decode/slice.h"
 #include "query/histogram.h"
 #include "query/matcher.h"
 
@@ -21,6 +22,8 @@ struct ctfp_field_stats {
     uint64_t not_finite;
 
     uint64_t *label_counts; /* for each label, and then for none */
+    uint32_t *low_labels;   /* where each of the lowest values counts among those */
+    size_t low_count;
     const char *name;
     const struct ctfp_field *field;
 };
@@ -69,6 +72,7 @@ struct ctfp_stats {
 struct ctfp_stats *ctfp_stats_new(const struct ctfp_catalog *catalog);
 void ctfp_stats_free(struct ctfp_stats *stats);
 
+bool ctfp_stats_slice(struct ctfp_stats *stats, const struct ctfp_slice *slice);
 bool ctfp_stats_event(struct ctfp_stats *stats, const struct ctfp_event *event);
 bool ctfp_stats_loss(struct ctfp_stats *stats, const struct ctfp_loss *loss);
 
@@ -92,13 +96,8 @@ double ctfp_field_stats_mean(const struct ctfp_field_stats *stats);
 const uint64_t *ctfp_field_stats_bound(const struct ctfp_field_stats *stats, bool most,
                                        uint64_t *word);
 
-CTFP_INLINE void ctfp_field_stats_add_word(struct ctfp_field_stats *stats, uint64_t value)
-{
-    value ^= stats->flip;
-    stats->count++;
-    stats->least = CTFP_MIN(stats->least, value);
-    stats->most = CTFP_MAX(stats->most, value);
-    stats->sum_high += __builtin_add_overflow(stats->sum_low, value, &stats->sum_low);
-}
+/* For an integer of up to 64 bits: adds the value at `offset` in each of the rows. */
+void ctfp_field_stats_add_column(struct ctfp_field_stats *stats, const uint64_t *const *rows,
+                                 size_t count, size_t offset);
 
 #endif

@@ -254,7 +254,7 @@ static bool write_packet(struct table *table, struct ctfp_decoder *decoder, size
                     write_check(table, decoder, size);
     if (!is_sound && ctfp_is_wrapped(&head))
         return false;
-    ctfp_decode_begin(decoder, &head, size, (struct ctfp_time_before){0, UINT64_MAX}, false);
+    ctfp_decode_begin(decoder, &head, size, CTFP_NO_TIME_BEFORE, false);
     /* Of a packet with no size, only the start may have been read. */
     bool is_sample = head.packet_bytes == CTFP_ENDLESS && size >= CTFP_TABLE_ENDLESS_BYTES;
     bool is_good = ctfp_is_wrapped(&head) ? write_wrapped(table, decoder, &head, size)

@@ -252,7 +252,7 @@ bool ctfp_comes_out_right(struct ctfp_framer *framer, const uint8_t *packet, siz
     struct ctfp_head head;
     if (!ctfp_decode_head(decoder, packet, size, &head))
         return false;
-    ctfp_decode_begin(decoder, &head, size, (struct ctfp_time_before){0, UINT64_MAX}, true);
+    ctfp_decode_begin(decoder, &head, size, CTFP_NO_TIME_BEFORE, true);
     struct ctfp_buffer plain = {0};
     if (!ctfp_is_wrapped(&head) || ctfp_packet_unwrap(decoder, &head, size, &plain))
         ctfp_decode_ahead(decoder);

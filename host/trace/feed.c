@@ -4,6 +4,7 @@
 
 enum {
     SALVAGE_LANES = 64,
+    LARGEST_IN_LEADS = 16, /* a larger packet is not read ahead, to spare memory */
     LOOKAHEAD_BYTES = 8 << 20,
     LOOKAHEAD_MILLISECONDS = 200, /* twice the probe's longest flush time */
 };
@@ -69,6 +70,7 @@ static struct ctfp_lane *lane_for(struct ctfp_feed *feed, struct ctfp_stream_key
     if (!lane)
         return NULL;
     lane->feed = feed;
+    lane->crew = feed->scanner.settings->crew;
     lane->first_run = lane->origin.run = feed->order.first_run;
     lane->span = ctfp_span_on(&feed->scanner.settings->range, key.stream->clock);
     lane->salvage = feed->scanner.settings->salvage;
@@ -107,8 +109,8 @@ static struct ctfp_stream_key key_for(const struct ctfp_feed *feed, const struct
     return is_doubtful ? (struct ctfp_stream_key){0} : key;
 }
 
-static bool deal(struct ctfp_feed *feed, const struct ctfp_frame *frame, const uint8_t *bytes,
-                 bool *was_dealt, struct ctfp_message *error)
+/* Puts the frame in its lane, if that is one of this feed's. */
+static bool sort(struct ctfp_feed *feed, const struct ctfp_frame *frame, const uint8_t *bytes)
 {
     const struct ctfp_source *source = feed->scanner.source;
     struct ctfp_stream_key key = key_for(feed, frame);
@@ -120,15 +122,28 @@ static bool deal(struct ctfp_feed *feed, const struct ctfp_frame *frame, const u
     struct ctfp_lane *lane = lane_for(feed, key);
     struct ctfp_packet *packet = lane ? ctfp_packet_new(frame, bytes) : NULL;
     if (!packet)
-        return ctfp_fail_memory(error);
+        return ctfp_fail_memory(&feed->failure);
     packet->file = source->name;
     packet->source_damage = frame->kind == CTFP_FRAME_END ? source->damage : NULL;
     packet->arrived = source->is_pipe ? ctfp_milliseconds() : 0;
-    count(feed, frame, !lane->is_counted);
-    lane->is_counted |= frame->kind != CTFP_FRAME_SALVAGE;
+    packet->lane = lane;
     ctfp_lane_push(lane, packet);
-    *was_dealt = true;
+    *(feed->first_undealt ? &feed->last_undealt->next_undealt : &feed->first_undealt) = packet;
+    feed->last_undealt = packet;
+    feed->undealt_bytes += ctfp_packet_footprint(packet);
     return true;
+}
+
+static void deal(struct ctfp_feed *feed)
+{
+    struct ctfp_packet *packet = feed->first_undealt;
+    struct ctfp_lane *lane = packet->lane;
+    feed->first_undealt = packet->next_undealt;
+    feed->undealt_bytes -= ctfp_packet_footprint(packet);
+    packet->is_dealt = true;
+    lane->dealt_bytes += ctfp_packet_footprint(packet);
+    count(feed, &packet->frame, !lane->is_counted);
+    lane->is_counted |= packet->frame.kind != CTFP_FRAME_SALVAGE;
 }
 
 /* 0 if the feed has read as far ahead as it should; else until when it may wait for more. */
@@ -142,46 +157,79 @@ static int64_t lookahead_deadline(const struct ctfp_feed *feed)
     bool is_holding = false;
     for (size_t i = 0; i < ctfp_feed_lane_count(feed); i++) {
         const struct ctfp_lane *lane = ctfp_feed_lane(feed, i);
-        held += lane->held_bytes;
-        if (lane->first && (!is_holding || lane->first->arrived < oldest))
+        held += lane->dealt_bytes;
+        if (ctfp_lane_has_packet(lane) && (!is_holding || lane->first->arrived < oldest))
             oldest = lane->first->arrived;
-        is_holding |= lane->first != NULL;
+        is_holding |= ctfp_lane_has_packet(lane);
     }
     return held < LOOKAHEAD_BYTES ? CTFP_MAX(oldest + LOOKAHEAD_MILLISECONDS, 1) : 0;
 }
 
-static bool has_fitted(struct ctfp_feed *feed, const struct ctfp_frame *frame,
-                       struct ctfp_message *error)
+static bool has_fitted(struct ctfp_feed *feed, const struct ctfp_frame *frame)
 {
     struct ctfp_scanner *scanner = &feed->scanner;
     return scanner->has_packets || !feed->order.is_pipe ||
-           ctfp_diagnose(scanner, &frame->skip, error) == CTFP_ONLY_DAMAGED;
+           ctfp_diagnose(scanner, &frame->skip, &feed->failure) == CTFP_ONLY_DAMAGED;
+}
+
+/* False if the deadline passes first. A failure waits until all before it has been dealt. */
+static bool read_frame(struct ctfp_feed *feed, int64_t deadline)
+{
+    struct ctfp_frame frame;
+    const uint8_t *bytes;
+    enum ctfp_fill result =
+        ctfp_scanner_next(&feed->scanner, deadline, &frame, &bytes, &feed->failure);
+    if (result == CTFP_FILL_IDLE)
+        return false;
+    feed->is_at_end = result == CTFP_FILL_DONE && frame.kind == CTFP_FRAME_END;
+    feed->has_failed = result == CTFP_FILL_FAILED ||
+                       (feed->is_at_end && !has_fitted(feed, &frame)) || !sort(feed, &frame, bytes);
+    return true;
+}
+
+/* Keeps the threads in work. A filter may have things to tell, which must not come early. */
+static void read_ahead(struct ctfp_feed *feed)
+{
+    const struct ctfp_scanner *scanner = &feed->scanner;
+    size_t lead = scanner->settings->crew->lead_bytes;
+    if (!scanner->source || scanner->source->inner || !scanner->has_packets ||
+        scanner->framer.is_endless || scanner->framer.largest_packet / LARGEST_IN_LEADS >= lead)
+        return;
+    /* The frames of other feeds' streams add nothing, and may go on to the end of the file. */
+    uint64_t reach = scanner->source->offset + lead * CTFP_MAX(feed->order.key_count, 1);
+    while (feed->undealt_bytes < lead && scanner->source->offset < reach && !feed->is_at_end &&
+           !feed->has_failed)
+        if (!read_frame(feed, CTFP_AT_ONCE))
+            break;
+    for (size_t i = 0; i < ctfp_feed_lane_count(feed); i++)
+        ctfp_lane_offer(ctfp_feed_lane(feed, i), lead / ctfp_feed_lane_count(feed));
 }
 
 bool ctfp_feed_read(struct ctfp_feed *feed, bool must, struct ctfp_message *error)
 {
     struct ctfp_scanner *scanner = &feed->scanner;
-    for (bool was_dealt = false; !feed->is_over;) {
-        int64_t deadline = must && !was_dealt ? CTFP_NO_DEADLINE : lookahead_deadline(feed);
+    while (!feed->is_over) {
+        int64_t deadline = must ? CTFP_NO_DEADLINE : lookahead_deadline(feed);
         if (deadline == 0)
             break;
-        if (!scanner->source &&
-            !ctfp_scanner_open(scanner, feed->order.files[feed->next_file++], error))
+        if (feed->first_undealt) {
+            deal(feed);
+            must = false;
+        } else if (feed->has_failed) {
+            *error = feed->failure;
             return false;
-
-        struct ctfp_frame frame;
-        const uint8_t *bytes;
-        enum ctfp_fill result = ctfp_scanner_next(scanner, deadline, &frame, &bytes, error);
-        if (result != CTFP_FILL_DONE)
-            return result == CTFP_FILL_IDLE;
-        bool is_end = frame.kind == CTFP_FRAME_END;
-        if ((is_end && !has_fitted(feed, &frame, error)) ||
-            !deal(feed, &frame, bytes, &was_dealt, error))
-            return false;
-        if (is_end) {
+        } else if (!scanner->source) {
+            if (!ctfp_scanner_open(scanner, feed->order.files[feed->next_file++], error))
+                return false;
+        } else if (!feed->is_at_end && !read_frame(feed, deadline)) {
+            break;
+        }
+        if (feed->is_at_end && !feed->first_undealt && !feed->has_failed) {
             ctfp_scanner_close(scanner);
+            feed->is_at_end = false;
             feed->is_over = feed->next_file == feed->order.file_count;
         }
     }
+    read_ahead(feed);
     return true;
 }

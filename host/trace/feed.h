@@ -39,6 +39,13 @@ struct ctfp_feed {
     struct ctfp_buffer lanes;      /* pointers */
     struct ctfp_stream_key latest; /* the stream of the latest good packet */
     bool has_warned;
+
+    /* Packets that have been read and not yet dealt, and what stopped the reading after them. */
+    struct ctfp_packet *first_undealt, *last_undealt;
+    size_t undealt_bytes;
+    bool is_at_end; /* of a file */
+    bool has_failed;
+    struct ctfp_message failure;
 };
 
 /* NULL sets `error`. */

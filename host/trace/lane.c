@@ -6,19 +6,6 @@
 #include "scheme/packet.h"
 #include "trace/feed.h"
 
-static const struct ctfp_time_before no_time_before = {0, UINT64_MAX};
-
-struct ctfp_packet *ctfp_packet_new(const struct ctfp_frame *frame, const uint8_t *bytes)
-{
-    struct ctfp_packet *packet = malloc(sizeof *packet + frame->size + CTFP_BITS_SLACK);
-    if (!packet)
-        return NULL;
-    *packet = (struct ctfp_packet){.frame = *frame};
-    memcpy(packet->bytes, bytes, frame->size);
-    memset(packet->bytes + frame->size, 0, CTFP_BITS_SLACK);
-    return packet;
-}
-
 struct ctfp_lane *ctfp_lane_new(const struct ctfp_plan *plan, struct ctfp_stream_key key)
 {
     struct ctfp_lane *lane = calloc(1, sizeof *lane);
@@ -26,39 +13,45 @@ struct ctfp_lane *ctfp_lane_new(const struct ctfp_plan *plan, struct ctfp_stream
         return NULL;
     lane->key = key;
     lane->origin.stream_instance = key.instance;
-    lane->before = no_time_before;
+    lane->before = CTFP_NO_TIME_BEFORE;
     if (ctfp_decoder_init(&lane->decoder, plan))
         return lane;
     ctfp_lane_free(lane);
     return NULL;
 }
 
-static size_t footprint(const struct ctfp_packet *packet)
-{
-    return sizeof *packet + packet->frame.size;
-}
-
 void ctfp_lane_push(struct ctfp_lane *lane, struct ctfp_packet *packet)
 {
     *(lane->first ? &lane->last->next : &lane->first) = packet;
     lane->last = packet;
-    lane->held_bytes += footprint(packet);
+    lane->unoffered = lane->unoffered ? lane->unoffered : packet;
+    lane->queued_bytes += ctfp_packet_footprint(packet);
 }
 
 static struct ctfp_packet *pop(struct ctfp_lane *lane)
 {
     struct ctfp_packet *packet = lane->first;
+    size_t bytes = ctfp_packet_footprint(packet);
     lane->first = packet->next;
-    lane->held_bytes -= footprint(packet);
+    lane->queued_bytes -= bytes;
+    lane->dealt_bytes -= packet->is_dealt ? bytes : 0;
+    if (packet == lane->unoffered)
+        lane->unoffered = packet->next;
+    else
+        lane->offered_bytes -= bytes;
     return packet;
 }
 
 void ctfp_lane_free(struct ctfp_lane *lane)
 {
-    while (lane->first)
-        free(pop(lane));
-    free(lane->packet);
-    ctfp_buffer_free(&lane->plain);
+    while (lane->first) {
+        struct ctfp_packet *packet = pop(lane);
+        if (ctfp_lane_await_draft(lane, packet))
+            ctfp_crew_retire_draft(lane->crew, packet->draft, false);
+        ctfp_packet_free(packet);
+    }
+    ctfp_packet_free(lane->packet);
+    ctfp_buffer_free(&lane->records);
     ctfp_buffer_free(&lane->tail);
     ctfp_decoder_free(&lane->decoder);
     free(lane);
@@ -88,30 +81,34 @@ static bool spares_earlier_events(const struct ctfp_lane *lane)
            (decoder->plan->model->has_crc_trailer || (is_short && decoder->latest != UINT64_MAX));
 }
 
-/* Returns how many events it decoded, within the span or not. */
-static size_t decode_some(struct ctfp_lane *lane)
+/* Makes ready those of the batch that are within the span. */
+static void take_batch(struct ctfp_lane *lane)
 {
-    struct ctfp_decoder *decoder = &lane->decoder;
-    size_t count = ctfp_decode_events(decoder, lane->records, CTFP_LANE_RECORDS);
-    lane->is_spent = ctfp_decode_is_done(decoder);
+    struct ctfp_record *records = CTFP_ITEMS(lane->records, struct ctfp_record);
+    size_t count = CTFP_ITEM_COUNT(lane->records, struct ctfp_record);
+    lane->is_spent = ctfp_decode_is_done(&lane->decoder);
     lane->next_record = 0;
     lane->record_count = ctfp_span_is_all(lane->span) ? count : 0;
     for (size_t i = 0; i < count && !ctfp_span_is_all(lane->span); i++)
-        if (lane->records[i].cycles >= lane->span.first &&
-            lane->records[i].cycles <= lane->span.last)
-            lane->records[lane->record_count++] = lane->records[i];
-    return count;
+        if (records[i].cycles >= lane->span.first && records[i].cycles <= lane->span.last)
+            records[lane->record_count++] = records[i];
+}
+
+static void decode_batch(struct ctfp_lane *lane)
+{
+    ctfp_decode_batch(&lane->decoder, &lane->records, lane->crew->batch_room);
+    take_batch(lane);
 }
 
 /* False if there is nothing to decode. Of a piece to salvage, whatever came out will do. */
 static bool unwrap(struct ctfp_lane *lane)
 {
     const struct ctfp_frame *frame = &lane->packet->frame;
-    bool good = ctfp_packet_unwrap(&lane->decoder, &frame->head, frame->size, &lane->plain);
+    bool good = ctfp_packet_unwrap(&lane->decoder, &frame->head, frame->size, &lane->packet->plain);
     lane->start = lane->decoder;
     lane->is_withheld = !good;
     lane->withheld_events = 0;
-    return good || (frame->kind == CTFP_FRAME_SALVAGE && lane->plain.data);
+    return good || (frame->kind == CTFP_FRAME_SALVAGE && lane->packet->plain.data);
 }
 
 /* No event leaves a packet until the whole of it has been seen to come out right. */
@@ -120,7 +117,8 @@ static void vet_packet(struct ctfp_lane *lane)
     struct ctfp_decoder *decoder = &lane->decoder;
     if (ctfp_is_wrapped(&lane->packet->frame.head) && !unwrap(lane))
         return;
-    uint64_t count = decode_some(lane);
+    decode_batch(lane);
+    uint64_t count = CTFP_ITEM_COUNT(lane->records, struct ctfp_record);
     count += ctfp_decode_ahead(decoder);
     if (decoder->fault.kind == CTFP_FAULT_NONE || spares_earlier_events(lane))
         return;
@@ -140,33 +138,19 @@ static enum ctfp_trust trust_in(enum ctfp_frame_kind kind)
     return kind == CTFP_FRAME_CUT || kind == CTFP_FRAME_SUSPECT ? CTFP_UNVERIFIED : CTFP_INTACT;
 }
 
-/* A packet that was never closed has no content size, so its events end where the filler starts. */
-static size_t readable_size(const struct ctfp_packet *packet)
-{
-    const struct ctfp_frame *frame = &packet->frame;
-    size_t size = frame->size;
-    bool is_open = frame->kind == CTFP_FRAME_SALVAGE && !frame->head.roles[CTFP_ROLE_CONTENT_SIZE];
-    uint8_t filler = packet->bytes[size - 1];
-    while (is_open && (filler == 0 || filler == 0xff) && size && packet->bytes[size - 1] == filler)
-        size--;
-    return size;
-}
-
 static bool is_out_of_turn(const struct ctfp_frame *frame)
 {
     return frame->kind == CTFP_FRAME_SALVAGE || frame->progress.order == CTFP_ORDER_LATE ||
            frame->progress.order == CTFP_ORDER_REPEAT;
 }
 
-static void begin_decoding(struct ctfp_lane *lane)
+static bool begin_decoding(struct ctfp_lane *lane)
 {
-    const struct ctfp_frame *frame = &lane->packet->frame;
-    struct ctfp_decoder *decoder = &lane->decoder;
-    struct ctfp_head head;
-    ctfp_decode_head(decoder, lane->packet->bytes, frame->size, &head);
-    bool exact = frame->kind == CTFP_FRAME_CUT || frame->kind == CTFP_FRAME_SALVAGE;
-    ctfp_decode_begin(decoder, &head, readable_size(lane->packet), lane->before, exact);
-    lane->start = *decoder;
+    if (!ctfp_lane_renew_buffers(lane))
+        return false;
+    ctfp_packet_begin(lane->packet, &lane->decoder, lane->before);
+    lane->start = lane->decoder;
+    return true;
 }
 
 static struct ctfp_loss_edge end_of_packet(const struct ctfp_lane *lane)
@@ -193,7 +177,7 @@ static bool open_packet(struct ctfp_lane *lane)
 
     unsigned run = lane->first_run + frame->run;
     if (run != lane->origin.run) {
-        lane->before = no_time_before;
+        lane->before = CTFP_NO_TIME_BEFORE;
         /* Only what is skipped just before the reset itself still belongs to the old run. */
         lane->edge.known &= frame->progress.order == CTFP_ORDER_RESET;
     }
@@ -206,7 +190,9 @@ static bool open_packet(struct ctfp_lane *lane)
     if (frame->size * UINT64_C(8) < frame->head.head_bits)
         return true; /* a piece to salvage that is shorter than its header */
 
-    begin_decoding(lane);
+    bool is_drafted = ctfp_lane_adopt_draft(lane);
+    if (!is_drafted && !begin_decoding(lane))
+        return false;
     bool has_begin = lane->key.stream->roles[CTFP_ROLE_PACKET_BEGIN];
     ctfp_report_arrival(
         lane, has_begin ? ctfp_lane_edge(lane, decoder->packet_begin) : (struct ctfp_loss_edge){0},
@@ -220,6 +206,8 @@ static bool open_packet(struct ctfp_lane *lane)
         if (!ctfp_buffer_append(&lane->tail, lane->packet->bytes, frame->size))
             return false;
         decoder->data = lane->tail.data;
+    } else if (is_drafted) {
+        take_batch(lane);
     } else if (frame->progress.order != CTFP_ORDER_REPEAT && !is_outside_span(lane)) {
         vet_packet(lane);
     }
@@ -265,7 +253,7 @@ static void close_packet(struct ctfp_lane *lane)
         ctfp_report_fault(lane, end_of_packet(lane));
     if (is_in_turn)
         move_time_to_end(lane);
-    free(lane->packet);
+    ctfp_crew_retire_packet(lane->crew, lane->packet);
     lane->packet = NULL;
 }
 
@@ -305,7 +293,7 @@ static bool continue_endless(struct ctfp_lane *lane)
     struct ctfp_packet *more = pop(lane);
     bool good = !can_go_on || extend_tail(lane, more);
     lane->abandoned_bytes = can_go_on ? 0 : lane->abandoned_bytes + more->frame.size;
-    free(more);
+    ctfp_packet_free(more);
 
     /* Trying a very long event again for each piece would take quadratic time. */
     size_t pending = lane->tail.size - (size_t)(decoder->position / 8);
@@ -314,6 +302,14 @@ static bool continue_endless(struct ctfp_lane *lane)
         lane->is_spent = false;
     }
     return good;
+}
+
+static bool continue_packet(struct ctfp_lane *lane)
+{
+    if (!ctfp_lane_renew_buffers(lane))
+        return false;
+    decode_batch(lane);
+    return true;
 }
 
 enum ctfp_lane_state ctfp_lane_prepare(struct ctfp_lane *lane, bool may_open)
@@ -332,10 +328,10 @@ enum ctfp_lane_state ctfp_lane_prepare(struct ctfp_lane *lane, bool may_open)
         bool good = true;
         bool wants_more = lane->packet && is_endless(lane) && lane->decoder.goes_on;
         if (lane->packet && !lane->is_spent)
-            decode_some(lane);
+            good = continue_packet(lane);
         else if (lane->packet && !wants_more)
             close_packet(lane);
-        else if (!lane->first || !may_open)
+        else if (!ctfp_lane_has_packet(lane) || !may_open)
             return CTFP_LANE_EMPTY;
         else
             good = wants_more ? continue_endless(lane) : open_packet(lane);

@@ -5,20 +5,8 @@
 #include <ctfprobe/loss.h>
 
 #include "decode/event.h"
+#include "trace/crew.h"
 #include "trace/scanner.h"
-
-/* A frame with its own copy of the bytes. */
-struct ctfp_packet {
-    struct ctfp_packet *next;
-    const char *file;
-    const char *source_damage; /* in the END frame: why the file ended early, or NULL */
-    int64_t arrived;           /* in milliseconds, if it came through a pipe */
-    struct ctfp_frame frame;
-    uint8_t bytes[]; /* with CTFP_BITS_SLACK more */
-};
-
-/* NULL if memory is short. Release it with free(). */
-struct ctfp_packet *ctfp_packet_new(const struct ctfp_frame *frame, const uint8_t *bytes);
 
 struct ctfp_report {
     struct ctfp_loss loss;
@@ -26,7 +14,6 @@ struct ctfp_report {
 };
 
 enum {
-    CTFP_LANE_RECORDS = 1024,
     CTFP_LANE_REPORTS = 4, /* before one packet: a skip or gap, a reset, a repeat, dropped events */
 };
 
@@ -36,8 +23,11 @@ struct ctfp_lane {
     size_t next_report, report_count;
     struct ctfp_origin origin;
     struct ctfp_decoder decoder;
+    struct ctfp_buffer records;
+    bool is_lent; /* slices of these records and values are still in use */
 
     struct ctfp_feed *feed;
+    struct ctfp_crew *crew;
     struct ctfp_stream_key key;
     unsigned first_run;
     struct ctfp_span span; /* of the events to hand out */
@@ -45,14 +35,14 @@ struct ctfp_lane {
     bool is_counted; /* in the totals */
 
     struct ctfp_packet *first, *last; /* waiting */
-    size_t held_bytes;                /* of those */
+    struct ctfp_packet *unoffered;    /* the first of those that no job has been offered */
+    size_t queued_bytes, dealt_bytes, offered_bytes; /* of them all, and of those that are so */
 
     struct ctfp_packet *packet; /* open */
     bool is_spent;              /* all its events have been decoded */
     bool is_withheld;
     uint64_t withheld_events;
     struct ctfp_decoder start; /* as it was before the packet's first event; owns nothing */
-    struct ctfp_buffer plain;  /* of a compressed or encrypted packet */
     struct ctfp_buffer tail;   /* of an endless packet: the bytes not yet decoded */
     uint64_t tail_offset;
     size_t tried_bytes;       /* the last time that an event did not fit in it */
@@ -70,14 +60,23 @@ struct ctfp_lane {
     } turn;
 
     struct ctfp_report reports[CTFP_LANE_REPORTS];
-    struct ctfp_record records[CTFP_LANE_RECORDS];
 };
+
+static inline struct ctfp_record *ctfp_lane_record(const struct ctfp_lane *lane)
+{
+    return CTFP_ITEMS(lane->records, struct ctfp_record) + lane->next_record;
+}
+
+static inline bool ctfp_lane_has_packet(const struct ctfp_lane *lane)
+{
+    return lane->first && lane->first->is_dealt;
+}
 
 /* NULL if memory is short. */
 struct ctfp_lane *ctfp_lane_new(const struct ctfp_plan *plan, struct ctfp_stream_key key);
 void ctfp_lane_free(struct ctfp_lane *lane);
 
-/* Takes the packet over. */
+/* Takes the packet over, but leaves it alone until it is dealt. */
 void ctfp_lane_push(struct ctfp_lane *lane, struct ctfp_packet *packet);
 
 enum ctfp_lane_state {
@@ -91,6 +90,18 @@ enum ctfp_lane_state {
  * only if `may_open`: between packets, the feed gets a turn to read ahead.
  */
 enum ctfp_lane_state ctfp_lane_prepare(struct ctfp_lane *lane, bool may_open);
+
+/* drafts.c. Gives waiting packets to jobs, until `lead_bytes` of them are in hand. */
+void ctfp_lane_offer(struct ctfp_lane *lane, size_t lead_bytes);
+
+/* NULL if the packet has none. */
+struct ctfp_draft *ctfp_lane_await_draft(struct ctfp_lane *lane, struct ctfp_packet *packet);
+
+/* Retires the open packet's draft. If that was right, its decoder and batch are now the lane's. */
+bool ctfp_lane_adopt_draft(struct ctfp_lane *lane);
+
+/* Comes before a batch is overwritten, in case it is lent. False if memory is short. */
+bool ctfp_lane_renew_buffers(struct ctfp_lane *lane);
 
 /* reports.c, for lane.c. Each adds to the lane's reports. */
 struct ctfp_loss_edge ctfp_lane_edge(const struct ctfp_lane *lane, uint64_t cycles);

@@ -81,7 +81,7 @@ static void find_turn(struct ctfp_lane *lane)
         const struct ctfp_loss *loss = &lane->reports[lane->next_report].loss;
         lane->turn = (struct ctfp_turn){loss->run, loss->begin.known ? loss->begin.time : earliest};
     } else {
-        uint64_t cycles = lane->records[lane->next_record].cycles;
+        uint64_t cycles = ctfp_lane_record(lane)->cycles;
         lane->turn =
             (struct ctfp_turn){lane->origin.run, clock ? ctfp_clock_time(clock, cycles) : earliest};
     }
@@ -132,7 +132,7 @@ static void check_order(const struct ctfp_merge *merge, const struct ctfp_lane *
     if (feed->has_warned || lane->next_record == lane->record_count || !lane->key.stream->clock ||
         lane->origin.trust == CTFP_SALVAGED)
         return;
-    struct ctfp_loss_edge first = ctfp_lane_edge(lane, lane->records[lane->next_record].cycles);
+    struct ctfp_loss_edge first = ctfp_lane_edge(lane, ctfp_lane_record(lane)->cycles);
     for (size_t i = 0; i < ctfp_feed_lane_count(feed) && !feed->has_warned; i++) {
         const struct ctfp_lane *other = ctfp_feed_lane(feed, i);
         if (other == lane || !other->edge.known || other->origin.run != lane->origin.run ||
@@ -154,7 +154,8 @@ static bool refill(struct ctfp_merge *merge, struct ctfp_feed *feed, struct ctfp
     for (bool is_merging = false; !is_merging;) {
         bool has_work = false;
         for (size_t i = 0; i < ctfp_feed_lane_count(feed); i++)
-            has_work |= ctfp_feed_lane(feed, i)->is_merging || ctfp_feed_lane(feed, i)->first;
+            has_work |= ctfp_feed_lane(feed, i)->is_merging ||
+                        ctfp_lane_has_packet(ctfp_feed_lane(feed, i));
         if (!has_work && feed->is_over)
             return true;
         if (!ctfp_feed_read(feed, !has_work, error))

@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+enum {
+    MOST_THREADS = 8 /* the one that frames and merges cannot keep more of them busy */
+};
+
 ctfp_reader *ctfp_reader_new(void)
 {
     ctfp_reader *reader = calloc(1, sizeof *reader);
@@ -10,6 +14,7 @@ ctfp_reader *ctfp_reader_new(void)
     reader->inputs.settings = &reader->settings;
     reader->inputs.error = &reader->error;
     reader->settings.meter = &reader->meter;
+    reader->settings.crew = &reader->crew;
     reader->shown = &reader->event;
     return reader;
 }
@@ -27,6 +32,7 @@ void ctfp_reader_free(ctfp_reader *reader)
     if (!reader)
         return;
     ctfp_reader_rewind(reader);
+    ctfp_crew_stop(&reader->crew);
     ctfp_inputs_free(&reader->inputs);
     free(reader);
 }
@@ -51,6 +57,12 @@ void ctfp_reader_on_progress(ctfp_reader *reader, ctfp_progress_handler *handler
 void ctfp_reader_set_salvage(ctfp_reader *reader, bool salvage)
 {
     reader->settings.salvage = salvage;
+}
+
+void ctfp_reader_set_threads(ctfp_reader *reader, unsigned count)
+{
+    if (!reader->crew.pool)
+        reader->crew.threads = CTFP_MIN(count, (unsigned)MOST_THREADS);
 }
 
 void ctfp_reader_set_run(ctfp_reader *reader, unsigned run)
@@ -113,6 +125,8 @@ static bool start(ctfp_reader *reader)
     reader->merge = (struct ctfp_merge){.listener = &reader->settings.listener};
     reader->totals = (struct ctfp_totals){0};
     reader->meter.done = reader->meter.total = reader->meter.reported = 0;
+    if (!ctfp_crew_start(&reader->crew, reader->inputs.order_count))
+        return ctfp_fail_memory(&reader->error);
     for (size_t i = 0; i < reader->inputs.order_count; i++) {
         const struct ctfp_feed_order *order = &reader->inputs.orders[i];
         for (size_t file = 0; file < order->file_count; file++)
@@ -132,7 +146,8 @@ bool ctfp_reader_reads_file(const ctfp_reader *reader, const char *path)
 
 static enum ctfp_item take_event(ctfp_reader *reader, struct ctfp_lane *lane)
 {
-    const struct ctfp_record *record = &lane->records[lane->next_record++];
+    const struct ctfp_record *record = ctfp_lane_record(lane);
+    lane->next_record++;
     reader->event = (struct ctfp_event){record->event, record->cycles,
                                         ctfp_decoder_values(&lane->decoder) + record->first_value,
                                         &lane->origin, record->bits};
@@ -220,6 +235,50 @@ CTFP_NOINLINE static enum ctfp_item next_sifted(ctfp_reader *reader)
 enum ctfp_item ctfp_reader_next(ctfp_reader *reader)
 {
     return reader->sieve.is_active ? next_sifted(reader) : next_unsifted(reader);
+}
+
+enum ctfp_item ctfp_reader_next_slice(ctfp_reader *reader, struct ctfp_slice *slice)
+{
+    enum ctfp_item item = ctfp_reader_next(reader);
+    if (item != CTFP_EVENT)
+        return item;
+    if (reader->shown != &reader->event) {
+        *slice = ctfp_slice_of(reader->shown, &reader->held_record);
+        return item;
+    }
+    struct ctfp_lane *lane = reader->merge.current;
+    struct ctfp_record *rest = ctfp_lane_record(lane);
+    *slice = (struct ctfp_slice){rest - 1, 1, ctfp_decoder_values(&lane->decoder), lane->origin};
+
+    const struct ctfp_sieve *sieve = &reader->sieve;
+    if (!reader->burst || !ctfp_sieve_is_memoryless(sieve))
+        return item;
+    struct ctfp_slice all = *slice;
+    all.records = rest;
+    all.count = lane->record_count - lane->next_record;
+    lane->next_record += all.count;
+    slice->count += sieve->is_active ? ctfp_sift_slice(sieve, &all, rest) : all.count;
+    return item;
+}
+
+/* The sieve frees its copies, and the bytes of an endless packet move. */
+bool ctfp_reader_lend_slice(ctfp_reader *reader)
+{
+    struct ctfp_lane *lane = reader->merge.current;
+    if (reader->shown != &reader->event || lane->packet->frame.kind == CTFP_FRAME_ENDLESS)
+        return false;
+    lane->is_lent = lane->packet->is_lent = true;
+    return true;
+}
+
+enum ctfp_item ctfp_reader_count(ctfp_reader *reader, uint64_t *counts)
+{
+    struct ctfp_slice slice;
+    enum ctfp_item item;
+    while ((item = ctfp_reader_next_slice(reader, &slice)) == CTFP_EVENT)
+        for (size_t i = 0, count = slice.count; i < count; i++)
+            counts[slice.records[i].event->index]++;
+    return item;
 }
 
 const ctfp_event *ctfp_reader_event(const ctfp_reader *reader)

@@ -2,6 +2,7 @@
 #ifndef CTFP_TRACE_READER_H
 #define CTFP_TRACE_READER_H
 
+#include "decode/slice.h"
 #include "query/sieve.h"
 #include "trace/inputs.h"
 #include "trace/merge.h"
@@ -11,6 +12,7 @@ struct ctfp_reader {
     struct ctfp_event event;
     const struct ctfp_event *shown; /* that, or a copy that the sieve held */
     const struct ctfp_loss *loss;
+    struct ctfp_record held_record; /* for a slice of such a copy */
 
     struct ctfp_settings settings;
     unsigned wanted_run;
@@ -18,6 +20,7 @@ struct ctfp_reader {
     struct ctfp_merge merge;
     struct ctfp_totals totals;
 
+    struct ctfp_crew crew;
     struct ctfp_meter meter;
     struct ctfp_catalog catalog;
     struct ctfp_sieve sieve;
@@ -31,6 +34,15 @@ struct ctfp_reader {
 
 /* Sets `catalog`, and `is_sealed`. */
 void ctfp_reader_seal(ctfp_reader *reader);
+
+/* As ctfp_reader_next(), but an event comes with those that follow straight on. */
+enum ctfp_item ctfp_reader_next_slice(ctfp_reader *reader, struct ctfp_slice *slice);
+
+/*
+ * Makes that slice last beyond the next call: what it points into will go among the crew's spent
+ * things. False if that cannot be done.
+ */
+bool ctfp_reader_lend_slice(ctfp_reader *reader);
 
 /* Back to before the first ctfp_reader_next(). */
 void ctfp_reader_rewind(ctfp_reader *reader);

@@ -108,7 +108,7 @@ static void shortcuts_agree_with_the_careful_path_on_good_and_bad_data(void **st
         struct ctfp_model *model = ctfp_tsdl_parse(
             &(struct ctfp_tsdl_file){"metadata", (uint8_t *)text.data, text.size}, 1, NULL, &error);
         struct ctfp_plan *plan = ctfp_plan_new(model);
-        layouts_with_shortcuts += plan->streams->shortcuts.by_id[0].event != NULL;
+        layouts_with_shortcuts += plan->streams->shortcuts.direct.by_id[0].event != NULL;
         struct blob quick = transcript(plan, packet, false);
         struct blob careful = transcript(plan, packet, true);
         assert_int_equal(quick.size, careful.size);

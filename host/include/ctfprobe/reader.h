@@ -41,6 +41,12 @@ void ctfp_reader_on_wait(ctfp_reader *reader, void (*handler)(void *context), vo
 typedef void ctfp_progress_handler(void *context, uint64_t done, uint64_t total);
 void ctfp_reader_on_progress(ctfp_reader *reader, ctfp_progress_handler *handler, void *context);
 
+/*
+ * Works on up to this many threads, the caller's among them; the default is 1. What is read is the
+ * same for any number, and every handler is called on the caller's thread.
+ */
+void ctfp_reader_set_threads(ctfp_reader *reader, unsigned count);
+
 /* Also gives what can be read of damaged packets, marked CTFP_SALVAGED. */
 void ctfp_reader_set_salvage(ctfp_reader *reader, bool salvage);
 
@@ -93,6 +99,9 @@ enum ctfp_item {
 
 /* Damage is a CTFP_LOSS, and reading goes on after it. Blocks while a pipe is empty. */
 enum ctfp_item ctfp_reader_next(ctfp_reader *reader);
+
+/* Likewise, but never stops at an event: it adds 1 to `counts` at the index of each one's class. */
+enum ctfp_item ctfp_reader_count(ctfp_reader *reader, uint64_t *counts);
 
 /* What ctfp_reader_next() has just announced. */
 const ctfp_event *ctfp_reader_event(const ctfp_reader *reader);

@@ -1,0 +1,189 @@
+/*
+ * The quick path: takes the plan's shortcuts until a record has none, or anything at all is out of
+ * the ordinary. It reports no fault: the careful path meets the same record next, and says what is
+ * wrong.
+ *
+ * Events come in no order that a processor could foresee, so between records of plain fields there
+ * is no branch on the id or on the number of fields.
+ */
+#include "decode/decoder.h"
+
+typedef uint64_t four_words __attribute__((vector_size(4 * sizeof(uint64_t))));
+
+/* `first` is the record's first byte, and `skip` how many bits of it come before the record. */
+CTFP_INLINE void unpack_quad(uint64_t *values, const struct ctfp_quad *quad, const uint8_t *first,
+                             uint64_t skip)
+{
+    four_words words = {
+        ctfp_load_le64(first + quad->byte[0]), ctfp_load_le64(first + quad->byte[1]),
+        ctfp_load_le64(first + quad->byte[2]), ctfp_load_le64(first + quad->byte[3])};
+    four_words shift, mask, sign;
+    memcpy(&shift, quad->shift, sizeof shift);
+    memcpy(&mask, quad->mask, sizeof mask);
+    memcpy(&sign, quad->sign, sizeof sign);
+    words = ((words >> (shift + skip) & mask) ^ sign) - sign;
+    memcpy(values, &words, sizeof words);
+}
+
+CTFP_INLINE void unpack_plain(uint64_t *values, const struct ctfp_shortcut *shortcut,
+                              unsigned least_quads, const uint8_t *data, uint64_t start)
+{
+    const struct ctfp_quad *quads = shortcut->quads;
+    size_t i = 0;
+    for (; i < least_quads; i++)
+        unpack_quad(values + 4 * i, &quads[i], data + start / 8, start % 8);
+    for (; CTFP_UNLIKELY(4 * i < shortcut->leaf_count); i++)
+        unpack_quad(values + 4 * i, &quads[i], data + start / 8, start % 8);
+}
+
+CTFP_INLINE uint64_t read_any(const struct ctfp_leaf *leaf, const uint8_t *data, uint64_t start)
+{
+    return ctfp_read_bits(data, start + leaf->offset, leaf->bits, leaf->big_endian);
+}
+
+CTFP_INLINE void unpack_any(uint64_t *values, const struct ctfp_shortcut *shortcut,
+                            const uint8_t *data, uint64_t start)
+{
+    const struct ctfp_leaf *leaves = shortcut->leaves;
+    for (uint32_t i = 0, count = shortcut->leaf_count; i < count; i++)
+        values[i] = ctfp_leaf_value(&leaves[i], read_any(&leaves[i], data, start));
+}
+
+/* Where the path stands. */
+struct place {
+    uint64_t position, clock;
+    size_t value_count;
+    struct ctfp_record *record;
+};
+
+CTFP_INLINE void add_record(struct place *place, const struct ctfp_shortcut *shortcut,
+                            uint64_t start, uint64_t cycles)
+{
+    *place->record++ = (struct ctfp_record){shortcut->event, cycles, (uint32_t)place->value_count,
+                                            (uint32_t)(start + shortcut->bits - place->position)};
+    place->value_count += shortcut->leaf_count;
+    place->position = start + shortcut->bits;
+    place->clock = cycles;
+}
+
+CTFP_INLINE void take_plain_records(const struct ctfp_decoder *decoder, struct place *from,
+                                    const struct ctfp_record *full, unsigned least_quads)
+{
+    const struct ctfp_shortcuts *shortcuts = &decoder->stream->shortcuts;
+    const struct ctfp_id_table table = shortcuts->direct;
+    const uint8_t *data = decoder->data;
+    const uint64_t end = decoder->end;
+    const uint64_t earliest = decoder->earliest;
+    const uint64_t span = decoder->latest - earliest;
+    uint64_t *values = ctfp_decoder_values(decoder);
+
+    /* Each start hangs on the one before, so as few steps as can be lead from one to the next. */
+    struct place place = *from;
+    uint64_t id_position = ctfp_align_up(place.position, shortcuts->align) + table.id.offset;
+    while (place.record < full && id_position < end) {
+        uint64_t id = ctfp_peek_bits(data, id_position) & table.id.mask;
+        if (id >= table.count)
+            break;
+        const struct ctfp_shortcut *shortcut = &table.by_id[id];
+        uint64_t start = id_position - table.id.offset;
+        if (!shortcut->quads || start + shortcut->bits > end)
+            break;
+        id_position += table.strides[id];
+        uint64_t stamp = ctfp_peek_bits(data, start + shortcut->stamp.offset);
+        uint64_t cycles = ctfp_clock_advance(place.clock, stamp, shortcut->stamp.mask);
+        if (cycles - earliest > span)
+            break;
+        unpack_plain(values + place.value_count, shortcut, least_quads, data, start);
+        add_record(&place, shortcut, start, cycles);
+    }
+    *from = place;
+}
+
+CTFP_INLINE const struct ctfp_shortcut *look_up(const struct ctfp_decoder *decoder, uint64_t start)
+{
+    const struct ctfp_shortcuts *shortcuts = &decoder->stream->shortcuts;
+    for (const struct ctfp_id_table *table = &shortcuts->direct;; table = &shortcuts->escaped) {
+        if (table->count == 0 || start + table->id.offset + table->id.bits > decoder->end)
+            return NULL;
+        uint64_t id = read_any(&table->id, decoder->data, start);
+        if (table == &shortcuts->escaped || id != shortcuts->escape_id || !shortcuts->escaped.count)
+            return id < table->count ? &table->by_id[id] : NULL;
+    }
+}
+
+/* In either byte order, with fields of any width, and by either table. */
+CTFP_INLINE bool take_any_record(const struct ctfp_decoder *decoder, struct place *place)
+{
+    uint64_t start = ctfp_align_up(place->position, decoder->stream->shortcuts.align);
+    const struct ctfp_shortcut *shortcut = look_up(decoder, start);
+    if (!shortcut || !shortcut->event || start + shortcut->bits > decoder->end)
+        return false;
+    uint64_t stamp = read_any(&shortcut->stamp, decoder->data, start);
+    uint64_t cycles = ctfp_clock_advance(place->clock, stamp, shortcut->stamp.mask);
+    if (cycles < decoder->earliest || cycles > decoder->latest)
+        return false;
+    unpack_any(ctfp_decoder_values(decoder) + place->value_count, shortcut, decoder->data, start);
+    add_record(place, shortcut, start, cycles);
+    return true;
+}
+
+CTFP_INLINE void take_records(const struct ctfp_decoder *decoder, struct place *place,
+                              const struct ctfp_record *full)
+{
+    unsigned least_quads = decoder->stream->shortcuts.least_quads;
+    do {
+        if (least_quads == 1)
+            take_plain_records(decoder, place, full, 1);
+        else if (least_quads == 2)
+            take_plain_records(decoder, place, full, 2);
+    } while (place->record < full && take_any_record(decoder, place));
+}
+
+/* The same source is compiled for any processor, and on x86-64 once more for those with AVX2. */
+#ifdef __x86_64__
+#define WITH_WIDE_VECTORS __attribute__((target("avx2,bmi,bmi2")))
+#else
+#define WITH_WIDE_VECTORS
+#endif
+
+bool ctfp_has_wide_vectors(void)
+{
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2");
+#else
+    return false;
+#endif
+}
+
+WITH_WIDE_VECTORS static void take_records_widely(const struct ctfp_decoder *decoder,
+                                                  struct place *place,
+                                                  const struct ctfp_record *full)
+{
+    take_records(decoder, place, full);
+}
+
+size_t ctfp_decode_quickly(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most,
+                           size_t value_limit)
+{
+    const struct ctfp_shortcuts *shortcuts = &decoder->stream->shortcuts;
+    if (decoder->careful || shortcuts->most_values == 0 || decoder->latest < decoder->earliest)
+        return 0;
+    struct place place = {decoder->position, decoder->clock,
+                          CTFP_ITEM_COUNT(decoder->values, uint64_t), records};
+    /* As many as are sure to fit. */
+    most = CTFP_MIN(most, (value_limit - place.value_count) / shortcuts->most_values + 1);
+    size_t room = most * shortcuts->most_values * sizeof(uint64_t);
+    if (room > decoder->values.capacity - decoder->values.size &&
+        !ctfp_buffer_reserve(&decoder->values, room))
+        return 0;
+
+    if (shortcuts->has_wide_vectors)
+        take_records_widely(decoder, &place, records + most);
+    else
+        take_records(decoder, &place, records + most);
+    decoder->values.size = place.value_count * sizeof(uint64_t);
+    decoder->position = place.position;
+    decoder->clock = place.clock;
+    return (size_t)(place.record - records);
+}

@@ -1,0 +1,68 @@
+#include "trace/packet.h"
+
+#include <stdlib.h>
+
+enum {
+    RECORDS_AT_A_TIME = 64,
+    GREATEST_GROWTH = 16, /* from a packet's bytes to a batch's; past it, there are several */
+    LEAST_ROOM = 4096,
+};
+
+struct ctfp_packet *ctfp_packet_new(const struct ctfp_frame *frame, const uint8_t *bytes)
+{
+    struct ctfp_packet *packet = malloc(sizeof *packet + frame->size + CTFP_BITS_SLACK);
+    if (!packet)
+        return NULL;
+    *packet = (struct ctfp_packet){.frame = *frame};
+    memcpy(packet->bytes, bytes, frame->size);
+    memset(packet->bytes + frame->size, 0, CTFP_BITS_SLACK);
+    return packet;
+}
+
+void ctfp_packet_free(struct ctfp_packet *packet)
+{
+    if (packet)
+        ctfp_buffer_free(&packet->plain);
+    free(packet);
+}
+
+/* A packet that was never closed has no content size, so its events end where the filler starts. */
+static size_t readable_size(const struct ctfp_packet *packet)
+{
+    const struct ctfp_frame *frame = &packet->frame;
+    size_t size = frame->size;
+    bool is_open = frame->kind == CTFP_FRAME_SALVAGE && !frame->head.roles[CTFP_ROLE_CONTENT_SIZE];
+    uint8_t filler = packet->bytes[size - 1];
+    while (is_open && (filler == 0 || filler == 0xff) && size && packet->bytes[size - 1] == filler)
+        size--;
+    return size;
+}
+
+void ctfp_packet_begin(const struct ctfp_packet *packet, struct ctfp_decoder *decoder,
+                       struct ctfp_time_before before)
+{
+    const struct ctfp_frame *frame = &packet->frame;
+    struct ctfp_head head;
+    /* Which decoder takes a packet must make no difference, whatever it has decoded before. */
+    memset(decoder->registers, 0, decoder->plan->register_count * sizeof *decoder->registers);
+    ctfp_decode_head(decoder, packet->bytes, frame->size, &head);
+    bool exact = frame->kind == CTFP_FRAME_CUT || frame->kind == CTFP_FRAME_SALVAGE;
+    ctfp_decode_begin(decoder, &head, readable_size(packet), before, exact);
+}
+
+void ctfp_decode_batch(struct ctfp_decoder *decoder, struct ctfp_buffer *records, size_t room)
+{
+    room = (size_t)CTFP_MIN(room, LEAST_ROOM + GREATEST_GROWTH * (decoder->end / 8));
+    ctfp_decode_forget(decoder);
+    records->size = 0;
+    do {
+        if (!ctfp_buffer_reserve(records, RECORDS_AT_A_TIME * sizeof(struct ctfp_record))) {
+            decoder->fault.kind = CTFP_FAULT_MEMORY;
+            return;
+        }
+        size_t count = CTFP_ITEM_COUNT(*records, struct ctfp_record);
+        size_t most = records->capacity / sizeof(struct ctfp_record) - count;
+        count += ctfp_decode_more(decoder, CTFP_ITEMS(*records, struct ctfp_record) + count, most);
+        records->size = count * sizeof(struct ctfp_record);
+    } while (!ctfp_decode_is_done(decoder) && records->size + decoder->values.size < room);
+}

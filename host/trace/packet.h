@@ -1,0 +1,45 @@
+/* A frame on its way from a feed to a lane, and what is decoded from it. */
+#ifndef CTFP_TRACE_PACKET_H
+#define CTFP_TRACE_PACKET_H
+
+#include "trace/framer.h"
+
+/* A frame with its own copy of the bytes. */
+struct ctfp_packet {
+    struct ctfp_packet *next;
+    const char *file;
+    const char *source_damage; /* in the END frame: why the file ended early, or NULL */
+    int64_t arrived;           /* in milliseconds, if it came through a pipe */
+
+    /* Until it is dealt, it has only been read ahead, and nothing may depend on its being there. */
+    bool is_dealt;
+    struct ctfp_lane *lane;
+    struct ctfp_packet *next_undealt; /* of its feed */
+    struct ctfp_draft *draft;         /* if it has been given to a job */
+    bool is_lent;
+
+    struct ctfp_buffer plain; /* of a compressed or encrypted packet, once it is open */
+    struct ctfp_frame frame;
+    uint8_t bytes[]; /* with CTFP_BITS_SLACK more */
+};
+
+/* NULL if memory is short. */
+struct ctfp_packet *ctfp_packet_new(const struct ctfp_frame *frame, const uint8_t *bytes);
+void ctfp_packet_free(struct ctfp_packet *packet);
+
+static inline size_t ctfp_packet_footprint(const struct ctfp_packet *packet)
+{
+    return sizeof *packet + packet->frame.size;
+}
+
+/* Reads the header, and readies the decoder for the first event. */
+void ctfp_packet_begin(const struct ctfp_packet *packet, struct ctfp_decoder *decoder,
+                       struct ctfp_time_before before);
+
+/*
+ * Decodes a packet's next batch of events, in place of the last: all that are left, or as many
+ * as take about `room` bytes. `records` holds struct ctfp_record.
+ */
+void ctfp_decode_batch(struct ctfp_decoder *decoder, struct ctfp_buffer *records, size_t room);
+
+#endif
