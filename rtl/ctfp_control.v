@@ -138,21 +138,23 @@ module ctfp_control #(
         if (rst) trigger_time <= 0;
     end
 
+    wire read_reply;
     wire [15:0] reply_word;
 
     ctfp_reply #(
         .UUID(UUID), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID), .TRIGGER_BITS(TRIGGER_BITS),
         .METADATA_BYTES(METADATA_BYTES), .METADATA(METADATA), .SLOT_BITS(SLOT_BITS)
     ) reply (
-        .clk(clk), .page(argument[15:0]), .tag(tag),
+        .clk(clk), .rst(rst), .page(argument[15:0]), .tag(tag),
         .state({1'b0, TRIGGER_PIN != 0, untouched, holding, quiet, phase}),
         .dropped(discarded), .now(command_time), .trigger_time(trigger_time),
-        .packets(packet_seq_num), .read(read), .address(read_address), .word(reply_word)
+        .packets(packet_seq_num), .read(read_reply), .address(read_address), .word(reply_word)
     );
 
     ctfp_outlet #(.SLOT_BITS(SLOT_BITS)) outlet (
         .clk(clk), .rst(rst), .holding(holding), .keep(keep),
-        .ask_reply(execute), .reply_due(reply_due), .reply_word(reply_word),
+        .ask_reply(execute), .reply_due(reply_due),
+        .read_reply(read_reply), .reply_word(reply_word),
         .stored(stored), .stored_word(stored_word), .free_stored(free_stored),
         .available(available), .read(read), .read_word(read_word), .free(free)
     );

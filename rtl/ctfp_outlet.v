@@ -17,6 +17,7 @@ module ctfp_outlet #(
 
     input  wire        ask_reply,
     output reg         reply_due,  // from then until it has been read
+    output wire        read_reply,
     input  wire [15:0] reply_word,
 
     // To the buffer
@@ -49,6 +50,7 @@ module ctfp_outlet #(
     end
 
     assign free_stored = overwrite || free && !replying;
+    assign read_reply  = read && replying;
     assign read_word   = word_is_reply ? reply_word : stored_word;
 endmodule
 

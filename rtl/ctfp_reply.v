@@ -1,5 +1,5 @@
-// The reply of docs/commands.md, read as a packet in the buffer is: `word` follows a cycle after
-// `read`. All that never changes is in a ROM, and the rest is ORed in as it is read.
+// The reply of docs/commands.md, read as a packet in the buffer is: each word twice, in order, and
+// a cycle after `read`. All that never changes is in a ROM, and the rest is ORed in.
 //
 //   pages of the ROM, 16 words each:   | header | header | test pattern | metadata ...
 `default_nettype none
@@ -17,6 +17,7 @@ module ctfp_reply #(
     parameter SLOT_BITS = 1  // log2 of PACKETS
 ) (
     input wire clk,
+    input wire rst,
 
     input wire [15:0] page,
     input wire [ 7:0] tag,
@@ -52,8 +53,10 @@ module ctfp_reply #(
         SLOTS[7:0], TRIGGER_WORDS[7:0], 240'd0, SIZE[15:0], STREAM_ID, 16'd0, VERSION,
         CONTENT_SIZE, PACKET_SIZE, INSTANCE_ID, REPLY_STREAM, first_byte_lowest(UUID), MAGIC
     };
-    wire [1023:0] changing =
-        {528'd0, packets, trigger_time, now, dropped, 24'd0, state, tag, 216'd0};
+
+    localparam CHANGING_AT = 13, CHANGING_WORDS = 18;
+    wire [16*CHANGING_WORDS-1:0] changing =
+        {packets, trigger_time, now, dropped, 24'd0, state, tag, 8'd0};
 
     localparam CONTENT_BITS = 256 + 8 * (METADATA_BYTES > 0 ? METADATA_BYTES : 1) + 256 + 512;
     localparam [CONTENT_BITS-1:0] CONTENT = {256'd0, METADATA, TEST_PATTERN, FIXED};
@@ -71,13 +74,31 @@ module ctfp_reply #(
     reg [PAGE_BITS-1:0] rom_page;
     reg [15:0] fixed_word, changing_word;
 
+    // Which changing word is being read, one bit each: that is quicker than the address.
+    reg [CHANGING_WORDS-1:0] step;
+    reg second_read;
+    reg [15:0] selected;
+    integer k;
+
+    always @(posedge clk) begin
+        if (read) second_read <= !second_read;
+        if (read && second_read) step <= {step[CHANGING_WORDS-2:0], address == CHANGING_AT - 1};
+        if (rst) {second_read, step} <= 0;
+    end
+
+    always @* begin
+        selected = 0;
+        for (k = 0; k < CHANGING_WORDS; k = k + 1)
+            selected = selected | changing[16*k+:16] & {16{step[k]}};
+    end
+
     wire [PAGE_BITS-1:0] page_now = address[5] ? rom_page : {{PAGE_BITS - 1{1'b0}}, address[4]};
 
     always @(posedge clk) begin
         rom_page <= asked > METADATA_PAGES[PAGE_BITS-1:0] ? FIRST_PAGE : FIRST_PAGE + asked;
         if (read) begin
             fixed_word    <= rom[{page_now, address[3:0]}];
-            changing_word <= changing[16*address+:16];
+            changing_word <= selected;
         end
     end
 
