@@ -15,6 +15,7 @@ include(gen/gen.cmake)
 include(wire/wire.cmake)
 include(scheme/scheme.cmake)
 include(output/html/html.cmake)
+include(capture/capture.cmake)
 
 # Dumps compressed in these ways are read if the library is there.
 find_package(LibLZMA)

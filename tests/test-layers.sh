@@ -24,6 +24,7 @@ trace   base model tsdl metadata source decode scheme query
 encode  base model decode scheme
 json    base model decode source output encode
 writer  base model tsdl ctf2 metadata scheme encode json trace
+capture base model tsdl wire source decode query trace
 cli
 LAYERS
 

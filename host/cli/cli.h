@@ -18,6 +18,8 @@ enum exit_code {
 int command_decode(int argc, char **argv);
 int command_stats(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_capture(int argc, char **argv);
+int command_devices(int argc, char **argv);
 int command_sim(int argc, char **argv);
 int command_gen(int argc, char **argv);
 int command_rom(int argc, char **argv);
@@ -34,6 +36,9 @@ bool wants_color(int descriptor);
 void put_printable(FILE *stream, const char *text);
 
 void show_message(const ctfp_message *message);
+
+/* The same text, for showing later. Any thread may call this. */
+void put_message(FILE *stream, const ctfp_message *message);
 
 /* These return their exit code. `command` may be NULL. */
 int fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

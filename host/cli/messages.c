@@ -28,7 +28,7 @@ void put_printable(FILE *stream, const char *text)
     }
 }
 
-static void put_severity(enum ctfp_severity severity)
+static void put_severity(FILE *stream, enum ctfp_severity severity)
 {
     static const struct {
         const char *word, *color;
@@ -39,36 +39,41 @@ static void put_severity(enum ctfp_severity severity)
         [CTFP_ADVICE] = {"warning", "1;35"},
     };
     if (wants_color(STDERR_FILENO))
-        fprintf(stderr, "\033[%sm%s:\033[0m ", severities[severity].color,
+        fprintf(stream, "\033[%sm%s:\033[0m ", severities[severity].color,
                 severities[severity].word);
     else
-        fprintf(stderr, "%s: ", severities[severity].word);
+        fprintf(stream, "%s: ", severities[severity].word);
 }
 
 /* A place in a text is given as a compiler gives it, so that editors can go there. */
-void show_message(const ctfp_message *message)
+void put_message(FILE *stream, const ctfp_message *message)
 {
-    clear_progress();
     const char *file = ctfp_message_file(message);
     unsigned line = ctfp_message_line(message);
     unsigned column = ctfp_message_column(message);
     if (column)
-        fprintf(stderr, "%s:%u:%u: ", file, line, column);
+        fprintf(stream, "%s:%u:%u: ", file, line, column);
     else if (line)
-        fprintf(stderr, "%s:%u: ", file, line);
+        fprintf(stream, "%s:%u: ", file, line);
     else
-        fputs("ctfprobe: ", stderr);
-    put_severity(ctfp_message_severity(message));
+        fputs("ctfprobe: ", stream);
+    put_severity(stream, ctfp_message_severity(message));
     if (!line && *file)
-        fprintf(stderr, "%s: ", file);
-    fprintf(stderr, "%s\n", ctfp_message_cause(message));
+        fprintf(stream, "%s: ", file);
+    fprintf(stream, "%s\n", ctfp_message_cause(message));
 
     unsigned caret;
     const char *excerpt = ctfp_message_excerpt(message, &caret);
     if (column)
-        fprintf(stderr, "%6u | %s\n%6s | %*s^\n", line, excerpt, "", (int)caret, "");
+        fprintf(stream, "%6u | %s\n%6s | %*s^\n", line, excerpt, "", (int)caret, "");
     if (*ctfp_message_hint(message))
-        fprintf(stderr, "  hint: %s\n", ctfp_message_hint(message));
+        fprintf(stream, "  hint: %s\n", ctfp_message_hint(message));
+}
+
+void show_message(const ctfp_message *message)
+{
+    clear_progress();
+    put_message(stderr, message);
 }
 
 __attribute__((format(printf, 2, 0))) static void say(enum ctfp_severity severity,
@@ -78,7 +83,7 @@ __attribute__((format(printf, 2, 0))) static void say(enum ctfp_severity severit
     vsnprintf(text, sizeof text, format, arguments);
     clear_progress();
     fputs("ctfprobe: ", stderr);
-    put_severity(severity);
+    put_severity(stderr, severity);
     put_printable(stderr, text);
     fputc('\n', stderr);
 }

@@ -8,6 +8,7 @@
 #ifndef CTFPROBE_CTFPROBE_H
 #define CTFPROBE_CTFPROBE_H
 
+#include <ctfprobe/capture.h>
 #include <ctfprobe/event.h>
 #include <ctfprobe/explain.h>
 #include <ctfprobe/gen.h>

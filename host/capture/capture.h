@@ -1,0 +1,68 @@
+/*
+ * What the steps of a capture share.
+ *
+ *     link -> spool -> slicer -> watch -> recorder -> store -> follower -> reader
+ *       ^                |
+ *       +--- commands <- dialogue
+ */
+#ifndef CTFP_CAPTURE_CAPTURE_H
+#define CTFP_CAPTURE_CAPTURE_H
+
+#include <pthread.h>
+
+#include "capture/recorder.h"
+
+struct ctfp_capture {
+    struct ctfp_capture_options options;
+    struct ctfp_listener listener;
+    bool was_used, has_failed;
+    struct ctfp_message error;
+
+    struct ctfp_dialogue dialogue;
+    struct ctfp_description description;
+    struct ctfp_recorder recorder;
+    struct ctfp_follower *follower;
+
+    bool is_commanding; /* else it only listens */
+    bool has_changed_probe;
+    bool is_set_up; /* in the run that is open */
+    bool has_told_of_silence;
+    int64_t started_at;
+    uint64_t earlier_overruns;            /* of a link that nobody was reading */
+    uint64_t cycles;                      /* that the probe has run for since then */
+    uint64_t earlier_cycles, first_cycle; /* those, and its time, as this run began */
+    struct ctfp_fix fix;                  /* that this run's clock was set by */
+
+    struct ctfp_capture_status status;
+    pthread_mutex_t lock;
+    struct ctfp_capture_status published; /* for other threads, under the lock */
+    struct ctfp_capture_status answer;    /* theirs */
+};
+
+/* handle.c. Between these two, the link is open. The second gives whether all went well. */
+bool ctfp_capture_open_link(ctfp_capture *capture);
+bool ctfp_capture_close_link(ctfp_capture *capture, bool good);
+void ctfp_capture_publish(ctfp_capture *capture);
+
+/* attach.c: finds the probe, sees whether it takes commands, and begins the first run if it does.
+ */
+bool ctfp_attach(ctfp_capture *capture);
+
+/* Begins the run of the watch's epoch. The probe is set up for it, if it answers. */
+bool ctfp_begin_run(ctfp_capture *capture);
+
+/* run.c: whether a limit is reached, or it was told to stop. */
+bool ctfp_capture_should_end(ctfp_capture *capture);
+
+/* Warns, once, if a capture that only listens has had no packet for too long. */
+void ctfp_capture_mind_silence(ctfp_capture *capture, uint64_t noise);
+
+/* setup.c: what the options ask of the probe. It has the metadata, and `reply` is recent. */
+bool ctfp_check_setup(ctfp_capture *capture);
+bool ctfp_set_up_probe(ctfp_capture *capture);
+bool ctfp_start_probe(ctfp_capture *capture);
+
+/* Leaves it as a reset does: recording, with every event enabled. */
+bool ctfp_restore_probe(ctfp_capture *capture);
+
+#endif

@@ -1,0 +1,276 @@
+/* An FTDI chip as a link. Its ways are the channels, modes and baud rates that the probe may use.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "capture/ftdi/chips.h"
+#include "capture/ftdi/ring.h"
+
+enum {
+    MOST_WAYS = 64,
+    LATENCY_MILLISECONDS = 2, /* at 1, chips are known to lose data */
+    USUAL_LATENCY = 16,
+    WRITE_MILLISECONDS = 100,
+    CANNOT_CLAIM = -5, /* from ftdi_usb_open_dev() */
+};
+
+struct way {
+    int channel;
+    enum ctfp_link_kind kind;
+    uint32_t baud;
+};
+
+struct ftdi_link {
+    struct ctfp_link link;
+    const struct ctfp_capture_options *options;
+    struct ftdi_context *ftdi;
+    struct ctfp_chips chips;
+    const struct ctfp_chip *chip;
+    int named_channel; /* -1 for any */
+    struct way ways[MOST_WAYS];
+
+    int channel; /* that is open; -1 for none */
+    unsigned char found_latency;
+    struct ctfp_ring *ring;
+};
+
+static enum ctfp_channel_mode mode_for(enum ctfp_link_kind kind)
+{
+    return kind == CTFP_LINK_UART ? CTFP_MODE_UART : CTFP_MODE_FIFO;
+}
+
+static bool may_use(const struct ftdi_link *self, int channel, enum ctfp_link_kind kind)
+{
+    const struct ctfp_capture_options *options = self->options;
+    enum ctfp_link_kind wanted = options->baud ? CTFP_LINK_UART : options->link;
+    return (self->named_channel < 0 || channel == self->named_channel) &&
+           (wanted == CTFP_LINK_ANY || kind == wanted) &&
+           (kind != CTFP_LINK_SYNC_FIFO || (channel == 0 && self->chip->model->has_sync_fifo));
+}
+
+static void add_ways(struct ftdi_link *self, int channel, enum ctfp_link_kind kind)
+{
+    size_t *count = &self->link.way_count;
+    if (kind != CTFP_LINK_UART) {
+        self->ways[(*count)++] = (struct way){channel, kind, 0};
+        return;
+    }
+    uint32_t baud;
+    for (size_t i = 0; (baud = ctfp_baud_to_try(self->options, i)); i++)
+        if (baud <= self->chip->model->fastest_baud)
+            self->ways[(*count)++] = (struct way){channel, kind, baud};
+}
+
+/*
+ * FIFOs come first, since an EEPROM is set to them on purpose; and the synchronous one second,
+ * since it drives two more pins. The last channel is first, as boards use A for programming.
+ */
+static void list_ways(struct ftdi_link *self, bool trusts_eeprom)
+{
+    static const enum ctfp_link_kind kinds[] = {CTFP_LINK_ASYNC_FIFO, CTFP_LINK_SYNC_FIFO,
+                                                CTFP_LINK_UART};
+    for (size_t i = 0; i < CTFP_COUNT(kinds); i++) {
+        for (int channel = (int)self->chip->model->channels; channel-- > 0;) {
+            enum ctfp_channel_mode mode = self->chip->modes[channel];
+            if (may_use(self, channel, kinds[i]) &&
+                (!trusts_eeprom || mode == CTFP_MODE_UNKNOWN || mode == mode_for(kinds[i])))
+                add_ways(self, channel, kinds[i]);
+        }
+    }
+}
+
+static void close_channel(struct ftdi_link *self)
+{
+    if (self->channel < 0)
+        return;
+    ctfp_ring_stop(self->ring);
+    self->ring = NULL;
+    /* A chip that is left in synchronous mode cannot program its board. */
+    ftdi_set_bitmode(self->ftdi, 0, BITMODE_RESET);
+    ftdi_setflowctrl(self->ftdi, SIO_DISABLE_FLOW_CTRL);
+    ftdi_setrts(self->ftdi, 0);
+    ftdi_set_latency_timer(self->ftdi, self->found_latency);
+    ftdi_usb_close(self->ftdi); /* this gives the channel back to the kernel's serial driver */
+    self->channel = -1;
+}
+
+static bool fail_chip(struct ftdi_link *self, struct ctfp_message *error)
+{
+    ctfp_fail(error, self->link.name, "the chip cannot be set up: %s",
+              ftdi_get_error_string(self->ftdi));
+    return ctfp_hint(error, "plug it in again, or try another cable");
+}
+
+static bool open_channel(struct ftdi_link *self, int channel, struct ctfp_message *error)
+{
+    struct ftdi_context *ftdi = self->ftdi;
+    close_channel(self);
+    snprintf(self->link.name, sizeof self->link.name, "%s:%c", self->chip->name, 'A' + channel);
+    ftdi_set_interface(ftdi, (enum ftdi_interface)(INTERFACE_A + channel));
+    ftdi->module_detach_mode = AUTO_DETACH_REATACH_SIO_MODULE;
+    int result = ftdi_usb_open_dev(ftdi, self->chip->device);
+    if (result == CANNOT_CLAIM) {
+        self->link.is_partly_busy = true;
+        ctfp_fail(error, self->link.name, "it is busy: another program has claimed it");
+        return ctfp_hint(error,
+                         "close any programmer or other capture; 'fuser /dev/bus/usb/%03u/%03u' "
+                         "names it",
+                         libusb_get_bus_number(self->chip->device),
+                         libusb_get_device_address(self->chip->device));
+    }
+    if (result < 0)
+        return fail_chip(self, error);
+    self->channel = channel;
+    if (ftdi_get_latency_timer(ftdi, &self->found_latency) < 0)
+        self->found_latency = USUAL_LATENCY;
+    return true;
+}
+
+/* The bit mode is reset first: a killed program may have left one, and it would scale the rate. */
+static bool set_mode(struct ftdi_link *self, const struct way *way)
+{
+    struct ftdi_context *ftdi = self->ftdi;
+    bool is_uart = way->kind == CTFP_LINK_UART;
+    bool is_sync = way->kind == CTFP_LINK_SYNC_FIFO;
+    bool shakes_hands = is_sync || (is_uart && self->options->flow_control);
+    return ftdi_set_bitmode(ftdi, 0, BITMODE_RESET) == 0 &&
+           ftdi_set_latency_timer(ftdi, LATENCY_MILLISECONDS) == 0 &&
+           (!is_uart || (ftdi_set_baudrate(ftdi, (int)way->baud) == 0 &&
+                         ftdi_set_line_property(ftdi, BITS_8, STOP_BIT_1, NONE) == 0)) &&
+           (self->options->backlog || ftdi_tcioflush(ftdi) == 0) &&
+           ftdi_setflowctrl(ftdi, shakes_hands ? SIO_RTS_CTS_HS : SIO_DISABLE_FLOW_CTRL) == 0 &&
+           (!is_uart || ftdi_setrts(ftdi, 1) == 0) &&
+           (!is_sync || ftdi_set_bitmode(ftdi, 0xff, BITMODE_SYNCFF) == 0);
+}
+
+static bool tune(struct ctfp_link *link, size_t index, struct ctfp_message *error)
+{
+    struct ftdi_link *self = (struct ftdi_link *)link;
+    const struct way *way = &self->ways[index];
+    ctfp_ring_stop(self->ring);
+    self->ring = NULL;
+    if (way->channel != self->channel && !open_channel(self, way->channel, error))
+        return false;
+    if (!set_mode(self, way))
+        return fail_chip(self, error);
+
+    link->baud = way->baud;
+    if (way->kind == CTFP_LINK_UART)
+        snprintf(link->way, sizeof link->way, "uart, %" PRIu32 " baud", way->baud);
+    else
+        snprintf(link->way, sizeof link->way, "%ssync-fifo",
+                 way->kind == CTFP_LINK_SYNC_FIFO ? "" : "a");
+    self->ring = ctfp_ring_start(self->ftdi);
+    return self->ring || ctfp_fail_memory(error);
+}
+
+static enum ctfp_flow read_channel(struct ctfp_link *link, struct ctfp_buffer *into,
+                                   int milliseconds, struct ctfp_message *error)
+{
+    return ctfp_ring_read(((struct ftdi_link *)link)->ring, link, into, milliseconds, error);
+}
+
+static void write_channel(struct ctfp_link *link, const uint8_t *bytes, size_t size)
+{
+    const struct ftdi_context *ftdi = ((struct ftdi_link *)link)->ftdi;
+    int written;
+    libusb_bulk_transfer(ftdi->usb_dev, (uint8_t)ftdi->in_ep, (uint8_t *)bytes, (int)size, &written,
+                         WRITE_MILLISECONDS);
+}
+
+static bool has_tried(const struct ftdi_link *self, enum ctfp_channel_mode mode)
+{
+    for (size_t i = 0; i < self->link.way_count; i++)
+        if (mode_for(self->ways[i].kind) == mode)
+            return true;
+    return false;
+}
+
+static void explain_silence(const struct ftdi_link *self, struct ctfp_message *error)
+{
+    ctfp_hint(error, "check that the FPGA is configured, has a clock and is out of reset");
+    if (self->named_channel >= 0 && self->chip->model->channels > 1)
+        ctfp_hint(error, ". The channel may be wrong: '-d %s' tries each", self->chip->name);
+    if (self->options->link || self->options->baud)
+        ctfp_hint(error, ". The link may be another: leave out %s to try each",
+                  self->options->link ? "--link" : "--baud");
+    else if (!has_tried(self, CTFP_MODE_FIFO))
+        ctfp_hint(error, ". The EEPROM says UART, and a FIFO link needs it set to 245 FIFO");
+    if (has_tried(self, CTFP_MODE_FIFO))
+        ctfp_hint(error, ". --self-test finds a faulty data line");
+}
+
+static void explain(const struct ctfp_link *link, bool is_noisy, struct ctfp_message *error)
+{
+    const struct ftdi_link *self = (const struct ftdi_link *)link;
+    const struct way *first = self->ways;
+    enum ctfp_channel_mode mode = self->chip->modes[first->channel];
+    if (mode != CTFP_MODE_UNKNOWN && mode != mode_for(first->kind))
+        ctfp_hint(error,
+                  "the EEPROM sets channel %c to %s, and this link needs %s: change that with "
+                  "ftdi_eeprom, and plug the board in again",
+                  'A' + first->channel, ctfp_mode_name(mode),
+                  ctfp_mode_name(mode_for(first->kind)));
+    else if (!is_noisy)
+        explain_silence(self, error);
+    else if (first->kind == CTFP_LINK_UART)
+        ctfp_explain_baud(self->options, error);
+    else
+        ctfp_hint(error, "a data line may be stuck, or two swapped: --self-test names them");
+}
+
+static void close_link(struct ctfp_link *link)
+{
+    struct ftdi_link *self = (struct ftdi_link *)link;
+    close_channel(self);
+    ctfp_chips_free(&self->chips);
+    ftdi_free(self->ftdi);
+    free(self);
+}
+
+static bool choose(struct ftdi_link *self, struct ctfp_message *error)
+{
+    self->ftdi = ftdi_new();
+    if (!self->ftdi)
+        return ctfp_fail_usb(error);
+    if (!ctfp_chips_scan(&self->chips, self->ftdi->usb_ctx, error))
+        return false;
+    const struct ctfp_chip *chip = self->chip =
+        ctfp_chips_select(&self->chips, self->options->device, &self->named_channel, error);
+    if (!chip)
+        return false;
+    snprintf(self->link.name, sizeof self->link.name, "%s",
+             self->named_channel < 0 ? chip->name : self->options->device);
+    list_ways(self, true);
+    if (!self->link.way_count)
+        list_ways(self, false);
+    if (self->link.way_count)
+        return true;
+    if (self->options->baud)
+        return ctfp_fail(error, chip->name, "an %s goes up to %" PRIu32 " baud", chip->model->name,
+                         chip->model->fastest_baud);
+    return ctfp_fail(error, self->link.name,
+                     "only an FT232H, and channel A of an FT2232H, have a synchronous FIFO");
+}
+
+struct ctfp_link *ctfp_ftdi_open(const struct ctfp_capture_options *options,
+                                 const struct ctfp_listener *listener, struct ctfp_message *error)
+{
+    static const struct ctfp_link_type type = {.tune = tune,
+                                               .read = read_channel,
+                                               .write = write_channel,
+                                               .explain = explain,
+                                               .close = close_link};
+    (void)listener;
+    struct ftdi_link *self = malloc(sizeof *self);
+    if (!self) {
+        ctfp_fail_memory(error);
+        return NULL;
+    }
+    *self = (struct ftdi_link){.link.type = &type, .options = options, .channel = -1};
+    if (choose(self, error))
+        return &self->link;
+    close_link(&self->link);
+    return NULL;
+}

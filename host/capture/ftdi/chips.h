@@ -1,0 +1,58 @@
+/* The FTDI chips that are attached, and the names that select them. */
+#ifndef CTFP_CAPTURE_FTDI_CHIPS_H
+#define CTFP_CAPTURE_FTDI_CHIPS_H
+
+#include <libusb.h>
+
+#include "capture/link/link.h"
+
+enum {
+    CTFP_MOST_CHANNELS = 4,
+    CTFP_CHIP_NAME_SIZE = 144,
+};
+
+/* What the EEPROM makes of a channel. */
+enum ctfp_channel_mode {
+    CTFP_MODE_UNKNOWN,
+    CTFP_MODE_UART,
+    CTFP_MODE_FIFO,
+    CTFP_MODE_OTHER,
+};
+
+struct ctfp_chip_model {
+    uint16_t release; /* bcdDevice */
+    const char *name;
+    unsigned channels; /* 0 if libftdi cannot drive it */
+    uint32_t fastest_baud;
+    uint8_t mode_bits; /* of a channel's byte in the EEPROM; 0 if it has no choice */
+    bool has_sync_fifo;
+};
+
+struct ctfp_chip {
+    libusb_device *device;
+    const struct ctfp_chip_model *model;
+    int access; /* what libusb_open() gave */
+    char port[32];
+    char serial[128], product[128];
+    char name[CTFP_CHIP_NAME_SIZE]; /* selects this chip and no other */
+    enum ctfp_channel_mode modes[CTFP_MOST_CHANNELS];
+};
+
+struct ctfp_chips {
+    libusb_device **devices;
+    struct ctfp_chip *items;
+    size_t count;
+};
+
+/* A chip that cannot be opened is listed too. Free the list either way. */
+bool ctfp_chips_scan(struct ctfp_chips *chips, libusb_context *usb, struct ctfp_message *error);
+void ctfp_chips_free(struct ctfp_chips *chips);
+
+/* `device` may be NULL. `*channel` is -1 if it names none. NULL sets `error`. */
+const struct ctfp_chip *ctfp_chips_select(const struct ctfp_chips *chips, const char *device,
+                                          int *channel, struct ctfp_message *error);
+
+const char *ctfp_mode_name(enum ctfp_channel_mode mode);
+bool ctfp_fail_usb(struct ctfp_message *error);
+
+#endif

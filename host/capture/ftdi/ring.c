@@ -1,0 +1,144 @@
+#include "capture/ftdi/ring.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+    READS = 32,
+    READ_BYTES = 64 << 10, /* 2 MiB in all, of the 16 that Linux allows all programs together */
+    STATUS_BYTES = 2,      /* start each USB packet */
+    OVERRUN_BIT = 1 << 1,  /* of the second */
+    CANCEL_MILLISECONDS = 2000,
+};
+
+struct slot {
+    struct libusb_transfer *transfer;
+    atomic_bool is_pending; /* a thread that writes may be the one to see it complete */
+    int refusal;            /* of libusb_submit_transfer() */
+    uint8_t bytes[READ_BYTES];
+};
+
+struct ctfp_ring {
+    struct ftdi_context *ftdi;
+    size_t next; /* reads complete in the order in which they were submitted */
+    bool was_overrun;
+    struct slot slots[READS];
+};
+
+static void LIBUSB_CALL complete(struct libusb_transfer *transfer)
+{
+    ((struct slot *)transfer->user_data)->is_pending = false;
+}
+
+static void submit(struct slot *slot)
+{
+    slot->is_pending = true;
+    slot->refusal = libusb_submit_transfer(slot->transfer);
+    if (slot->refusal)
+        slot->is_pending = false;
+}
+
+static bool wait_for(const struct ctfp_ring *ring, const struct slot *slot, int64_t deadline)
+{
+    for (int64_t left; slot->is_pending && (left = deadline - ctfp_now()) > 0;) {
+        struct timeval wait = {left / CTFP_SECOND, left % CTFP_SECOND / 1000};
+        libusb_handle_events_timeout_completed(ring->ftdi->usb_ctx, &wait, NULL);
+    }
+    return !slot->is_pending;
+}
+
+struct ctfp_ring *ctfp_ring_start(struct ftdi_context *ftdi)
+{
+    struct ctfp_ring *ring = calloc(1, sizeof *ring);
+    if (!ring)
+        return NULL;
+    ring->ftdi = ftdi;
+    for (struct slot *slot = ring->slots; slot < ring->slots + READS; slot++) {
+        slot->transfer = libusb_alloc_transfer(0);
+        if (!slot->transfer) {
+            ctfp_ring_stop(ring);
+            return NULL;
+        }
+        /* libftdi names endpoints from the chip's side. */
+        libusb_fill_bulk_transfer(slot->transfer, ftdi->usb_dev, (uint8_t)ftdi->out_ep, slot->bytes,
+                                  READ_BYTES, complete, slot, 0);
+        submit(slot);
+    }
+    return ring;
+}
+
+/* `into` has room. */
+static void unwrap(struct ctfp_ring *ring, const struct slot *slot, struct ctfp_link *link,
+                   struct ctfp_buffer *into)
+{
+    size_t size = slot->refusal ? 0 : (size_t)slot->transfer->actual_length;
+    size_t step = CTFP_MAX(ring->ftdi->max_packet_size, (unsigned)STATUS_BYTES);
+    for (size_t at = 0; at + STATUS_BYTES <= size; at += step) {
+        /* The bit means nothing in a FIFO mode, and may stay up until there is data again. */
+        bool is_overrun = link->baud && slot->bytes[at + 1] & OVERRUN_BIT;
+        link->trouble.overruns += is_overrun && !ring->was_overrun;
+        ring->was_overrun = is_overrun;
+        ctfp_buffer_append(into, slot->bytes + at + STATUS_BYTES,
+                           CTFP_MIN(step, size - at) - STATUS_BYTES);
+    }
+}
+
+/* A pulled cable often shows as a fault of the protocol before it shows as a missing device. */
+static void fail_read(const struct slot *slot, const char *name, struct ctfp_message *error)
+{
+    if (slot->refusal == LIBUSB_ERROR_NO_MEM) {
+        ctfp_fail(error, name, "the kernel has no memory left for USB transfers");
+        ctfp_hint(error, "raise /sys/module/usbcore/parameters/usbfs_memory_mb");
+        return;
+    }
+    if (slot->refusal == LIBUSB_ERROR_NO_DEVICE ||
+        (!slot->refusal && slot->transfer->status == LIBUSB_TRANSFER_NO_DEVICE))
+        ctfp_fail(error, name, "the device was unplugged, or lost power");
+    else
+        ctfp_fail(error, name, "a USB read failed (%s), as when the device is unplugged",
+                  libusb_error_name(slot->refusal ? slot->refusal : (int)slot->transfer->status));
+    ctfp_hint(error, "if nobody touched it, try another cable, or a port with no hub");
+}
+
+enum ctfp_flow ctfp_ring_read(struct ctfp_ring *ring, struct ctfp_link *link,
+                              struct ctfp_buffer *into, int milliseconds,
+                              struct ctfp_message *error)
+{
+    int64_t deadline = ctfp_now() + milliseconds * CTFP_MILLISECOND;
+    size_t had = into->size;
+    if (!ctfp_buffer_reserve(into, READ_BYTES)) {
+        ctfp_fail_memory(error);
+        return CTFP_FLOW_FAILED;
+    }
+    while (into->size == had && wait_for(ring, &ring->slots[ring->next], deadline)) {
+        struct slot *slot = &ring->slots[ring->next];
+        unwrap(ring, slot, link, into);
+        if (slot->refusal || slot->transfer->status != LIBUSB_TRANSFER_COMPLETED) {
+            fail_read(slot, link->name, error);
+            return CTFP_FLOW_FAILED;
+        }
+        submit(slot);
+        ring->next = (ring->next + 1) % READS;
+    }
+    link->as_of = ctfp_now();
+    return into->size > had ? CTFP_FLOW_BYTES : CTFP_FLOW_IDLE;
+}
+
+void ctfp_ring_stop(struct ctfp_ring *ring)
+{
+    if (!ring)
+        return;
+    for (size_t i = READS; i-- > 0;) {
+        struct slot *slot = &ring->slots[(ring->next + i) % READS];
+        if (slot->is_pending)
+            libusb_cancel_transfer(slot->transfer);
+    }
+    /* What the kernel never gives back, it may still write to: that must not be freed. */
+    int64_t deadline = ctfp_now() + CANCEL_MILLISECONDS * CTFP_MILLISECOND;
+    for (size_t i = 0; i < READS; i++)
+        if (!wait_for(ring, &ring->slots[i], deadline))
+            return;
+    for (size_t i = 0; i < READS; i++)
+        libusb_free_transfer(ring->slots[i].transfer);
+    free(ring);
+}

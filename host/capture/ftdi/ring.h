@@ -1,0 +1,28 @@
+/*
+ * Keeps many reads of a channel waiting at once, so that the chip always has one to answer.
+ *
+ * libftdi's own ways will not do: ftdi_read_data() has one small read in flight and hides overruns,
+ * and ftdi_readstream() cannot be stopped.
+ */
+#ifndef CTFP_CAPTURE_FTDI_RING_H
+#define CTFP_CAPTURE_FTDI_RING_H
+
+#include <ftdi.h>
+#include <libusb.h>
+
+#include "capture/link/link.h"
+
+struct ctfp_ring;
+
+/* For an open channel. NULL if memory is short. A read that cannot be submitted fails later. */
+struct ctfp_ring *ctfp_ring_start(struct ftdi_context *ftdi);
+
+/* As a link's, whose time and overruns it keeps. */
+enum ctfp_flow ctfp_ring_read(struct ctfp_ring *ring, struct ctfp_link *link,
+                              struct ctfp_buffer *into, int milliseconds,
+                              struct ctfp_message *error);
+
+/* Cancels the reads and waits for them. Takes NULL. */
+void ctfp_ring_stop(struct ctfp_ring *ring);
+
+#endif

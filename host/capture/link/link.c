@@ -1,0 +1,57 @@
+#include "capture/link/link.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool has_scheme(const char *device, const char *scheme)
+{
+    return strncmp(device, scheme, strlen(scheme)) == 0;
+}
+
+static ctfp_link_opener *opener_for(const char *device, struct ctfp_message *error)
+{
+    if (!device || has_scheme(device, "ftdi:") || has_scheme(device, "usb:"))
+        return ctfp_ftdi_open;
+    if (has_scheme(device, "tcp:") || has_scheme(device, "tcp-listen:") ||
+        has_scheme(device, "udp:"))
+        return ctfp_socket_open;
+    if (strcmp(device, "-") == 0)
+        return ctfp_pipe_open;
+
+    struct stat status;
+    if (stat(device, &status) == 0)
+        return S_ISCHR(status.st_mode) ? ctfp_serial_open : ctfp_pipe_open;
+    ctfp_fail_errno(error, device);
+    ctfp_hint(error, "a device is a name from 'ctfprobe devices', a serial port, tcp:[HOST:]PORT, "
+                     "udp:[ADDRESS:]PORT, a named pipe or -");
+    return NULL;
+}
+
+struct ctfp_link *ctfp_link_open(const struct ctfp_capture_options *options,
+                                 const struct ctfp_listener *listener, struct ctfp_message *error)
+{
+    ctfp_link_opener *open_link = opener_for(options->device, error);
+    return open_link ? open_link(options, listener, error) : NULL;
+}
+
+uint32_t ctfp_baud_to_try(const struct ctfp_capture_options *options, size_t index)
+{
+    static const uint32_t usual[] = {12000000, 8000000, 6000000, 4000000, 3000000, 2000000,
+                                     1000000,  921600,  460800,  230400,  115200};
+    if (options->baud)
+        return index == 0 ? options->baud : 0;
+    return index < CTFP_COUNT(usual) ? usual[index] : 0;
+}
+
+void ctfp_explain_baud(const struct ctfp_capture_options *options, struct ctfp_message *error)
+{
+    if (options->baud)
+        ctfp_hint(error,
+                  "the baud rate is probably not %" PRIu32 ": give the design's, or leave out "
+                  "--baud to try the usual ones",
+                  options->baud);
+    else
+        ctfp_hint(error, "the baud rate is probably none of the usual ones: give the design's with "
+                         "--baud, and check the frequency of its clock");
+}

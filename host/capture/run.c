@@ -1,0 +1,204 @@
+/* A capture from beginning to end. */
+#include <math.h>
+
+#include "capture/capture.h"
+#include "capture/folder.h"
+
+enum {
+    POLL_MILLISECONDS = 200,
+    REPOLL_MILLISECONDS = 1000,
+    LINGER_MILLISECONDS = 250, /* well over a probe's usual flush time */
+};
+
+static bool is_full(const ctfp_capture *capture)
+{
+    const struct ctfp_capture_options *options = &capture->options;
+    const struct ctfp_store *store = &capture->recorder.store;
+    return store->has_failed ||
+           (options->byte_limit &&
+            capture->status.bytes + store->batch.size >= options->byte_limit) ||
+           (options->event_limit &&
+            capture->status.events + store->batch_events >= options->event_limit);
+}
+
+static bool is_time_up(ctfp_capture *capture, int64_t now)
+{
+    const struct ctfp_moment *duration = &capture->options.duration;
+    const struct ctfp_watch *watch = &capture->dialogue.watch;
+    if (ctfp_recorder_is_in(&capture->recorder, watch->epoch))
+        capture->cycles = capture->earlier_cycles + watch->latest_time - capture->first_cycle;
+    if (duration->in_cycles)
+        return duration->cycles && capture->cycles >= duration->cycles;
+    int64_t gone = now - capture->started_at;
+    struct ctfp_time time = {gone / CTFP_SECOND, (uint32_t)(gone % CTFP_SECOND)};
+    return (duration->time.seconds || duration->time.nanoseconds) &&
+           ctfp_time_compare(time, duration->time) >= 0;
+}
+
+bool ctfp_capture_should_end(ctfp_capture *capture)
+{
+    const struct ctfp_link *link = capture->dialogue.link;
+    return capture->dialogue.stops || is_full(capture) ||
+           is_time_up(capture, CTFP_MAX(link->as_of, capture->started_at));
+}
+
+/* True once for each spell of silence. */
+static bool is_newly_silent(ctfp_capture *capture, int64_t since)
+{
+    bool was_silent = capture->has_told_of_silence;
+    capture->has_told_of_silence =
+        capture->dialogue.link->as_of - since > capture->dialogue.patience;
+    return capture->has_told_of_silence && !was_silent;
+}
+
+/*
+ * Asks for the probe's state now and then, which shows a reset even if no event follows it. False
+ * when the probe has finished by itself.
+ */
+static bool poll_probe(ctfp_capture *capture)
+{
+    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    unsigned state = dialogue->reply.state;
+    if ((state & CTFP_PHASE_MASK) == CTFP_PHASE_DONE && state & CTFP_STATE_QUIET)
+        return false;
+    if (!capture->is_set_up && !dialogue->is_due)
+        capture->is_set_up = ctfp_set_up_probe(capture);
+
+    if (is_newly_silent(capture, dialogue->answered_at))
+        ctfp_tell(&capture->listener, CTFP_WARNING, ctfp_whole_file(dialogue->link->name),
+                  "it may be in reset or have lost its clock, or the link has stalled",
+                  "the probe has stopped answering; the capture goes on");
+    int64_t pause = (dialogue->is_due ? REPOLL_MILLISECONDS : POLL_MILLISECONDS) * CTFP_MILLISECOND;
+    /* A flush bounds what a probe with a long flush time keeps from the disk. */
+    bool is_streaming = (state & (CTFP_PHASE_MASK | CTFP_STATE_HOLDING)) == CTFP_PHASE_RECORDING;
+    if (dialogue->link->as_of - dialogue->asked_at > pause)
+        ctfp_dialogue_send(dialogue, is_streaming ? CTFP_OP_FLUSH : CTFP_OP_IDENTIFY, 0);
+    return true;
+}
+
+void ctfp_capture_mind_silence(ctfp_capture *capture, uint64_t noise)
+{
+    const struct ctfp_link *link = capture->dialogue.link;
+    if (!is_newly_silent(capture, capture->started_at) ||
+        (!noise && (link->is_patient || link->is_network)))
+        return;
+    struct ctfp_message why;
+    ctfp_fail_unheard(link, noise, &why);
+    ctfp_tell(&capture->listener, CTFP_WARNING, ctfp_whole_file(link->name), why.hint, "so far, %s",
+              why.cause);
+}
+
+static bool needs_run(const ctfp_capture *capture)
+{
+    const struct ctfp_dialogue *dialogue = &capture->dialogue;
+    return !ctfp_recorder_is_in(&capture->recorder, dialogue->watch.epoch) &&
+           (capture->is_commanding || dialogue->packet_bytes);
+}
+
+static bool step(ctfp_capture *capture)
+{
+    ctfp_dialogue_step(&capture->dialogue);
+    return !needs_run(capture) || ctfp_begin_run(capture);
+}
+
+static bool record(ctfp_capture *capture)
+{
+    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    do {
+        if (!step(capture))
+            return false;
+        if (!capture->recorder.is_open)
+            ctfp_capture_mind_silence(capture, dialogue->junk_bytes);
+    } while (!dialogue->is_over && !ctfp_capture_should_end(capture) &&
+             (!capture->is_commanding || poll_probe(capture)));
+    return true;
+}
+
+/* A probe that takes no commands sends its last events when its flush time is up. */
+static bool end_listening(ctfp_capture *capture)
+{
+    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    int64_t until = ctfp_now() + LINGER_MILLISECONDS * CTFP_MILLISECOND;
+    while (!dialogue->is_over && dialogue->link->as_of < until && !is_full(capture) &&
+           !ctfp_is_given_up(dialogue))
+        if (!step(capture))
+            return false;
+    ctfp_recorder_condemn(&capture->recorder);
+    if (dialogue->flow == CTFP_FLOW_FAILED)
+        return false;
+    return capture->recorder.is_open ||
+           ctfp_fail_unheard(dialogue->link, dialogue->junk_bytes, &capture->error);
+}
+
+static void tell_of_drift(const ctfp_capture *capture)
+{
+    const struct ctfp_fix *first = &capture->fix, *last = &capture->dialogue.fix;
+    const struct ctfp_clock *clock = capture->description.model->streams[0].clock;
+    if (!clock || !first->is_known || first->epoch != last->epoch)
+        return;
+    double ahead = (double)(last->cycles - first->cycles) / (double)clock->frequency -
+                   (double)(last->wall - first->wall) / CTFP_SECOND;
+    if (fabs(ahead) > (double)(first->error + last->error + CTFP_MILLISECOND) / CTFP_SECOND)
+        ctfp_tell(&capture->listener, CTFP_NOTE, ctfp_whole_file(NULL), NULL,
+                  "the probe's clock has drifted: wall-clock times at the end are %.3f s %s",
+                  fabs(ahead), ahead > 0 ? "late" : "early");
+}
+
+/* The reply that says quiet is the proof that nothing is missing from the end. */
+static bool end_commanding(ctfp_capture *capture)
+{
+    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    bool is_quiet = ctfp_ask_for_quiet(dialogue);
+    if (!is_quiet)
+        ctfp_hint(&capture->error, "%sthe trace is good, but may lack the last events",
+                  *capture->error.hint ? "; " : "");
+    if (needs_run(capture) && is_quiet && !ctfp_begin_run(capture))
+        return false;
+    if (needs_run(capture) && ctfp_describes(&capture->description, dialogue->watch.uuid))
+        ctfp_recorder_open(&capture->recorder, dialogue->watch.epoch, &dialogue->best_fix);
+    if (!is_quiet) {
+        capture->has_changed_probe = false; /* it is out of reach */
+        return false;
+    }
+    if (dialogue->reply.state & CTFP_STATE_QUIET && !needs_run(capture))
+        ctfp_recorder_settle(&capture->recorder, &dialogue->reply);
+    tell_of_drift(capture);
+    return true;
+}
+
+/* The capture's own error, if it has one, matters more than any of this. */
+static void restore_probe(ctfp_capture *capture)
+{
+    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    struct ctfp_message why;
+    if (!capture->has_changed_probe || dialogue->is_over)
+        return;
+    capture->recorder.is_discarding = true;
+    dialogue->error = &why;
+    dialogue->stops_to_give_up = 2;
+    if (!ctfp_restore_probe(capture))
+        ctfp_tell(&capture->listener, CTFP_WARNING, ctfp_whole_file(dialogue->link->name), NULL,
+                  "the probe may have been left stopped; the next capture starts it");
+    dialogue->error = &capture->error;
+}
+
+/* All that can be wrong with no device is found before any is touched. */
+static bool prepare(ctfp_capture *capture)
+{
+    const struct ctfp_capture_options *options = &capture->options;
+    if (!options->folder || !*options->folder)
+        return ctfp_fail(&capture->error, NULL, "a capture needs a folder");
+    return ctfp_folder_check(options->folder, options->force, &capture->error) &&
+           (!options->metadata_count ||
+            ctfp_describe_from_files(&capture->description, options->metadata,
+                                     options->metadata_count, &capture->error));
+}
+
+bool ctfp_capture_run(ctfp_capture *capture)
+{
+    bool good = prepare(capture) && ctfp_capture_open_link(capture) && ctfp_attach(capture) &&
+                record(capture) &&
+                (capture->is_commanding ? end_commanding(capture) : end_listening(capture));
+    restore_probe(capture);
+    return ctfp_capture_close_link(capture, good);
+}

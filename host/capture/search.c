@@ -1,0 +1,118 @@
+/* Finds the channel, mode and baud rate at which the probe is. */
+#include <inttypes.h>
+
+#include "capture/dialogue.h"
+
+enum {
+    FIRST_DWELL_MILLISECONDS = 40,
+    LAST_DWELL_MILLISECONDS = 640,
+    READ_MILLISECONDS = 10,
+    KEPT_BYTES = 2 * CTFP_LARGEST_PACKET_BYTES, /* of what came before the wanted bytes */
+    USUAL_PACKET_BYTES = 1024,
+};
+
+bool ctfp_fail_unheard(const struct ctfp_link *link, uint64_t noise, struct ctfp_message *error)
+{
+    if (noise)
+        ctfp_fail(error, link->name, "only noise: %" PRIu64 " byte%s came, and no packet", noise,
+                  CTFP_PLURAL(noise));
+    else
+        ctfp_fail(error, link->name, "only silence: nothing came from a probe");
+    if (link->type->explain)
+        link->type->explain(link, noise, error);
+    return false;
+}
+
+/* Sets the flow. */
+static bool listen_for(struct ctfp_dialogue *dialogue, const struct ctfp_quest *quest,
+                       int64_t dwell, uint64_t *noise)
+{
+    struct ctfp_link *link = dialogue->link;
+    struct ctfp_buffer *input = &dialogue->slicer.input;
+    if (quest->greeting)
+        link->type->write(link, quest->greeting, quest->greeting_size);
+    int64_t deadline = ctfp_now() + dwell + ctfp_link_time_for(link, USUAL_PACKET_BYTES);
+    do {
+        ctfp_buffer_drop_front(input, input->size - CTFP_MIN(input->size, (size_t)KEPT_BYTES));
+        size_t had = input->size;
+        dialogue->flow = link->type->read(link, input, READ_MILLISECONDS, dialogue->error);
+        if (input->size > had && quest->recognises(input->data, input->size))
+            return true;
+        *noise += input->size - had;
+    } while (dialogue->flow > CTFP_FLOW_ENDED && link->as_of < deadline &&
+             !ctfp_is_given_up(dialogue));
+    return false;
+}
+
+/* One channel that is busy must not hide a probe on another, but may explain finding none. */
+struct outcome {
+    bool has_listened, was_refused;
+    struct ctfp_message refusal;
+    uint64_t noise;
+};
+
+static bool take_way(struct ctfp_dialogue *dialogue, size_t way, struct outcome *outcome)
+{
+    struct ctfp_link *link = dialogue->link;
+    if (!link->type->tune || (link->way_count == 1 && outcome->has_listened))
+        return true;
+    dialogue->slicer.input.size = 0;
+    if (link->type->tune(link, way, &outcome->refusal))
+        return true;
+    outcome->was_refused = true;
+    return false;
+}
+
+static bool fail_search(const struct ctfp_dialogue *dialogue, const struct outcome *outcome)
+{
+    const struct ctfp_link *link = dialogue->link;
+    if (dialogue->flow == CTFP_FLOW_FAILED)
+        return false;
+    if (ctfp_is_given_up(dialogue))
+        return ctfp_fail(dialogue->error, link->name, "interrupted while looking for the probe");
+    if (!outcome->has_listened || (outcome->was_refused && link->is_partly_busy)) {
+        *dialogue->error = outcome->refusal;
+        return false;
+    }
+    return ctfp_fail_unheard(link, outcome->noise, dialogue->error);
+}
+
+/* Each round stays longer on each way, so that the usual case is quick and a slow one is found. */
+bool ctfp_search(struct ctfp_dialogue *dialogue, const struct ctfp_quest *quest)
+{
+    struct ctfp_link *link = dialogue->link;
+    struct outcome outcome = {0};
+    int64_t deadline = ctfp_now() + dialogue->patience;
+    int64_t dwell = FIRST_DWELL_MILLISECONDS * CTFP_MILLISECOND;
+    for (size_t turn = 0; turn < link->way_count || (outcome.has_listened && ctfp_now() < deadline);
+         turn++) {
+        if (turn && turn % link->way_count == 0)
+            dwell = CTFP_MIN(2 * dwell, LAST_DWELL_MILLISECONDS * CTFP_MILLISECOND);
+        if (!take_way(dialogue, turn % link->way_count, &outcome))
+            continue;
+        outcome.has_listened = true;
+        if (listen_for(dialogue, quest, dwell, &outcome.noise))
+            return true;
+        if (dialogue->flow <= CTFP_FLOW_ENDED || ctfp_is_given_up(dialogue))
+            break;
+        if (link->type->is_waiting && link->type->is_waiting(link))
+            deadline = ctfp_now() + dialogue->patience;
+    }
+    return fail_search(dialogue, &outcome);
+}
+
+static bool has_magic(const uint8_t *bytes, size_t size)
+{
+    return ctfp_find_magic(bytes, 0, size) + CTFP_MAGIC_BYTES <= size;
+}
+
+bool ctfp_search_for_probe(struct ctfp_dialogue *dialogue, bool may_ask)
+{
+    struct ctfp_link *link = dialogue->link;
+    if (!may_ask && link->way_count == 1)
+        return !link->type->tune || link->type->tune(link, 0, dialogue->error);
+    uint8_t greeting[2 * CTFP_COMMAND_BYTES] = {0};
+    ctfp_command_write(greeting + CTFP_COMMAND_BYTES, CTFP_OP_IDENTIFY, dialogue->tag, 0);
+    return ctfp_search(dialogue,
+                       &(struct ctfp_quest){may_ask ? greeting : NULL, sizeof greeting, has_magic});
+}

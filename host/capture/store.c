@@ -1,0 +1,291 @@
+#include "capture/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "capture/folder.h"
+
+enum {
+    BATCH_BYTES = 256 << 10,
+    ROTATED_PARTS = 8, /* so rotation keeps at least seven eighths of what it may */
+};
+
+struct packet_size {
+    size_t bytes;
+    uint64_t events;
+};
+
+static bool fail(struct ctfp_store *store, const char *name)
+{
+    if (store->has_failed)
+        return false;
+    store->has_failed = true;
+    int reason = errno;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", store->options->folder, name);
+    errno = reason;
+    ctfp_fail_errno(&store->error, path);
+    if (reason == ENOSPC || reason == EDQUOT || reason == EFBIG)
+        ctfp_hint(&store->error, "what was written is a good trace; --rotate SIZE keeps a long "
+                                 "capture within that size");
+    return false;
+}
+
+static struct ctfp_store_file *stream_at(const struct ctfp_store *store, size_t index)
+{
+    return &CTFP_ITEMS(store->streams, struct ctfp_store_file)[index];
+}
+
+static size_t stream_count(const struct ctfp_store *store)
+{
+    return CTFP_ITEM_COUNT(store->streams, struct ctfp_store_file);
+}
+
+static struct ctfp_store_file file_named(const struct ctfp_store *store, const char *name)
+{
+    struct ctfp_store_file file = {.descriptor = -1};
+    snprintf(file.name, sizeof file.name, "%s%s", store->prefix, name);
+    return file;
+}
+
+static bool create(struct ctfp_store *store, struct ctfp_store_file *file)
+{
+    file->size = 0;
+    file->descriptor =
+        openat(store->folder, file->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return file->descriptor >= 0 || fail(store, file->name);
+}
+
+static void retire(struct ctfp_store *store, const struct ctfp_store_file *file)
+{
+    if (store->options->rotate_bytes && !ctfp_buffer_append(&store->finished, file, sizeof *file))
+        fail(store, file->name);
+}
+
+static void finish(struct ctfp_store *store, struct ctfp_store_file *file)
+{
+    if (file->descriptor < 0)
+        return;
+    if (close(file->descriptor) != 0)
+        fail(store, file->name);
+    file->descriptor = -1;
+    retire(store, file);
+}
+
+/* Gives how much was written; less than all is a failure. */
+static size_t append(struct ctfp_store *store, struct ctfp_store_file *file, const uint8_t *bytes,
+                     size_t size)
+{
+    size_t done = 0;
+    while (done < size && !store->has_failed) {
+        ssize_t written =
+            pwrite(file->descriptor, bytes + done, size - done, (off_t)(file->size + done));
+        if (written < 0 && errno != EINTR)
+            fail(store, file->name);
+        done += (size_t)CTFP_MAX(written, 0);
+    }
+    file->size += done;
+    store->used_bytes += done;
+    return done;
+}
+
+static void make_room(struct ctfp_store *store, size_t more)
+{
+    uint64_t most = store->options->rotate_bytes;
+    while (most && store->used_bytes + more > most && store->finished.size) {
+        const struct ctfp_store_file *oldest = CTFP_ITEMS(store->finished, struct ctfp_store_file);
+        /* Somebody may have moved it away, or have put something of their own in a run's folder. */
+        if (unlinkat(store->folder, oldest->name, 0) != 0)
+            unlinkat(store->folder, oldest->name, AT_REMOVEDIR);
+        store->used_bytes -= oldest->size;
+        store->status->removed_bytes += oldest->size;
+        ctfp_buffer_drop_front(&store->finished, sizeof *oldest);
+    }
+}
+
+void ctfp_store_flush(struct ctfp_store *store)
+{
+    if (store->batch.size == 0)
+        return;
+    struct ctfp_store_file *file = stream_at(store, store->batch_stream);
+    struct ctfp_capture_status *status = store->status;
+    struct ctfp_extent extent = {.run = status->runs, .offset = file->size};
+    make_room(store, store->batch.size);
+    size_t written = append(store, file, store->batch.data, store->batch.size);
+
+    const struct packet_size *sizes = CTFP_ITEMS(store->batch_sizes, struct packet_size);
+    size_t count = CTFP_ITEM_COUNT(store->batch_sizes, struct packet_size);
+    size_t whole = 0;
+    for (; whole < count && extent.size + sizes[whole].bytes <= written; whole++) {
+        extent.size += sizes[whole].bytes;
+        status->events += sizes[whole].events;
+    }
+    if (extent.size < written && ftruncate(file->descriptor, (off_t)(extent.offset + extent.size)))
+        fail(store, file->name);
+    status->packets += whole;
+    status->unwritten_packets += count - whole;
+    status->bytes += extent.size;
+    memcpy(extent.name, file->name, sizeof extent.name);
+    if (extent.size)
+        ctfp_follower_add(store->follower, &extent);
+    store->batch.size = store->batch_sizes.size = 0;
+    store->batch_events = 0;
+}
+
+/* The first run's metadata is never removed: it is what makes the folder a trace. */
+static void end_run(struct ctfp_store *store)
+{
+    ctfp_store_flush(store);
+    for (size_t i = 0; i < stream_count(store); i++)
+        finish(store, stream_at(store, i));
+    store->streams.size = 0;
+    finish(store, &store->rejects);
+    if (store->status->runs > 1) {
+        struct ctfp_store_file folder = file_named(store, "");
+        retire(store, &store->metadata);
+        retire(store, &folder);
+    }
+}
+
+/* Under another name first, so that whoever sees the file sees all of it. */
+static bool write_metadata(struct ctfp_store *store, const struct ctfp_buffer *text)
+{
+    struct ctfp_store_file draft = file_named(store, CTFP_DRAFT_FILE);
+    store->metadata = file_named(store, CTFP_METADATA_FILE);
+    make_room(store, text->size);
+    if (!create(store, &draft))
+        return false;
+    store->metadata.size = append(store, &draft, text->data, text->size);
+    if (close(draft.descriptor) != 0 || store->has_failed ||
+        renameat(store->folder, draft.name, store->folder, store->metadata.name) != 0) {
+        fail(store, store->metadata.name);
+        unlinkat(store->folder, draft.name, 0);
+    }
+    return !store->has_failed;
+}
+
+void ctfp_store_begin_run(struct ctfp_store *store, const struct ctfp_buffer *metadata)
+{
+    const struct ctfp_capture_options *options = store->options;
+    struct ctfp_extent start = {.run = store->status->runs + 1};
+    if (store->has_failed)
+        return;
+    if (start.run == 1) {
+        store->folder = ctfp_folder_open(options->folder, options->force, &store->error);
+        store->has_failed = store->folder < 0;
+    } else {
+        end_run(store);
+        snprintf(store->prefix, sizeof store->prefix, CTFP_RUN_PREFIX "%u/", start.run);
+        if (mkdirat(store->folder, store->prefix, 0777) != 0)
+            fail(store, store->prefix);
+    }
+    store->rejects = file_named(store, CTFP_REJECTS_FILE);
+    if (store->has_failed || !write_metadata(store, metadata))
+        return;
+    store->status->runs = start.run;
+    memcpy(start.name, store->metadata.name, sizeof start.name);
+    ctfp_follower_add(store->follower, &start);
+}
+
+static struct ctfp_store_file *find_stream(struct ctfp_store *store, uint64_t stream,
+                                           uint64_t instance)
+{
+    size_t index = 0;
+    while (index < stream_count(store) && (stream_at(store, index)->stream != stream ||
+                                           stream_at(store, index)->instance != instance))
+        index++;
+    if (index != store->batch_stream)
+        ctfp_store_flush(store);
+    struct ctfp_store_file fresh = {.descriptor = -1, .stream = stream, .instance = instance};
+    if (index == stream_count(store) && !ctfp_buffer_append(&store->streams, &fresh, sizeof fresh))
+        return NULL;
+    store->batch_stream = index;
+    return stream_at(store, index);
+}
+
+static bool begin_part(struct ctfp_store *store, struct ctfp_store_file *file)
+{
+    char instance[24] = "", part[16] = "";
+    ctfp_store_flush(store);
+    finish(store, file);
+    if (file->instance)
+        snprintf(instance, sizeof instance, "_%" PRIu64, file->instance);
+    if (store->options->rotate_bytes)
+        snprintf(part, sizeof part, ".%06u", ++file->parts);
+    snprintf(file->name, sizeof file->name, "%s" CTFP_STREAM_PREFIX "%" PRIu64 "%s%s",
+             store->prefix, file->stream, instance, part);
+    return !store->has_failed && create(store, file);
+}
+
+static bool outgrows_part(const struct ctfp_store *store, uint64_t size, size_t more)
+{
+    uint64_t most = store->options->rotate_bytes / ROTATED_PARTS / CTFP_MAX(stream_count(store), 1);
+    return store->options->rotate_bytes && size && size + more > most;
+}
+
+static bool enqueue(struct ctfp_store *store, struct ctfp_store_file *file, const uint8_t *packet,
+                    struct packet_size size)
+{
+    if ((file->descriptor < 0 ||
+         outgrows_part(store, file->size + store->batch.size, size.bytes)) &&
+        !begin_part(store, file))
+        return false;
+    if (!ctfp_buffer_reserve(&store->batch_sizes, sizeof size) ||
+        !ctfp_buffer_append(&store->batch, packet, size.bytes))
+        return false;
+    ctfp_buffer_append(&store->batch_sizes, &size, sizeof size);
+    store->batch_events += size.events;
+    return true;
+}
+
+void ctfp_store_add(struct ctfp_store *store, uint64_t stream, uint64_t instance,
+                    const uint8_t *packet, size_t size, uint64_t events)
+{
+    struct ctfp_store_file *file = store->has_failed ? NULL : find_stream(store, stream, instance);
+    if (!file || !enqueue(store, file, packet, (struct packet_size){size, events})) {
+        fail(store, store->prefix);
+        store->status->unwritten_packets++;
+    } else if (store->batch.size >= BATCH_BYTES) {
+        ctfp_store_flush(store);
+    }
+}
+
+/* Under rotation this file starts again when it is as large as a part. */
+void ctfp_store_reject(struct ctfp_store *store, const uint8_t *bytes, size_t size)
+{
+    struct ctfp_store_file *file = &store->rejects;
+    if (store->has_failed || (file->descriptor < 0 && !create(store, file)))
+        return;
+    if (outgrows_part(store, file->size, size) && ftruncate(file->descriptor, 0) == 0) {
+        store->used_bytes -= file->size;
+        store->status->removed_bytes += file->size;
+        file->size = 0;
+    }
+    make_room(store, size);
+    append(store, file, bytes, size);
+}
+
+void ctfp_store_close(struct ctfp_store *store)
+{
+    ctfp_store_flush(store);
+    for (size_t i = 0; i < stream_count(store); i++) {
+        const struct ctfp_store_file *file = stream_at(store, i);
+        if (file->descriptor >= 0 && fdatasync(file->descriptor) != 0 && errno != EINVAL)
+            fail(store, file->name);
+    }
+    if (store->status->runs)
+        end_run(store);
+    if (store->folder >= 0)
+        close(store->folder);
+    store->folder = -1;
+    ctfp_buffer_free(&store->streams);
+    ctfp_buffer_free(&store->finished);
+    ctfp_buffer_free(&store->batch);
+    ctfp_buffer_free(&store->batch_sizes);
+}

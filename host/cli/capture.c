@@ -1,0 +1,282 @@
+/* ctfprobe capture: records what a probe sends. */
+#include "capture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: ctfprobe capture [OPTION]... -o DIR\n"
+    "Records a probe's events into DIR, which becomes a CTF trace, until Ctrl-C or a limit.\n"
+    "\n"
+    "  ctfprobe capture -f text -o trace1\n"
+    "  ctfprobe capture -d /dev/ttyUSB1 --baud 3000000 -e 'dma_*' --duration 10s -o trace2\n"
+    "  ctfprobe sim --board uart -- ctfprobe capture --duration 3s -o trace3   # no hardware\n"
+    "\n"
+    "Where from:\n"
+    "  -d, --device DEVICE   by default, the one FTDI device that is attached. Or a name from\n"
+    "                        'ctfprobe devices', a serial port, a named pipe, - for standard\n"
+    "                        input, tcp:HOST:PORT, or tcp:PORT or udp:PORT to listen on loopback\n"
+    "      --link LINK       sync-fifo, async-fifo or uart; by default, the one that answers\n"
+    "      --baud N          by default, the usual rate that answers\n"
+    "      --flow-control    the UART's RTS and CTS are wired\n"
+    "  -m, --metadata FILE   for a probe that has no ROM, or only transmits; may be repeated\n"
+    "      --listen-only     send nothing, and wait as long as it takes; needs -m\n"
+    "      --timeout TIME    how long the probe may take to answer (5s)\n"
+    "      --self-test       record nothing: check the link, and name any faulty data line\n"
+    "\n"
+    "What:\n"
+    "  -e, --event GLOB      only events so named, chosen in the probe; may be repeated\n"
+    "      --backlog         also what the probe still holds from before\n"
+    "\n"
+    "Until:\n"
+    "      --duration TIME   1.5s, 20ms, or the probe's cycles as 1200c\n"
+    "  -n, --limit N         there are at least N events\n"
+    "      --max-size SIZE   there are at least SIZE bytes: 500K, 20M, 4G\n"
+    "\n"
+    "Where to:\n"
+    "  -o, --output DIR      a new or empty folder\n"
+    "      --force           replace a capture that is there\n"
+    "      --rotate SIZE     remove the oldest data, to keep DIR within SIZE\n"
+    "  -f, --format FORMAT   also print the events: text, jsonl or csv as they come; vcd,\n"
+    "                        perfetto or html at the end\n"
+    "      --clock-cycles, --clock-seconds, --clock-date, --clock-gmt, --no-delta, --join-wide\n"
+    "                        as in decode\n"
+    "      --strict          exit with 1 on any loss\n"
+    "  -h, --help\n"
+    "\n"
+    "Exit: 0 done; 1 refused or failed; 2 wrong usage; 3 done, but the link damaged some data.\n";
+
+enum {
+    OPTION_LINK = 256,
+    OPTION_BAUD,
+    OPTION_FLOW_CONTROL,
+    OPTION_LISTEN_ONLY,
+    OPTION_TIMEOUT,
+    OPTION_SELF_TEST,
+    OPTION_BACKLOG,
+    OPTION_DURATION,
+    OPTION_MAX_SIZE,
+    OPTION_FORCE,
+    OPTION_ROTATE,
+    OPTION_STRICT,
+    FLAG_OPTION = 1 << 16, /* with a print flag */
+};
+
+static const struct option long_options[] = {
+    {"device", required_argument, NULL, 'd'},
+    {"link", required_argument, NULL, OPTION_LINK},
+    {"baud", required_argument, NULL, OPTION_BAUD},
+    {"flow-control", no_argument, NULL, OPTION_FLOW_CONTROL},
+    {"metadata", required_argument, NULL, 'm'},
+    {"listen-only", no_argument, NULL, OPTION_LISTEN_ONLY},
+    {"timeout", required_argument, NULL, OPTION_TIMEOUT},
+    {"self-test", no_argument, NULL, OPTION_SELF_TEST},
+    {"event", required_argument, NULL, 'e'},
+    {"backlog", no_argument, NULL, OPTION_BACKLOG},
+    {"duration", required_argument, NULL, OPTION_DURATION},
+    {"limit", required_argument, NULL, 'n'},
+    {"max-size", required_argument, NULL, OPTION_MAX_SIZE},
+    {"output", required_argument, NULL, 'o'},
+    {"force", no_argument, NULL, OPTION_FORCE},
+    {"rotate", required_argument, NULL, OPTION_ROTATE},
+    {"format", required_argument, NULL, 'f'},
+    {"clock-cycles", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_CYCLES},
+    {"clock-seconds", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_SECONDS},
+    {"clock-date", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_DATE},
+    {"clock-gmt", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_GMT},
+    {"no-delta", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_NO_DELTA},
+    {"join-wide", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_JOIN_WIDE},
+    {"strict", no_argument, NULL, OPTION_STRICT},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+struct arguments {
+    struct capture_request request;
+    const char **metadata, **events; /* each has room for every argument */
+};
+
+static int refuse(const char *option, const char *wanted)
+{
+    return fail_usage("capture", "%s takes %s, not '%s'", option, wanted, optarg);
+}
+
+static int take_link(enum ctfp_link_kind *link)
+{
+    static const char *const names[] = {
+        [CTFP_LINK_SYNC_FIFO] = "sync-fifo",
+        [CTFP_LINK_ASYNC_FIFO] = "async-fifo",
+        [CTFP_LINK_UART] = "uart",
+    };
+    for (*link = CTFP_LINK_SYNC_FIFO; *link <= CTFP_LINK_UART; ++*link)
+        if (strcmp(optarg, names[*link]) == 0)
+            return GO_ON;
+    return refuse("--link", "sync-fifo, async-fifo or uart");
+}
+
+static int take_format(const char **format)
+{
+    *format = optarg;
+    for (size_t i = 0; ctfp_printer_format(i); i++)
+        if (strcmp(optarg, ctfp_printer_format(i)) == 0 && !strstr(optarg, "stats"))
+            return GO_ON;
+    return refuse("-f", "text, jsonl, csv, vcd, perfetto or html");
+}
+
+/* K, M, G and T are powers of 1,024. */
+static int take_size(const char *option, uint64_t *size)
+{
+    static const char units[] = "KMGT";
+    char digits[24];
+    size_t length = strspn(optarg, "0123456789");
+    const char *rest = optarg + length;
+    const char *unit = *rest ? strchr(units, *rest & ~0x20) : NULL;
+    unsigned shift = unit && *unit ? 10 * (unsigned)(unit - units + 1) : 0;
+    rest += shift != 0;
+    snprintf(digits, sizeof digits, "%.*s", (int)length, optarg);
+    if ((*rest && strcmp(rest, "B") != 0 && !(shift && strcmp(rest, "iB") == 0)) ||
+        !parse_number(digits, 1, UINT64_MAX >> shift, size))
+        return refuse(option, "a size such as 500K, 20M or 4G");
+    *size <<= shift;
+    return GO_ON;
+}
+
+static int take_duration(struct ctfp_moment *duration)
+{
+    bool is_good =
+        ctfp_moment_parse(optarg, duration) &&
+        (duration->in_cycles ? duration->cycles > 0
+                             : duration->time.seconds > 0 ||
+                                   (duration->time.seconds == 0 && duration->time.nanoseconds));
+    return is_good ? GO_ON : refuse("--duration", "a time above 0, such as 1.5s, 20ms or 1200c");
+}
+
+static int take_timeout(uint32_t *milliseconds)
+{
+    struct ctfp_moment moment;
+    bool is_good = ctfp_moment_parse(optarg, &moment) && !moment.in_cycles &&
+                   moment.time.seconds >= 0 && moment.time.seconds <= 1000000;
+    *milliseconds =
+        is_good ? (uint32_t)moment.time.seconds * 1000 + moment.time.nanoseconds / 1000000 : 0;
+    return *milliseconds ? GO_ON : refuse("--timeout", "a time such as 500ms or 10s");
+}
+
+static int take_baud(uint32_t *baud)
+{
+    uint64_t number;
+    if (!parse_number(optarg, 1, INT32_MAX, &number))
+        return refuse("--baud", "a number such as 3000000");
+    *baud = (uint32_t)number;
+    return GO_ON;
+}
+
+/* NULL if the option is none of the switches. */
+static bool *switch_for(struct capture_request *request, int option)
+{
+    switch (option) {
+    case OPTION_FLOW_CONTROL:
+        return &request->options.flow_control;
+    case OPTION_LISTEN_ONLY:
+        return &request->options.listen_only;
+    case OPTION_BACKLOG:
+        return &request->options.backlog;
+    case OPTION_FORCE:
+        return &request->options.force;
+    case OPTION_SELF_TEST:
+        return &request->is_self_test;
+    case OPTION_STRICT:
+        return &request->strict;
+    default:
+        return NULL;
+    }
+}
+
+static int take_option(struct arguments *arguments, int option, char **argv)
+{
+    struct capture_request *request = &arguments->request;
+    struct ctfp_capture_options *options = &request->options;
+    switch (option) {
+    case 'd':
+        options->device = optarg;
+        return GO_ON;
+    case 'o':
+        options->folder = optarg;
+        return GO_ON;
+    case 'm':
+        arguments->metadata[options->metadata_count++] = optarg;
+        return GO_ON;
+    case 'e':
+        arguments->events[options->event_count++] = optarg;
+        return GO_ON;
+    case 'n':
+        return parse_number(optarg, 1, UINT64_MAX, &options->event_limit)
+                   ? GO_ON
+                   : refuse("--limit", "a number from 1 up");
+    case 'f':
+        return take_format(&request->format);
+    case OPTION_LINK:
+        return take_link(&options->link);
+    case OPTION_BAUD:
+        return take_baud(&options->baud);
+    case OPTION_TIMEOUT:
+        return take_timeout(&options->timeout_ms);
+    case OPTION_DURATION:
+        return take_duration(&options->duration);
+    case OPTION_MAX_SIZE:
+        return take_size("--max-size", &options->byte_limit);
+    case OPTION_ROTATE:
+        return take_size("--rotate", &options->rotate_bytes);
+    case 'h':
+        fputs(help, stdout);
+        return finish_stdout(EXIT_DONE);
+    default:
+        break;
+    }
+    bool *setting = switch_for(request, option);
+    if (setting)
+        *setting = true;
+    else if (option & FLAG_OPTION)
+        request->print_flags |= (unsigned)(option - FLAG_OPTION);
+    else
+        return fail_option("capture", option, argv);
+    return GO_ON;
+}
+
+static int check_request(const struct capture_request *request, const char *extra)
+{
+    const char *mistake = ctfp_capture_check_options(&request->options);
+    if (extra)
+        return fail_usage(
+            "capture", "'%s' follows no option: a device goes after -d, a folder after -o", extra);
+    if (mistake)
+        return fail_usage("capture", "%s", mistake);
+    if (request->is_self_test && (request->options.folder || request->format))
+        return fail_usage("capture", "--self-test records nothing, so it takes no -o or -f");
+    if (!request->is_self_test && !request->options.folder)
+        return fail_usage("capture", "name a folder for the trace with -o DIR");
+    return GO_ON;
+}
+
+int command_capture(int argc, char **argv)
+{
+    struct arguments arguments = {.metadata = calloc((size_t)argc, sizeof(const char *)),
+                                  .events = calloc((size_t)argc, sizeof(const char *))};
+    struct capture_request *request = &arguments.request;
+    request->options.metadata = arguments.metadata;
+    request->options.events = arguments.events;
+    int code = GO_ON;
+    if (!arguments.metadata || !arguments.events)
+        code = fail("out of memory");
+    else
+        for (int option; code == GO_ON && (option = getopt_long(argc, argv, ":d:o:m:e:n:f:h",
+                                                                long_options, NULL)) != -1;)
+            code = take_option(&arguments, option, argv);
+    if (code == GO_ON)
+        code = check_request(request, argv[optind]);
+    request->options.will_follow = request->format && is_live_format(request->format);
+    if (code == GO_ON)
+        code = run_capture(request);
+    free(arguments.metadata);
+    free(arguments.events);
+    return code;
+}

@@ -1,0 +1,216 @@
+/* Runs a capture so that no terminal, pipe or signal can hold it up. */
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "capture.h"
+
+enum {
+    TICK_NANOSECONDS = 20 * 1000 * 1000,
+    TICKS_PER_STATUS = 5,
+    TICKS_OF_GRACE = 50, /* for live output to catch up, before anything is said */
+    NOTABLE_LAG_BYTES = 1 << 20,
+    MOST_WAITING_MESSAGES = 64,
+};
+
+struct job {
+    const struct capture_request *request;
+    ctfp_capture *capture;
+    atomic_bool is_capturing, is_printing;
+    bool has_printed_all;
+
+    /* Messages wait here for the main thread. */
+    pthread_mutex_t lock;
+    char *messages[MOST_WAITING_MESSAGES];
+    size_t message_count;
+};
+
+/* For the signal handler. */
+static ctfp_capture *_Atomic interruptible;
+static atomic_int interruptions;
+
+static void interrupt(int signal)
+{
+    (void)signal;
+    interruptions++;
+    ctfp_capture *capture = interruptible;
+    if (capture)
+        ctfp_capture_stop(capture); /* NOLINT(bugprone-signal-handler): it is made for this */
+}
+
+/* A signal that was ignored, as under nohup, stays so; but a script's `&` must not disable kill
+ * -INT. */
+static sigset_t catch_signals(void)
+{
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    sigset_t caught;
+    sigemptyset(&caught);
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        struct sigaction action;
+        sigaction(endings[i], NULL, &action);
+        if (endings[i] == SIGHUP && action.sa_handler == SIG_IGN)
+            continue;
+        sigaction(endings[i], &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART},
+                  NULL);
+        sigaddset(&caught, endings[i]);
+    }
+    /* These would end the program with the chip not put back. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    return caught;
+}
+
+static void keep_message(void *context, const ctfp_message *message)
+{
+    struct job *job = context;
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return;
+    put_message(stream, message);
+    fclose(stream);
+    pthread_mutex_lock(&job->lock);
+    if (job->message_count < MOST_WAITING_MESSAGES)
+        job->messages[job->message_count++] = text;
+    else
+        free(text);
+    pthread_mutex_unlock(&job->lock);
+}
+
+static void show_messages(struct job *job)
+{
+    char *messages[MOST_WAITING_MESSAGES];
+    pthread_mutex_lock(&job->lock);
+    size_t count = job->message_count;
+    memcpy(messages, job->messages, sizeof messages);
+    job->message_count = 0;
+    pthread_mutex_unlock(&job->lock);
+    for (size_t i = 0; i < count; i++) {
+        take_terminal();
+        fputs(messages[i], stderr);
+        leave_terminal(false);
+        free(messages[i]);
+    }
+}
+
+static void *capture_thread(void *context)
+{
+    struct job *job = context;
+    (job->request->is_self_test ? ctfp_capture_self_test : ctfp_capture_run)(job->capture);
+    job->is_capturing = false;
+    return NULL;
+}
+
+static void *printing_thread(void *context)
+{
+    struct job *job = context;
+    job->has_printed_all = print_live(job->capture, job->request);
+    job->is_printing = false;
+    return NULL;
+}
+
+static void tick(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
+}
+
+static void watch_capture(struct job *job)
+{
+    unsigned lagging_ticks = 0;
+    for (unsigned ticks = 0; job->is_capturing; ticks++) {
+        show_messages(job);
+        struct ctfp_capture_status status = *ctfp_capture_status(job->capture);
+        if (!job->is_printing)
+            status.unfollowed_bytes = 0;
+        if (ticks % TICKS_PER_STATUS == 0)
+            show_status(&status);
+        if (lagging_ticks <= TICKS_OF_GRACE)
+            lagging_ticks = status.unfollowed_bytes > NOTABLE_LAG_BYTES ? lagging_ticks + 1 : 0;
+        if (lagging_ticks == TICKS_OF_GRACE) {
+            show_lag(&status, false);
+            lagging_ticks++;
+        }
+        tick();
+    }
+    show_messages(job);
+}
+
+/* False if the user would rather not. */
+static bool wait_for_output(struct job *job)
+{
+    int seen = interruptions > 1 ? -1 : interruptions;
+    for (unsigned ticks = 0; job->is_printing && interruptions == seen; ticks++) {
+        if (ticks == TICKS_OF_GRACE)
+            show_lag(ctfp_capture_status(job->capture), true);
+        tick();
+    }
+    return !job->is_printing;
+}
+
+static int conclude(const struct job *job)
+{
+    const struct capture_request *request = job->request;
+    const struct ctfp_capture_status *status = ctfp_capture_status(job->capture);
+    const ctfp_message *error = ctfp_capture_error(job->capture);
+    take_terminal();
+    if (status->runs)
+        show_summary(status, request->options.folder);
+    int code = status->rejected_bytes ? EXIT_DAMAGED : EXIT_DONE;
+    if (error) {
+        show_message(error);
+        code = EXIT_FAILED;
+    } else if (request->strict && has_losses(status)) {
+        code = fail("--strict allows no loss");
+    }
+    leave_terminal(false);
+    return code;
+}
+
+static int run_threads(struct job *job)
+{
+    sigset_t signals = catch_signals(), before;
+    pthread_t capturer, printer;
+    bool is_live = job->request->options.will_follow;
+    pthread_sigmask(SIG_BLOCK, &signals, &before);
+    job->is_capturing = true;
+    job->is_printing = is_live;
+    if ((is_live && pthread_create(&printer, NULL, printing_thread, job) != 0) ||
+        pthread_create(&capturer, NULL, capture_thread, job) != 0)
+        _exit(fail("no thread could be started"));
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+
+    watch_capture(job);
+    pthread_join(capturer, NULL);
+    if (!wait_for_output(job))
+        _exit(conclude(job)); /* the other thread may be stuck in a write for good */
+    if (is_live)
+        pthread_join(printer, NULL);
+    return conclude(job);
+}
+
+int run_capture(const struct capture_request *request)
+{
+    struct job job = {.request = request,
+                      .capture = ctfp_capture_new(&request->options),
+                      .has_printed_all = true,
+                      .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (!job.capture)
+        return fail("out of memory");
+    ctfp_capture_on_message(job.capture, keep_message, &job);
+    interruptible = job.capture;
+    int code = run_threads(&job);
+    interruptible = NULL;
+    bool has_trace = ctfp_capture_status(job.capture)->runs;
+    ctfp_capture_free(job.capture);
+
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    if (has_trace && request->format && !request->options.will_follow)
+        job.has_printed_all = print_afterwards(request);
+    return job.has_printed_all ? code : EXIT_FAILED;
+}
