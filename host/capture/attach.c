@@ -42,7 +42,7 @@ static bool measure_clock(struct ctfp_dialogue *dialogue)
     return true;
 }
 
-static void open_run(ctfp_capture *capture)
+void ctfp_open_run(ctfp_capture *capture)
 {
     const struct ctfp_dialogue *dialogue = &capture->dialogue;
     unsigned epoch = dialogue->watch.epoch;
@@ -90,7 +90,7 @@ bool ctfp_begin_run(ctfp_capture *capture)
     if (has_answered)
         prepare_probe(capture);
     if (ctfp_describes(&capture->description, dialogue->watch.uuid))
-        open_run(capture);
+        ctfp_open_run(capture);
     return true;
 }
 
@@ -131,7 +131,7 @@ static bool begin_commanding(ctfp_capture *capture)
         !(has_backlog ? start_with_backlog(capture) : start_clean(capture)) ||
         !prepare_probe(capture))
         return false;
-    open_run(capture);
+    ctfp_open_run(capture);
     capture->started_at = ctfp_now();
     return !capture->recorder.store.has_failed && ctfp_start_probe(capture);
 }

@@ -12,6 +12,9 @@
 
 #include "capture/recorder.h"
 
+/* For the last events of a probe that takes no commands: well over its usual flush time. */
+#define CTFP_LINGER (250 * CTFP_MILLISECOND)
+
 struct ctfp_capture {
     struct ctfp_capture_options options;
     struct ctfp_listener listener;
@@ -51,7 +54,14 @@ bool ctfp_attach(ctfp_capture *capture);
 /* Begins the run of the watch's epoch. The probe is set up for it, if it answers. */
 bool ctfp_begin_run(ctfp_capture *capture);
 
-/* run.c: whether a limit is reached, or it was told to stop. */
+/* The last step of that. */
+void ctfp_open_run(ctfp_capture *capture);
+
+/* foreign.c: in place of all that follows the search, if the metadata is not the probe's. */
+bool ctfp_record_foreign(ctfp_capture *capture);
+
+/* run.c: whether no more may be written; and whether that is so, time is up, or it must stop. */
+bool ctfp_capture_is_full(const ctfp_capture *capture);
 bool ctfp_capture_should_end(ctfp_capture *capture);
 
 /* Warns, once, if a capture that only listens has had no packet for too long. */

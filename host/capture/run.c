@@ -7,10 +7,9 @@
 enum {
     POLL_MILLISECONDS = 200,
     REPOLL_MILLISECONDS = 1000,
-    LINGER_MILLISECONDS = 250, /* well over a probe's usual flush time */
 };
 
-static bool is_full(const ctfp_capture *capture)
+bool ctfp_capture_is_full(const ctfp_capture *capture)
 {
     const struct ctfp_capture_options *options = &capture->options;
     const struct ctfp_store *store = &capture->recorder.store;
@@ -38,7 +37,7 @@ static bool is_time_up(ctfp_capture *capture, int64_t now)
 bool ctfp_capture_should_end(ctfp_capture *capture)
 {
     const struct ctfp_link *link = capture->dialogue.link;
-    return capture->dialogue.stops || is_full(capture) ||
+    return capture->dialogue.stops || ctfp_capture_is_full(capture) ||
            is_time_up(capture, CTFP_MAX(link->as_of, capture->started_at));
 }
 
@@ -114,20 +113,26 @@ static bool record(ctfp_capture *capture)
     return true;
 }
 
-/* A probe that takes no commands sends its last events when its flush time is up. */
-static bool end_listening(ctfp_capture *capture)
+static bool linger(ctfp_capture *capture)
 {
     struct ctfp_dialogue *dialogue = &capture->dialogue;
-    int64_t until = ctfp_now() + LINGER_MILLISECONDS * CTFP_MILLISECOND;
-    while (!dialogue->is_over && dialogue->link->as_of < until && !is_full(capture) &&
+    int64_t until = ctfp_now() + CTFP_LINGER;
+    while (!dialogue->is_over && dialogue->link->as_of < until && !ctfp_capture_is_full(capture) &&
            !ctfp_is_given_up(dialogue))
         if (!step(capture))
             return false;
     ctfp_recorder_condemn(&capture->recorder);
-    if (dialogue->flow == CTFP_FLOW_FAILED)
-        return false;
-    return capture->recorder.is_open ||
-           ctfp_fail_unheard(dialogue->link, dialogue->junk_bytes, &capture->error);
+    return true;
+}
+
+static bool listen_to_end(ctfp_capture *capture)
+{
+    const struct ctfp_dialogue *dialogue = &capture->dialogue;
+    bool good = capture->description.model->is_probe ? record(capture) && linger(capture)
+                                                     : ctfp_record_foreign(capture);
+    return good && dialogue->flow != CTFP_FLOW_FAILED &&
+           (capture->recorder.is_open ||
+            ctfp_fail_unheard(dialogue->link, dialogue->junk_bytes, &capture->error));
 }
 
 static void tell_of_drift(const ctfp_capture *capture)
@@ -197,8 +202,8 @@ static bool prepare(ctfp_capture *capture)
 bool ctfp_capture_run(ctfp_capture *capture)
 {
     bool good = prepare(capture) && ctfp_capture_open_link(capture) && ctfp_attach(capture) &&
-                record(capture) &&
-                (capture->is_commanding ? end_commanding(capture) : end_listening(capture));
+                (capture->is_commanding ? record(capture) && end_commanding(capture)
+                                        : listen_to_end(capture));
     restore_probe(capture);
     return ctfp_capture_close_link(capture, good);
 }

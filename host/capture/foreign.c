@@ -1,0 +1,126 @@
+/*
+ * Captures from a producer of CTF that is not the probe, such as a soft CPU or an emitter of one's
+ * own. It takes no commands, and only the reader's framer can find its packets. They are written
+ * unchanged.
+ */
+#include "capture/capture.h"
+#include "trace/framer.h"
+
+enum {
+    READ_MILLISECONDS = 100,
+};
+
+struct foreign {
+    ctfp_capture *capture;
+    struct ctfp_framer framer;
+    struct ctfp_window window;
+    unsigned run;         /* the framer's, which is being written */
+    int64_t linger_until; /* 0 until the capture is to end */
+};
+
+static void reject(struct foreign *foreign, const uint8_t *bytes, size_t size)
+{
+    struct ctfp_recorder *recorder = &foreign->capture->recorder;
+    foreign->capture->dialogue.junk_bytes += size;
+    if (recorder->is_open && size) {
+        ctfp_store_reject(&recorder->store, bytes, size);
+        recorder->loose_bytes += size;
+    }
+}
+
+/* A suspect packet is left out: away from the noise that follows it, no reader would doubt it. */
+static bool is_sound(const struct ctfp_frame *frame)
+{
+    enum ctfp_order order = frame->progress.order;
+    return frame->kind == CTFP_FRAME_GOOD &&
+           (order == CTFP_ORDER_ONWARD || order == CTFP_ORDER_RESET);
+}
+
+static void take_packet(struct foreign *foreign, const struct ctfp_frame *frame,
+                        const uint8_t *bytes)
+{
+    ctfp_capture *capture = foreign->capture;
+    struct ctfp_recorder *recorder = &capture->recorder;
+    struct ctfp_watch *watch = &capture->dialogue.watch;
+    bool counts = recorder->is_open; /* what was lost before the capture is not its loss */
+    watch->epoch = frame->run;
+    watch->latest_time = frame->head.roles[CTFP_ROLE_PACKET_END];
+    if (!ctfp_recorder_is_in(recorder, frame->run))
+        ctfp_open_run(capture);
+    capture->status.lost_packets += counts ? frame->progress.missing_packets : 0;
+    capture->status.dropped_events += counts ? frame->progress.discarded_events : 0;
+    if (!is_sound(frame)) {
+        capture->status.lost_packets += frame->kind == CTFP_FRAME_SUSPECT;
+        reject(foreign, bytes, frame->size);
+        return;
+    }
+    uint64_t events;
+    ctfp_count_events(&capture->description, bytes, frame->size, &events);
+    ctfp_recorder_condemn(recorder);
+    ctfp_store_add(&recorder->store, frame->head.stream->id,
+                   frame->head.roles[CTFP_ROLE_STREAM_INSTANCE], bytes, frame->size, events);
+}
+
+static void refill(struct foreign *foreign)
+{
+    ctfp_capture *capture = foreign->capture;
+    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    struct ctfp_link *link = dialogue->link;
+    struct ctfp_buffer *input = &dialogue->slicer.input;
+    dialogue->sink.pause(dialogue->sink.context);
+    if (!capture->recorder.is_open)
+        ctfp_capture_mind_silence(capture, dialogue->junk_bytes);
+    ctfp_buffer_drop_front(input, input->size - foreign->window.size);
+    dialogue->flow = link->type->read(link, input, READ_MILLISECONDS, &capture->error);
+    dialogue->is_over = dialogue->flow <= CTFP_FLOW_ENDED;
+    if (!foreign->linger_until && ctfp_capture_should_end(capture))
+        foreign->linger_until = ctfp_now() + CTFP_LINGER;
+
+    foreign->window.bytes = input->data;
+    foreign->window.size = input->size;
+    foreign->window.is_idle = dialogue->flow == CTFP_FLOW_IDLE;
+    foreign->window.is_last =
+        dialogue->is_over || (foreign->linger_until && link->as_of > foreign->linger_until);
+}
+
+static bool take_all(struct foreign *foreign)
+{
+    ctfp_capture *capture = foreign->capture;
+    while (!ctfp_capture_is_full(capture)) {
+        const uint8_t *start = foreign->window.bytes;
+        struct ctfp_frame frame;
+        enum ctfp_framing framing = ctfp_framer_step(&foreign->framer, &foreign->window, &frame);
+        if (framing == CTFP_FRAMING_NO_MEMORY)
+            return ctfp_fail_memory(&capture->error);
+        bool is_found = framing == CTFP_FRAMING_FOUND;
+        if (framing == CTFP_FRAMING_LOCKED || (is_found && frame.kind == CTFP_FRAME_ENDLESS)) {
+            ctfp_fail(&capture->error, NULL, "these packets cannot be checked: they %s",
+                      is_found ? "have no size" : "need a key or a library");
+            return ctfp_hint(&capture->error, "save the bytes as they are, for 'ctfprobe decode'");
+        }
+        size_t size = is_found && !ctfp_frame_is_bare(&frame) ? frame.size : 0;
+        reject(foreign, start, (size_t)(foreign->window.bytes - start) - size);
+        if (size)
+            take_packet(foreign, &frame, foreign->window.bytes - size);
+        if (is_found && frame.kind == CTFP_FRAME_END)
+            break;
+        if (!is_found)
+            refill(foreign);
+    }
+    return true;
+}
+
+bool ctfp_record_foreign(ctfp_capture *capture)
+{
+    struct ctfp_buffer *input = &capture->dialogue.slicer.input;
+    struct foreign foreign = {.capture = capture};
+    bool good = ctfp_framer_init(&foreign.framer, capture->description.plan, false) &&
+                ctfp_buffer_reserve(input, 0);
+    foreign.window = (struct ctfp_window){.bytes = input->data, .size = input->size};
+    good = good ? take_all(&foreign) : ctfp_fail_memory(&capture->error);
+    ctfp_framer_free(&foreign.framer);
+    /* A packet that the capture itself cut short is no damage. */
+    if (capture->dialogue.is_over)
+        ctfp_recorder_condemn(&capture->recorder);
+    return good;
+}
