@@ -100,7 +100,9 @@ static int on_boolean(void *tree, int is_true)
 static int on_number(void *tree, const char *text, size_t size)
 {
     struct tree *t = tree;
+    const char *end = next_token(t) + size; /* yajl loses count at the end of the text */
     add(t, JSON_NUMBER)->text = ctfp_arena_text(&t->reader->scratch, text, size);
+    t->after = end;
     return true;
 }
 
@@ -162,10 +164,9 @@ _Noreturn static void refuse(struct tree *t)
     char cause[CTFP_CAUSE_SIZE] = "";
     unsigned char *text = yajl_get_error(r->parser, false, NULL, 0);
     const char *colon = text ? strchr((const char *)text, ':') : NULL;
-    if (colon) {
+    if (colon)
         ctfp_line_add(cause, "%.*s", (int)strcspn(colon, ".\n"), colon);
-        yajl_free_error(r->parser, text);
-    }
+    yajl_free_error(r->parser, text);
     ctfp_ctf2_fail(r, place_of(t, token), NULL, "this is not JSON%s", cause);
 }
 

@@ -63,20 +63,42 @@ static void print_float(struct ctfp_out *out, const struct ctfp_field *field,
     ctfp_out_float(out, field, values, false);
 }
 
+/* Returns whether it has any. */
+static bool out_labels(struct ctfp_out *out, const char *before, const struct ctfp_field *field,
+                       const uint64_t *values)
+{
+    size_t first = ctfp_field_label(field, values, 0);
+    for (size_t i = first; i != CTFP_NO_INDEX; i = ctfp_field_next_label(field, values, i)) {
+        const char *label = field->enumeration->labels[i];
+        ctfp_out_text(out, i == first ? before : ", ");
+        out_quoted(out, label, strlen(label));
+    }
+    return first != CTFP_NO_INDEX;
+}
+
 static void print_enumeration(struct ctfp_out *out, const struct ctfp_field *field,
                               const uint64_t *values)
 {
-    const struct ctfp_enumeration *enumeration = field->enumeration;
-    size_t index = ctfp_ranges_find(&enumeration->ranges, values[0], 0);
-    ctfp_out_text(out, index == CTFP_NO_INDEX ? "( <unknown>" : "( ");
-    while (index != CTFP_NO_INDEX) {
-        out_quoted(out, enumeration->labels[index], strlen(enumeration->labels[index]));
-        index = ctfp_ranges_find_next(&enumeration->ranges, values[0], index);
-        ctfp_out_text(out, index == CTFP_NO_INDEX ? "" : ", ");
+    if (field->form == CTFP_FORM_BOOLEAN) {
+        ctfp_out_text(out, ctfp_field_is_true(field, values) ? "true" : "false");
+    } else if (field->form == CTFP_FORM_BIT_MAP) {
+        ctfp_out_integer(out, field, values);
+        ctfp_out_text(out, out_labels(out, " { ", field, values) ? " }" : "");
+    } else {
+        ctfp_out_text(out, out_labels(out, "( ", field, values) ? "" : "( <unknown>");
+        ctfp_out_text(out, " : container = ");
+        ctfp_out_integer(out, field, values);
+        ctfp_out_text(out, " )");
     }
-    ctfp_out_text(out, " : container = ");
-    ctfp_out_integer(out, field, values);
-    ctfp_out_text(out, " )");
+}
+
+static void print_blob(struct ctfp_out *out, const struct ctfp_field *field, const uint64_t *values)
+{
+    static const char digits[] = "0123456789abcdef";
+    ctfp_out_text(out, "{ ");
+    for (uint64_t left = field->key ? *values++ : field->length; left; left--, values++)
+        ctfp_out_bytes(out, (char[]){digits[*values >> 4], digits[*values & 15], ' '}, 3);
+    ctfp_out_text(out, "}");
 }
 
 static const char bold[] = "\033[1m";
@@ -146,6 +168,26 @@ static void add_element(struct ctfp_builder *builder, const struct ctfp_field *e
     add_field(builder, element);
 }
 
+static void add_option(struct ctfp_builder *builder, const struct ctfp_field *option)
+{
+    bool is_absent =
+        option->parent->form == CTFP_FORM_OPTIONAL && option != option->parent->children;
+    ctfp_add_text(builder, is_absent ? "" : "{ ");
+    add_field(builder, option);
+    ctfp_add_text(builder, is_absent ? "" : " }");
+}
+
+static void add_array(struct ctfp_builder *builder, const struct ctfp_field *array)
+{
+    if (array->form == CTFP_FORM_BLOB) {
+        ctfp_add_call(builder, print_blob, array);
+        return;
+    }
+    ctfp_add_text(builder, "[");
+    ctfp_add_array(builder, array, ",", add_element);
+    ctfp_add_text(builder, " ]");
+}
+
 static void add_field(struct ctfp_builder *builder, const struct ctfp_field *field)
 {
     switch (field->kind) {
@@ -165,17 +207,16 @@ static void add_field(struct ctfp_builder *builder, const struct ctfp_field *fie
         ctfp_add_call(builder, print_text, field);
         break;
     case CTFP_STRUCT:
-        add_members(builder, field);
+        if (field->form == CTFP_FORM_NULL)
+            ctfp_add_text(builder, "<none>");
+        else
+            add_members(builder, field);
         break;
     case CTFP_ARRAY:
-        ctfp_add_text(builder, "[");
-        ctfp_add_array(builder, field, ",", add_element);
-        ctfp_add_text(builder, " ]");
+        add_array(builder, field);
         break;
     case CTFP_VARIANT:
-        ctfp_add_text(builder, "{ ");
-        ctfp_add_variant(builder, field, add_field);
-        ctfp_add_text(builder, " }");
+        ctfp_add_variant(builder, field, add_option);
         break;
     }
 }

@@ -1,8 +1,8 @@
 #!/bin/bash
-# make-seeds.sh FOLDER: fills FOLDER/tsdl and FOLDER/packets from the project's own traces.
+# make-seeds.sh FOLDER: fills a folder in FOLDER for each target from the project's own traces.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-mkdir -p "$1"/{tsdl,packets,trace}
+mkdir -p "$1"/{tsdl,ctf2,packets,trace}
 cd "$1"
 
 # seed NAME OPTIONS METADATA < DUMP
@@ -50,5 +50,13 @@ for order in le be; do
     bytes "$header" "$(printf %056d 0)" "$(word 2 92)" "$(word 2 92)" 00000000 \
         "$([[ $order == le ]] && echo 1f || echo f8)" "$(word 4 40)" "$(printf %020d 0)" 00 \
         "$(word 2 4)" 01020304 020506 06010203040506 | seed draft-$order 00 tsdl/draft.tsdl
+done
+cp tsdl/{types,rich}.tsdl ctf2/
+for dialect in final proposal; do
+    tr -s ' \n' ' ' <"$here/../ctf2/$dialect.json" >ctf2/$dialect
+    for options in 00 20 40 60 80 a0 02; do
+        printf '%b' "$(sed -E 's/#.*//; s/ //g; s/../\\x&/g' "$here/../ctf2/$dialect.hex" | tr -d '\n')" |
+            seed $dialect-$options $options ctf2/$dialect
+    done
 done
 rm -r trace

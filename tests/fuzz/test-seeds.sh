@@ -5,4 +5,5 @@
 
 "$root/tests/fuzz/make-seeds.sh" seeds
 fuzz_tsdl seeds/tsdl/*
+fuzz_ctf2 seeds/ctf2/*
 fuzz_packets seeds/packets/*
