@@ -1,4 +1,10 @@
+#include "base/limits.h"
 #include "encode/stretch.h"
+
+/* Zeros after a context's values, for the sizes and schemes that a writer may add to it. */
+enum {
+    SPARE_VALUES = CTFP_ROLE_COUNT + CTFP_MAX_CHECKSUM_BITS / 8
+};
 
 bool ctfp_cursor_init(struct ctfp_cursor *cursor, const struct ctfp_plan *plan,
                       struct ctfp_message *error)
@@ -34,7 +40,9 @@ static bool read_head(struct ctfp_cursor *cursor, const struct ctfp_stretch *str
     ctfp_decode_head(decoder, cursor->head_bytes.data, stretch->head_size, &cursor->head);
     if (!cursor->head.stream)
         return fail(cursor);
-    if (!ctfp_buffer_append(&cursor->head_values, decoder->values.data, decoder->values.size))
+    static const uint64_t spare[SPARE_VALUES];
+    if (!ctfp_buffer_append(&cursor->head_values, decoder->values.data, decoder->values.size) ||
+        !ctfp_buffer_append(&cursor->head_values, spare, sizeof spare))
         return ctfp_fail_memory(cursor->error);
     cursor->packet_header = CTFP_ITEMS(cursor->head_values, uint64_t);
     cursor->packet_context = cursor->packet_header + decoder->context_first;

@@ -125,7 +125,7 @@ bool ctfp_emitter_lose(struct ctfp_emitter *emitter, uint64_t packets, uint64_t 
                        struct ctfp_loss_edge begin, struct ctfp_loss_edge end)
 {
     const struct ctfp_stream_class *stream = emitter->packer.stream;
-    uint64_t steps = ctfp_role_mask(stream, CTFP_ROLE_SEQUENCE);
+    uint64_t steps = ctfp_packer_number_mask(&emitter->packer);
     bool can_show = ctfp_has_sizes(stream) || !emitter->has_started;
     if (!can_show || (packets && packets >= steps - emitter->lost_packets) ||
         events > ctfp_role_mask(stream, CTFP_ROLE_DISCARDED) - emitter->lost_events)

@@ -43,8 +43,9 @@ static uint64_t largest_size(const struct ctfp_packer *packer, enum ctfp_role ro
 static uint64_t largest_content(const struct ctfp_packer *packer)
 {
     uint64_t packet = largest_size(packer, CTFP_ROLE_PACKET_SIZE) / 8 * 8;
-    return CTFP_MIN(packet - CTFP_MIN(packet, trailer_bits(packer)),
-                    largest_size(packer, CTFP_ROLE_CONTENT_SIZE));
+    uint64_t content = CTFP_MIN(packet - CTFP_MIN(packet, trailer_bits(packer)),
+                                largest_size(packer, CTFP_ROLE_CONTENT_SIZE));
+    return content - CTFP_MIN(content, packer->reserved_bits);
 }
 
 static const struct ctfp_spot *find_spot(const struct ctfp_encoder *encoder, enum ctfp_role role)
@@ -54,6 +55,14 @@ static const struct ctfp_spot *find_spot(const struct ctfp_encoder *encoder, enu
         if (ctfp_field_roles(spots[i].field) & CTFP_ROLE_BIT(role))
             return &spots[i];
     return NULL;
+}
+
+uint64_t ctfp_packer_number_mask(const struct ctfp_packer *packer)
+{
+    const struct ctfp_spot *bits = find_spot(&packer->encoder, CTFP_ROLE_SEQUENCE_BITS);
+    struct ctfp_head head = {.stream = packer->stream,
+                             .roles[CTFP_ROLE_SEQUENCE_BITS] = bits ? bits->value : 0};
+    return ctfp_counter_mask(&head, CTFP_ROLE_SEQUENCE);
 }
 
 static void start_stretch(struct ctfp_packer *packer, bool opens)
@@ -71,8 +80,6 @@ bool ctfp_packer_open(struct ctfp_packer *packer, const uint64_t *values,
     struct ctfp_role_values plain = *roles;
     ctfp_set_role(&plain, CTFP_ROLE_COMPRESSION, 0);
     ctfp_set_role(&plain, CTFP_ROLE_ENCRYPTION, 0);
-    ctfp_set_role(&plain, CTFP_ROLE_CHECKSUM_SCHEME, 0);
-    ctfp_set_role(&plain, CTFP_ROLE_CHECKSUM, 0);
 
     uint64_t clock = encoder->clock;
     encoder->spots.size = 0;
@@ -165,7 +172,8 @@ bool ctfp_packer_can_copy(const struct ctfp_packer *packer, const struct ctfp_st
 {
     const struct ctfp_encoder *encoder = &packer->encoder;
     uint64_t step = CTFP_MAX(packer->stream->model->largest_align, 8U);
-    return stretch->from % 8 == 0 && (encoder->position - stretch->from) % step == 0 &&
+    return (!packer->preferred_bits || encoder->position < packer->preferred_bits) &&
+           stretch->from % 8 == 0 && (encoder->position - stretch->from) % step == 0 &&
            encoder->clock == stretch->clock_before &&
            encoder->position + (stretch->to - stretch->from) <= packer->most_bits;
 }

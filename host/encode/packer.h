@@ -17,6 +17,7 @@ struct ctfp_packer {
     struct ctfp_outlet outlet;
     struct ctfp_buffer scratch;
     uint64_t preferred_bits; /* a packet with events grows no larger; 0 leaves it to its fields */
+    uint64_t reserved_bits;  /* its sizes must be able to say this much more, for schemes */
 
     bool is_open, is_empty;
     uint64_t begin;
@@ -51,6 +52,9 @@ bool ctfp_packer_copy(struct ctfp_packer *packer, const struct ctfp_stretch *str
 
 /* It is padded to `bytes`, if it is smaller and has a field to say so. */
 bool ctfp_packer_close(struct ctfp_packer *packer, uint64_t end, uint64_t bytes);
+
+/* The bits of a packet's number that count, going by the latest packet. */
+uint64_t ctfp_packer_number_mask(const struct ctfp_packer *packer);
 
 /* Whether the packets of a stream say how long they are. If not, it is one packet. */
 static inline bool ctfp_has_sizes(const struct ctfp_stream_class *stream)

@@ -58,6 +58,11 @@ enum ctfp_role {
     CTFP_ROLE_COUNT,
 };
 
+static inline bool ctfp_is_scheme_role(enum ctfp_role role)
+{
+    return role >= CTFP_ROLE_COMPRESSION && role <= CTFP_ROLE_CHECKSUM;
+}
+
 struct ctfp_field {
     enum ctfp_field_kind kind;
     enum ctfp_form form;

@@ -15,6 +15,13 @@ static struct ctfp_digest crc32_of(struct ctfp_bytes first, struct ctfp_bytes se
     return digest;
 }
 
+unsigned ctfp_digest_bytes(enum ctfp_checksum scheme)
+{
+    static const unsigned sizes[] = {
+        [CTFP_CHECKSUM_MD5] = 16, [CTFP_CHECKSUM_SHA1] = 20, [CTFP_CHECKSUM_CRC32] = 4};
+    return sizes[scheme];
+}
+
 bool ctfp_has_checksum(enum ctfp_checksum scheme)
 {
     return scheme == CTFP_CHECKSUM_NONE || scheme == CTFP_CHECKSUM_CRC32 || ctfp_has_cipher();

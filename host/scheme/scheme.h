@@ -34,6 +34,7 @@ struct ctfp_digest {
     size_t size;       /* 0 if the library failed */
 };
 
+unsigned ctfp_digest_bytes(enum ctfp_checksum scheme);
 bool ctfp_has_checksum(enum ctfp_checksum scheme);
 struct ctfp_digest ctfp_digest(enum ctfp_checksum scheme, struct ctfp_bytes first,
                                struct ctfp_bytes second);

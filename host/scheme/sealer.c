@@ -6,34 +6,41 @@ enum {
     TRAILER_BYTES = 4
 };
 
-bool ctfp_sealer_init(struct ctfp_sealer *sealer, const struct ctfp_plan *plan,
-                      struct ctfp_schemes schemes)
-{
-    *sealer = (struct ctfp_sealer){.schemes = schemes};
-    return ctfp_decoder_init(&sealer->decoder, plan);
-}
-
 void ctfp_sealer_free(struct ctfp_sealer *sealer)
 {
     ctfp_decoder_free(&sealer->decoder);
+    ctfp_plan_free(sealer->plan);
     ctfp_buffer_free(&sealer->head);
     ctfp_buffer_free(&sealer->body);
     ctfp_buffer_free(&sealer->packet);
 }
 
-/* Gives the head of a wrapped packet its sizes, and takes the first event's bits out of it. */
-static void fit_head(uint8_t *bytes, const struct ctfp_head *head, const struct ctfp_places *places,
-                     size_t content)
+static void put_schemes(uint8_t *head, const struct ctfp_places *places,
+                        struct ctfp_schemes schemes)
+{
+    ctfp_slot_put(head, places->slots[CTFP_ROLE_COMPRESSION], schemes.compression);
+    ctfp_slot_put(head, places->slots[CTFP_ROLE_ENCRYPTION], schemes.is_encrypted);
+    ctfp_slot_put(head, places->slots[CTFP_ROLE_CHECKSUM_SCHEME], schemes.checksum);
+    if (schemes.checksum || schemes.is_encrypted)
+        ctfp_slot_put(head, places->slots[CTFP_ROLE_CHECKSUM], 0);
+}
+
+static void put_sizes(uint8_t *head, const struct ctfp_places *places, uint64_t content_bits,
+                      size_t trailer)
 {
     uint64_t unit = places->model->has_sizes_in_bytes ? 8 : 1;
-    size_t trailer = places->model->has_crc_trailer ? TRAILER_BYTES : 0;
-    ctfp_slot_put(bytes, places->slots[CTFP_ROLE_CONTENT_SIZE],
-                  (content * UINT64_C(8) - -head->content_bits % 8) / unit);
-    ctfp_slot_put(bytes, places->slots[CTFP_ROLE_PACKET_SIZE],
-                  (content + trailer) * UINT64_C(8) / unit);
-    struct ctfp_slot spare = {head->head_bits, (uint32_t)(-head->head_bits % 8),
-                              places->ends_big_endian, false};
-    ctfp_slot_put(bytes, spare, 0);
+    ctfp_slot_put(head, places->slots[CTFP_ROLE_CONTENT_SIZE], content_bits / unit);
+    ctfp_slot_put(head, places->slots[CTFP_ROLE_PACKET_SIZE],
+                  (ctfp_bytes_for(content_bits) + trailer) * UINT64_C(8) / unit);
+}
+
+/* The first event's bits in the head's last byte go with the body, and must not stay in the clear.
+ */
+static void clear_shared_byte(uint8_t *head, const struct ctfp_places *places, uint64_t head_bits)
+{
+    struct ctfp_slot spare = {head_bits, (uint32_t)(-head_bits % 8), places->ends_big_endian,
+                              false};
+    ctfp_slot_put(head, spare, 0);
 }
 
 static bool store(struct ctfp_sealer *sealer, struct ctfp_schemes schemes, struct ctfp_bytes plain,
@@ -49,17 +56,17 @@ static bool store(struct ctfp_sealer *sealer, struct ctfp_schemes schemes, struc
         return false;
 
     uint8_t *bytes = sealer->head.data;
-    ctfp_slot_put(bytes, places->slots[CTFP_ROLE_COMPRESSION], schemes.compression);
-    ctfp_slot_put(bytes, places->slots[CTFP_ROLE_ENCRYPTION], schemes.is_encrypted);
-    ctfp_slot_put(bytes, places->slots[CTFP_ROLE_CHECKSUM_SCHEME], schemes.checksum);
-    if (schemes.checksum || schemes.is_encrypted)
-        ctfp_slot_put(bytes, places->slots[CTFP_ROLE_CHECKSUM], 0);
-    struct ctfp_bytes rest = {plain.data + content, plain.size - content};
-    if (schemes.compression || schemes.is_encrypted) {
-        fit_head(bytes, head, places, head_size + body.size + ctfp_stored_overhead(schemes));
-        rest.size = places->model->has_crc_trailer ? TRAILER_BYTES : 0;
-    } else {
+    put_schemes(bytes, places, schemes);
+    if (schemes.compression || schemes.is_encrypted)
+        clear_shared_byte(bytes, places, head->head_bits);
+    else
         body = (struct ctfp_bytes){plain.data + head_size, content - head_size};
+
+    size_t padding = plain.size - content;
+    if (sealer->schemes.compression || schemes.is_encrypted) {
+        uint64_t stored_bytes = head_size + body.size + ctfp_stored_overhead(schemes);
+        padding = places->model->has_crc_trailer ? TRAILER_BYTES : 0;
+        put_sizes(bytes, places, stored_bytes * 8 - -head->content_bits % 8, padding);
     }
     struct ctfp_stored stored = {schemes,
                                  {bytes, head_size},
@@ -67,7 +74,7 @@ static bool store(struct ctfp_sealer *sealer, struct ctfp_schemes schemes, struc
                                  places->slots[CTFP_ROLE_CHECKSUM],
                                  (size_t)(places->header_end / 8)};
     return ctfp_stored_write(&stored, &sealer->packet) &&
-           ctfp_buffer_append(&sealer->packet, rest.data, rest.size);
+           ctfp_buffer_append(&sealer->packet, plain.data + content, padding);
 }
 
 static bool refuse(const struct ctfp_sealer *sealer, const struct ctfp_fault *fault,
@@ -78,12 +85,20 @@ static bool refuse(const struct ctfp_sealer *sealer, const struct ctfp_fault *fa
     return ctfp_fail(error, NULL, "%s", cause);
 }
 
-bool ctfp_seal(struct ctfp_sealer *sealer, const uint8_t *plain, size_t size,
+static bool start(struct ctfp_sealer *sealer, const struct ctfp_model *model)
+{
+    sealer->plan = ctfp_plan_new(model);
+    return sealer->plan && ctfp_decoder_init(&sealer->decoder, sealer->plan);
+}
+
+bool ctfp_seal(struct ctfp_sealer *sealer, const struct ctfp_model *model, struct ctfp_bytes plain,
                struct ctfp_message *error)
 {
+    if (!sealer->plan && !start(sealer, model))
+        return ctfp_fail_memory(error);
     struct ctfp_head head;
     struct ctfp_places places;
-    if (!ctfp_find_places(&sealer->decoder, plain, size, &head, &places))
+    if (!ctfp_find_places(&sealer->decoder, plain.data, plain.size, &head, &places))
         return refuse(sealer, &sealer->decoder.fault, error);
     struct ctfp_schemes schemes = sealer->schemes;
     if (schemes.checksum == CTFP_CHECKSUM_NONE)
@@ -91,6 +106,5 @@ bool ctfp_seal(struct ctfp_sealer *sealer, const uint8_t *plain, size_t size,
     struct ctfp_fault lack = ctfp_schemes_lack(schemes);
     if (lack.kind != CTFP_FAULT_NONE)
         return ctfp_fail_unbuilt(error, NULL, lack.scheme);
-    return store(sealer, schemes, (struct ctfp_bytes){plain, size}, &head, &places) ||
-           ctfp_fail_memory(error);
+    return store(sealer, schemes, plain, &head, &places) || ctfp_fail_memory(error);
 }

@@ -157,6 +157,7 @@ struct tsdl_block *ctfp_tsdl_block(struct tsdl_parser *p)
     block->name = ctfp_tsdl_advance(p).text;
     ctfp_tsdl_open_scope(p, NULL);
     read_attributes(p, block, NULL);
+    block->closing = p->previous.place;
     ctfp_tsdl_close_scope(p);
     return block;
 }

@@ -53,6 +53,7 @@ static struct tsdl_type *read_body(struct tsdl_parser *p, enum ctfp_field_kind k
     ctfp_tsdl_open_scope(p, kind == CTFP_STRUCT ? type : NULL);
     while (ctfp_tsdl_body_continues(p, opening))
         ctfp_tsdl_declaration(p, type);
+    type->closing = p->previous.place;
     ctfp_tsdl_close_scope(p);
     return type;
 }

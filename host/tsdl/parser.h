@@ -63,6 +63,7 @@ struct tsdl_attribute {
 struct tsdl_block {
     const char *name;
     struct ctfp_place place;
+    struct ctfp_place closing; /* its brace */
     struct tsdl_attribute *attributes;
     size_t count;
     const char *known[24]; /* the names that were looked for, to suggest */
@@ -91,6 +92,7 @@ struct tsdl_type {
     struct ctfp_field shape; /* but for what the members below have yet to settle */
     bool native_order;
     const struct tsdl_value *clock;
+    struct ctfp_place closing; /* the brace after its members */
     struct tsdl_member **members;
     size_t member_count;
     const struct tsdl_type *members_of; /* the owner of their names in the parser's map */
@@ -114,7 +116,8 @@ struct tsdl_parser {
     const struct ctfp_tsdl_file *files;
     size_t file_count;
     const struct ctfp_tsdl_text *texts; /* one for each file */
-    bool is_draft;                      /* from before 1.7 */
+    bool hides_schemes; /* no other reader shows their fields, or the user did not declare them */
+    bool is_draft;      /* from before 1.7 */
     struct tsdl_lexer lexer;
     struct tsdl_token previous, token, next;
     unsigned depth;
@@ -138,6 +141,7 @@ struct tsdl_parser {
 struct ctfp_model *ctfp_tsdl_run(struct tsdl_parser *p, void (*read)(void *parser));
 const struct ctfp_tsdl_text *ctfp_tsdl_open(struct tsdl_parser *p);
 struct tsdl_block *ctfp_tsdl_top_level(struct tsdl_parser *p, const char *const *names);
+void ctfp_tsdl_read_blocks(struct tsdl_parser *p);
 
 /* lexer.c */
 void ctfp_tsdl_start(struct tsdl_parser *p, const struct ctfp_tsdl_text *texts, size_t count);

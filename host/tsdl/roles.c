@@ -145,11 +145,10 @@ static struct ctfp_field *member_named(struct ctfp_field *structure, const char 
     return NULL;
 }
 
-static void give_shown_role(struct ctfp_stream_class *stream, struct ctfp_field *field,
-                            enum ctfp_role role)
+static void give_role(struct ctfp_stream_class *stream, struct ctfp_field *field,
+                      enum ctfp_role role)
 {
     field->role = role;
-    field->is_shown = true;
     stream->roles[role] = field;
 }
 
@@ -165,9 +164,9 @@ static void assign_packet_count(struct ctfp_stream_class *stream, struct ctfp_fi
     struct ctfp_field *bits = member_named(context, "stream_packet_count_bits");
     if (stream->roles[CTFP_ROLE_SEQUENCE] || !is_counter(count))
         return;
-    give_shown_role(stream, count, CTFP_ROLE_SEQUENCE);
+    give_role(stream, count, CTFP_ROLE_SEQUENCE);
     if (is_counter(bits))
-        give_shown_role(stream, bits, CTFP_ROLE_SEQUENCE_BITS);
+        give_role(stream, bits, CTFP_ROLE_SEQUENCE_BITS);
 }
 
 static bool can_hold_checksum(const struct ctfp_field *field)
@@ -180,21 +179,16 @@ static bool can_hold_checksum(const struct ctfp_field *field)
            byte->bits == 8 && byte->align <= 8;
 }
 
-static void assign_schemes(struct tsdl_parser *p, struct ctfp_stream_class *stream,
-                           struct ctfp_field *context)
+static void assign_checksum(struct tsdl_parser *p, struct ctfp_stream_class *stream,
+                            struct ctfp_field *context)
 {
-    static const enum ctfp_role schemes[] = {CTFP_ROLE_COMPRESSION, CTFP_ROLE_ENCRYPTION,
-                                             CTFP_ROLE_CHECKSUM_SCHEME};
-    for (size_t i = 0; i < CTFP_COUNT(schemes); i++)
-        if (stream->roles[schemes[i]])
-            member_named(context, stream->roles[schemes[i]]->name)->is_shown = true;
     if (!stream->roles[CTFP_ROLE_CHECKSUM_SCHEME])
         return;
 
     struct ctfp_field *sum = member_named(context, "checksum");
     bool has_size = stream->roles[CTFP_ROLE_CONTENT_SIZE] || stream->roles[CTFP_ROLE_PACKET_SIZE];
     if (sum && can_hold_checksum(sum) && has_size) {
-        give_shown_role(stream, sum, CTFP_ROLE_CHECKSUM);
+        give_role(stream, sum, CTFP_ROLE_CHECKSUM);
         return;
     }
     struct ctfp_field *scheme =
@@ -207,13 +201,28 @@ static void assign_schemes(struct tsdl_parser *p, struct ctfp_stream_class *stre
     stream->roles[CTFP_ROLE_CHECKSUM_SCHEME] = NULL;
 }
 
+/* babeltrace2 knows none of these names, and so prints their fields. */
+static void show_as_others_do(const struct tsdl_parser *p, struct ctfp_field *context)
+{
+    for (size_t i = 0; context && i < context->child_count; i++) {
+        struct ctfp_field *field = &context->children[i];
+        if (ctfp_is_scheme_role(field->role))
+            field->is_shown = !p->hides_schemes;
+        else if (field->role != CTFP_ROLE_NONE && field->name)
+            field->is_shown =
+                !p->is_draft &&
+                ctfp_tsdl_among(field->name, "stream_packet_count stream_packet_count_bits");
+    }
+}
+
 void ctfp_tsdl_stream_roles(struct tsdl_parser *p, struct ctfp_stream_class *stream,
                             struct ctfp_field **roots)
 {
     memcpy(stream->roles, p->model->roles, sizeof stream->roles);
     assign(p, roots[ROOT_PACKET_CONTEXT], context_roles, stream->roles);
     assign_packet_count(stream, roots[ROOT_PACKET_CONTEXT]);
-    assign_schemes(p, stream, roots[ROOT_PACKET_CONTEXT]);
+    assign_checksum(p, stream, roots[ROOT_PACKET_CONTEXT]);
+    show_as_others_do(p, roots[ROOT_PACKET_CONTEXT]);
     assign(p, roots[ROOT_EVENT_HEADER], event_roles, stream->roles);
     ctfp_tsdl_clock_roles(stream, roots[ROOT_EVENT_HEADER]);
     ctfp_tsdl_clock_roles(stream, roots[ROOT_PACKET_CONTEXT]);

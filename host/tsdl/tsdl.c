@@ -82,15 +82,21 @@ const struct ctfp_tsdl_text *ctfp_tsdl_open(struct tsdl_parser *p)
     return texts;
 }
 
-static void parse(void *context)
+void ctfp_tsdl_read_blocks(struct tsdl_parser *p)
 {
     static const char *const blocks[] = {"trace", "env",      "clock", "stream",
                                          "event", "callsite", NULL};
+    while (p->token.kind != TOKEN_END)
+        ctfp_tsdl_top_level(p, blocks);
+}
+
+static void parse(void *context)
+{
     struct tsdl_parser *p = context;
     const struct ctfp_tsdl_text *texts = ctfp_tsdl_open(p);
     struct ctfp_place start = p->token.place;
-    while (p->token.kind != TOKEN_END)
-        ctfp_tsdl_top_level(p, blocks);
+    ctfp_tsdl_read_blocks(p);
+    p->hides_schemes = p->is_draft || ctfp_tsdl_has_additions(texts->text);
 
     struct ctfp_field *packet_header = ctfp_tsdl_build_globals(p, start);
     for (size_t i = 0; i < p->file_count; i++)

@@ -16,6 +16,18 @@ struct ctfp_model *ctfp_tsdl_parse(const struct ctfp_tsdl_file *files, size_t co
                                    const struct ctfp_listener *listener,
                                    struct ctfp_message *error);
 
+/* additions.c. The fields that packet schemes need, in the packet contexts of a sound 1.8 text. */
+struct ctfp_tsdl_needs {
+    bool compression, encryption;
+    unsigned checksum_bytes; /* 0 for no checksum */
+};
+
+/* NULL sets `error`. */
+const char *ctfp_tsdl_with_additions(struct ctfp_arena *arena, const char *text,
+                                     struct ctfp_tsdl_needs needs, struct ctfp_message *error);
+const char *ctfp_tsdl_without_additions(struct ctfp_arena *arena, const char *text);
+bool ctfp_tsdl_has_additions(const char *text);
+
 bool ctfp_tsdl_is_keyword(const char *word);
 
 /* `list` is words separated by spaces. */

@@ -144,8 +144,8 @@ bool ctfp_finish_document(ctfp_writer *writer)
 
     bool is_external = writer->form == CTFP_WRITE_JSON_EXTERNAL;
     const char *name = ctfp_last_name(writer->place);
-    const struct ctfp_part parts[] = {{ctfp_external_name(writer), NULL, text},
-                                      {name, &writer->document, NULL}};
+    const struct ctfp_part parts[] = {{.name = ctfp_external_name(writer), .text = text},
+                                      {.name = name, .spool = &writer->document}};
     const char *metadata =
         is_external ? ctfp_arena_join(arena, CTFP_JSON_EXTERNAL, parts[0].name, "") : text;
     return ctfp_spool_open(&writer->document, writer->folder, writer->path, &writer->error) &&

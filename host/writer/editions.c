@@ -24,10 +24,11 @@ static bool translate(ctfp_writer *writer, struct ctfp_edition *edition, enum ct
     size_t size;
     if (dialect != CTFP_DIALECT_2)
         return ctfp_fail(&writer->error, NULL, "only metadata of CTF 1.8 can be written as that");
-    char *text = ctfp_ctf2_write(edition->source, &size, &writer->error);
+    char *text = ctfp_ctf2_write(edition->model, &size, &writer->error);
     if (!text)
         return false;
     struct ctfp_tsdl_file file = {"the translated metadata", (const uint8_t *)text, size};
+    ctfp_model_free(edition->translation);
     edition->model = edition->translation = ctfp_metadata_parse(&file, 1, NULL, &writer->error);
     free(text);
     return edition->model;
@@ -41,17 +42,21 @@ const struct ctfp_edition *ctfp_edition_of(ctfp_writer *writer, const struct ctf
     struct ctfp_edition *edition = CTFP_NEW(&writer->arena, struct ctfp_edition);
     *edition = (struct ctfp_edition){.next = writer->editions, .source = source, .model = source};
     writer->editions = edition;
+    if (!ctfp_remove_scheme_fields(writer, edition))
+        return NULL;
 
     /* JSON CTF takes any metadata as it is, so that nothing of a trace is lost on the way. */
     enum ctfp_dialect dialect = writer->form == CTFP_WRITE_CTF2 ? CTFP_DIALECT_2 : CTFP_DIALECT_1_8;
     if (ctfp_writes_json(writer)) {
-        edition->plan = ctfp_plan_new(source);
+        edition->plan = ctfp_plan_new(edition->model);
         if (!edition->plan && !ctfp_fail_memory(&writer->error))
             return NULL;
     } else if (source->dialect != dialect && !translate(writer, edition, dialect)) {
         return NULL;
     }
     edition->is_same_layout = !edition->translation || source->dialect == CTFP_DIALECT_1_8;
+    if (!ctfp_add_scheme_fields(writer, edition))
+        return NULL;
     edition->text = own_text(writer, edition->model);
-    return edition;
+    return ctfp_wrap_metadata(writer, edition) ? edition : NULL;
 }

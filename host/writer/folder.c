@@ -9,16 +9,25 @@ static const char *path_in(ctfp_writer *writer, const struct ctfp_volume *volume
                : ctfp_arena_join(&writer->arena, volume->trace, name, "");
 }
 
+static struct ctfp_part metadata_part(ctfp_writer *writer, const struct ctfp_volume *volume)
+{
+    const struct ctfp_buffer *packets = &volume->edition->packets;
+    return (struct ctfp_part){
+        .name = path_in(writer, volume, "metadata"),
+        .text = packets->size ? (const char *)packets->data : volume->edition->text,
+        .size = packets->size,
+    };
+}
+
 bool ctfp_finish_folder(ctfp_writer *writer)
 {
     struct ctfp_part *parts = NULL;
     size_t count = 0;
     for (const struct ctfp_volume *volume = writer->volumes; volume; volume = volume->next)
-        *CTFP_PUSH(&writer->arena, parts, count) =
-            (struct ctfp_part){path_in(writer, volume, "metadata"), NULL, volume->edition->text};
+        *CTFP_PUSH(&writer->arena, parts, count) = metadata_part(writer, volume);
     for (struct ctfp_track *track = writer->tracks; track; track = track->next)
         if (track->spool.file)
             *CTFP_PUSH(&writer->arena, parts, count) = (struct ctfp_part){
-                path_in(writer, track->volume, track->name), &track->spool, NULL};
+                .name = path_in(writer, track->volume, track->name), .spool = &track->spool};
     return ctfp_publish(writer, parts, count);
 }

@@ -57,8 +57,10 @@ static bool take_stretch(void *context, const struct ctfp_stretch *stretch)
         return false;
     if (ctfp_writes_json(writer))
         return ctfp_spool_json(track, stretch);
-    return ctfp_spool_stretch(&track->spool, track->emitter.packer.stream->model, stretch,
-                              &writer->error);
+    const struct ctfp_stream_class *stream = track->emitter.packer.stream;
+    struct ctfp_stretch stored = *stretch;
+    return ctfp_seal_stretch(&track->sealer, stream, &stored, &writer->error) &&
+           ctfp_spool_stretch(&track->spool, stream->model, &stored, &writer->error);
 }
 
 struct ctfp_track *ctfp_track_new(ctfp_writer *writer, const struct ctfp_volume *volume,
@@ -83,12 +85,14 @@ struct ctfp_track *ctfp_track_new(ctfp_writer *writer, const struct ctfp_volume 
     bool good = ctfp_emitter_init(&track->emitter, own, instance, outlet, &writer->error) &&
                 (!edition->plan ||
                  ctfp_json_printer_init(&track->json, edition->plan, writer->out, &writer->error));
+    ctfp_set_track_schemes(track);
     return good ? track : NULL;
 }
 
 void ctfp_track_free(struct ctfp_track *track)
 {
     ctfp_emitter_free(&track->emitter);
+    ctfp_sealer_free(&track->sealer);
     ctfp_spool_close(&track->spool);
     ctfp_json_printer_free(&track->json);
     ctfp_binder_free(&track->binder);

@@ -20,7 +20,9 @@ void ctfp_writer_free(ctfp_writer *writer)
     for (struct ctfp_edition *edition = writer->editions; edition; edition = edition->next) {
         ctfp_plan_free(edition->plan);
         ctfp_model_free(edition->translation);
+        ctfp_buffer_free(&edition->packets);
     }
+    ctfp_key_free(writer->key);
     ctfp_spool_close(&writer->document);
     ctfp_tree_free(&writer->tree);
     ctfp_model_free(writer->own_model);

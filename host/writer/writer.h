@@ -5,6 +5,7 @@
 #include <ctfprobe/writer.h>
 
 #include "encode/emitter.h"
+#include "encode/seal.h"
 #include "encode/spool.h"
 #include "encode/tree.h"
 #include "json/printer.h"
@@ -17,6 +18,7 @@ struct ctfp_edition {
     struct ctfp_plan *plan;         /* of `model`, for JSON */
     bool is_same_layout;            /* bit for bit */
     const char *text;
+    struct ctfp_buffer packets; /* the text as it is stored, if it has schemes */
 };
 
 /* A folder of the output, which has a metadata file: a trace, or a later run of one. */
@@ -35,6 +37,7 @@ struct ctfp_track {
     const struct ctfp_stream_class *source;
     const char *name;
     struct ctfp_emitter emitter;
+    struct ctfp_sealer sealer;
     struct ctfp_spool spool; /* its packets, in binary or as JSON */
     struct ctfp_json_printer json;
 
@@ -53,9 +56,11 @@ struct ctfp_writer {
     struct ctfp_arena arena;
     struct ctfp_listener listener;
     enum ctfp_written_as form;
-    const char *path;   /* NULL until it is open */
-    const char *place;  /* the same with links followed, and no slash at its end */
-    const char *folder; /* that holds it */
+    struct ctfp_schemes schemes;
+    struct ctfp_key *key; /* theirs */
+    const char *path;     /* NULL until it is open */
+    const char *place;    /* the same with links followed, and no slash at its end */
+    const char *folder;   /* that holds it */
 
     struct ctfp_edition *editions;
     struct ctfp_volume *volumes;
@@ -94,7 +99,13 @@ static inline bool ctfp_writes_json(const ctfp_writer *writer)
 /* editions.c. Finds it, or makes it. */
 const struct ctfp_edition *ctfp_edition_of(ctfp_writer *writer, const struct ctfp_model *source);
 
-/* tracks.c. Likewise. Fails if the folder has other metadata. */
+/* schemes.c. The first takes out only what the second once added. */
+bool ctfp_remove_scheme_fields(ctfp_writer *writer, struct ctfp_edition *edition);
+bool ctfp_add_scheme_fields(ctfp_writer *writer, struct ctfp_edition *edition);
+bool ctfp_wrap_metadata(ctfp_writer *writer, struct ctfp_edition *edition);
+void ctfp_set_track_schemes(struct ctfp_track *track);
+
+/* tracks.c. Finds it, or makes it. Fails if the folder has other metadata. */
 const struct ctfp_volume *ctfp_volume_at(ctfp_writer *writer, const struct ctfp_edition *edition,
                                          const char *trace, unsigned run);
 
@@ -128,6 +139,7 @@ struct ctfp_part {
     const char *name;
     struct ctfp_spool *spool; /* or else */
     const char *text;
+    size_t size; /* of that; 0 if it ends at a NUL */
 };
 
 /* The parts become the folder at `place`; or, of JSON, files in `folder`, in their order. */

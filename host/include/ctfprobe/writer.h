@@ -19,6 +19,7 @@
 #define CTFPROBE_WRITER_H
 
 #include <ctfprobe/reader.h>
+#include <ctfprobe/schemes.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -44,6 +45,14 @@ enum ctfp_written_as {
 
 /* Fails if anything is at `path` but an empty folder or file. */
 bool ctfp_writer_open(ctfp_writer *writer, const char *path, enum ctfp_written_as form);
+
+/*
+ * Compresses, encrypts and checksums each packet, and gives the metadata the fields for that. Call
+ * it next after opening, for CTFP_WRITE_CTF only. `key_path` is as for ctfp_reader_set_key(), or
+ * NULL. Without this, packets are plain, but for a checksum that the metadata itself declares.
+ */
+bool ctfp_writer_set_schemes(ctfp_writer *writer, enum ctfp_compression compression,
+                             const char *key_path, enum ctfp_checksum checksum);
 
 /*
  * From now on, writes what the reader reads as you call ctfp_reader_next(): its metadata, packets,
