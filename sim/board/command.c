@@ -35,6 +35,11 @@ static void append_to_variable(const char *name, const char *item)
     g_setenv(name, value, true);
 }
 
+static bool give_up(unsigned long capability)
+{
+    return prctl(PR_CAPBSET_READ, capability) != 1 || prctl(PR_CAPBSET_DROP, capability) == 0;
+}
+
 /* Other threads existed at the fork, so this keeps to system calls until it has failed. */
 static int become(const struct command *command, char **words, bool obey_permissions)
 {
@@ -42,9 +47,9 @@ static int become(const struct command *command, char **words, bool obey_permiss
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigaction(SIGPIPE, &command->first_pipe_action, NULL);
     sigprocmask(SIG_SETMASK, &command->first_mask, NULL);
-    if (obey_permissions && geteuid() == 0 && prctl(PR_CAPBSET_READ, CAP_DAC_OVERRIDE) == 1 &&
-        prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE) != 0) {
-        say_errno("deny root a device by dropping", "CAP_DAC_OVERRIDE");
+    if (obey_permissions && geteuid() == 0 &&
+        !(give_up(CAP_DAC_OVERRIDE) && give_up(CAP_DAC_READ_SEARCH))) {
+        say_errno("make root obey", "a device's permissions");
         return EXIT_CANNOT_RUN;
     }
     execvp(words[0], words);

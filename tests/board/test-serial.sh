@@ -15,7 +15,7 @@ reports as_found=yes B.baud=3000000
 board 0 async-fifo --scenario idle -- sh ask 9600
 holds out 26 012a
 
-board 1 uart --fault no-permission -- cat /dev/ttyUSB1
+board 1 uart --fault no-permission -- head -c 0 /dev/ttyUSB1
 has err 'Permission denied'
 
 # A reader that is slow loses nothing.
