@@ -197,7 +197,7 @@ bool ctfp_attach(ctfp_capture *capture)
         return false;
     }
     if (!dialogue->link->is_patient) {
-        struct ctfp_link *spool = ctfp_spool_open(dialogue->link);
+        struct ctfp_link *spool = ctfp_link_spool_open(dialogue->link);
         if (!spool)
             return ctfp_fail_memory(&capture->error);
         dialogue->link = spool;

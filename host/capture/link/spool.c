@@ -159,7 +159,7 @@ static void close_spool(struct ctfp_link *link)
     free_spool(spool);
 }
 
-struct ctfp_link *ctfp_spool_open(struct ctfp_link *inner)
+struct ctfp_link *ctfp_link_spool_open(struct ctfp_link *inner)
 {
     static const struct ctfp_link_type type = {
         .read = read_spool, .write = write_spool, .explain = explain, .close = close_spool};
