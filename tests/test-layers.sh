@@ -20,7 +20,7 @@ wire    base
 gen     base model tsdl source wire
 query   base model decode
 output  base model decode query trace
-trace   base model tsdl metadata source decode scheme query
+trace   base model tsdl metadata source decode scheme query json
 encode  base model decode scheme
 json    base model decode source output encode
 writer  base model tsdl ctf2 metadata scheme encode json trace

@@ -18,6 +18,7 @@ enum exit_code {
 int command_decode(int argc, char **argv);
 int command_stats(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_convert(int argc, char **argv);
 int command_capture(int argc, char **argv);
 int command_devices(int argc, char **argv);
 int command_sim(int argc, char **argv);

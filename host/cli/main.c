@@ -9,6 +9,7 @@ static const struct command {
     {"decode", "print the events of a trace or a dump", command_decode},
     {"stats", "summarise counts, fields, latencies and losses", command_stats},
     {"check", "validate metadata and data, and count the events", command_check},
+    {"convert", "cut, clean or translate a trace", command_convert},
     {"capture", "record a probe's events from a board, a socket or a pipe", command_capture},
     {"devices", "list the FTDI devices that are attached", command_devices},
     {"gen", "write a probe and its metadata from a list of events", command_gen},

@@ -64,7 +64,7 @@ void put_message(FILE *stream, const ctfp_message *message)
 
     unsigned caret;
     const char *excerpt = ctfp_message_excerpt(message, &caret);
-    if (column)
+    if (column && *excerpt)
         fprintf(stream, "%6u | %s\n%6s | %*s^\n", line, excerpt, "", (int)caret, "");
     if (*ctfp_message_hint(message))
         fprintf(stream, "  hint: %s\n", ctfp_message_hint(message));

@@ -1,6 +1,5 @@
 /* Integer range sets. CTF 2 wants one for each option of a variant, and no two that overlap. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "ctf2/writer.h"
 
@@ -25,40 +24,6 @@ const char **ctfp_ctf2_range_sets(struct ctf2_writer *w, const struct ctfp_range
     return sets;
 }
 
-static int by_value(const void *left, const void *right)
-{
-    const uint64_t *a = left;
-    const uint64_t *b = right;
-    return (*a > *b) - (*a < *b);
-}
-
-/* Every value, in stretches that choose one option each or else CTFP_NO_INDEX. */
-static struct ctfp_ranges cut_up(struct ctf2_writer *w, const struct ctfp_ranges *choices)
-{
-    uint64_t flip = (uint64_t)choices->is_signed << 63; /* so that signed values sort */
-    size_t count = 2 * choices->count + 1;
-    uint64_t *starts = ctfp_arena_alloc(&w->arena, count, sizeof *starts);
-    for (size_t i = 0; i < choices->count; i++) {
-        starts[2 * i] = choices->items[i].low ^ flip;
-        starts[2 * i + 1] = (choices->items[i].high ^ flip) + 1;
-    }
-    qsort(starts, count, sizeof *starts, by_value);
-
-    struct ctfp_ranges cut = {.is_signed = choices->is_signed};
-    struct ctfp_range *last = NULL;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t low = starts[i] ^ flip;
-        size_t index = ctfp_ranges_find(choices, low, 0);
-        if (last && last->index == index)
-            continue;
-        if (last)
-            last->high = low - 1;
-        last = CTFP_PUSH(&w->arena, cut.items, cut.count);
-        *last = (struct ctfp_range){low, UINT64_MAX ^ flip, index};
-    }
-    return cut;
-}
-
 /* Takes a value that chooses nothing, from the top, and one that the tag cannot hold if it can. */
 static uint64_t take_spare(struct ctf2_writer *w, struct ctfp_ranges *cut,
                            const struct ctfp_field *option)
@@ -81,7 +46,7 @@ static uint64_t take_spare(struct ctf2_writer *w, struct ctfp_ranges *cut,
 
 const char **ctfp_ctf2_option_sets(struct ctf2_writer *w, const struct ctfp_field *variant)
 {
-    struct ctfp_ranges cut = cut_up(w, &variant->choices);
+    struct ctfp_ranges cut = ctfp_ranges_flatten(&w->arena, &variant->choices);
     struct ctfp_ranges used = {.is_signed = cut.is_signed};
     bool *is_chosen = ctfp_arena_alloc(&w->arena, variant->child_count, sizeof *is_chosen);
     for (size_t i = 0; i < cut.count; i++) {

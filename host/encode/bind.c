@@ -165,43 +165,51 @@ static bool refuse_length(const struct ctfp_binder *binder, const struct ctfp_fi
                      field->key->name);
 }
 
-static bool gather_bytes(const struct ctfp_binder *binder, const struct ctfp_node *node,
-                         char *bytes)
+static bool gather_bytes(const struct ctfp_tree *tree, const struct ctfp_node *node, uint8_t *bytes,
+                         struct ctfp_message *error)
 {
     static const struct ctfp_field byte = {.bits = 8}, signed_byte = {.bits = 8, .is_signed = true};
-    if (node->kind != CTFP_NODE_ARRAY)
-        memcpy(bytes, ctfp_node_data(binder->tree, node), node->size);
-    for (uint32_t at = node->first; at; at = node_at(binder, at)->next) {
+    memcpy(bytes, ctfp_node_data(tree, node), node->size);
+    for (uint32_t at = node->first; at; at = ctfp_node_at(tree, at)->next) {
         uint64_t value;
-        if (!ctfp_bind_integer(binder->tree, at,
-                               node_at(binder, at)->is_negative ? &signed_byte : &byte, &value,
-                               binder->error))
+        bool is_negative = ctfp_node_at(tree, at)->is_negative;
+        if (!ctfp_bind_integer(tree, at, is_negative ? &signed_byte : &byte, &value, error))
             return false;
-        bytes[node_at(binder, at)->index] = (char)value;
+        *bytes++ = (uint8_t)value;
     }
     return true;
+}
+
+bool ctfp_bind_bytes(const struct ctfp_tree *tree, uint32_t at, struct ctfp_buffer *bytes,
+                     struct ctfp_message *error)
+{
+    const struct ctfp_node *node = ctfp_node_at(tree, at);
+    if (node->kind != CTFP_NODE_TEXT && node->kind != CTFP_NODE_BYTES &&
+        node->kind != CTFP_NODE_ARRAY)
+        return ctfp_node_fail(tree, at, error, "this must be a string, or an array of bytes");
+    size_t size = node->size + (size_t)node->count;
+    if (!ctfp_buffer_reserve(bytes, size + sizeof(uint64_t)))
+        return ctfp_fail_memory(error);
+    bytes->size += size;
+    memset(bytes->data + bytes->size, 0, sizeof(uint64_t));
+    return gather_bytes(tree, node, bytes->data + bytes->size - size, error);
 }
 
 /* It is copied into the values, so that they need nothing of the tree. */
 static bool bind_text(struct ctfp_binder *binder, const struct ctfp_field *field,
                       struct source source)
 {
-    const struct ctfp_node *node = node_at(binder, source.node);
-    if (!source.node && !may_be_missing(binder, field, source))
+    struct ctfp_buffer *values = &binder->values;
+    size_t start = values->size;
+    if (!add_values(binder, CTFP_TEXT_VALUES) ||
+        !(source.node ? ctfp_bind_bytes(binder->tree, source.node, values, binder->error)
+                      : may_be_missing(binder, field, source)))
         return false;
-    if (source.node && node->kind != CTFP_NODE_TEXT && node->kind != CTFP_NODE_BYTES &&
-        node->kind != CTFP_NODE_ARRAY)
-        return refuse(binder, source, "this must be a string, or an array of bytes");
-    struct ctfp_text text = {0};
-    if (source.node)
-        text.length = node->kind == CTFP_NODE_ARRAY ? (size_t)node->count : node->size;
-    uint64_t *values = add_values(binder, CTFP_TEXT_VALUES + (text.length + 7) / 8);
-    if (!values ||
-        (source.node && !gather_bytes(binder, node, (char *)(values + CTFP_TEXT_VALUES))))
-        return false;
-    memcpy(values, &text, sizeof text);
+    struct ctfp_text text = {NULL, values->size - start - CTFP_TEXT_VALUES * sizeof(uint64_t)};
+    memcpy(values->data + start, &text, sizeof text);
+    values->size = (size_t)ctfp_align_up(values->size, sizeof(uint64_t));
 
-    text = ctfp_text_load(values);
+    text = ctfp_text_load(CTFP_ITEMS(*values, uint64_t) + start / sizeof(uint64_t));
     uint64_t size = ctfp_text_encode(text, field->encoding, false, NULL);
     if (size == SIZE_MAX)
         return refuse(binder, source, "this field takes only Unicode text");
@@ -217,8 +225,8 @@ static bool bind_field(struct ctfp_binder *binder, const struct ctfp_field *fiel
                        struct source source);
 
 /* A text stands for an array of its bytes. As in an array of characters, NULs fill it up. */
-static bool bind_bytes(struct ctfp_binder *binder, const struct ctfp_field *array,
-                       struct source source, uint64_t length)
+static bool bind_byte_array(struct ctfp_binder *binder, const struct ctfp_field *array,
+                            struct source source, uint64_t length)
 {
     const struct ctfp_node *node = node_at(binder, source.node);
     const uint8_t *bytes = ctfp_node_data(binder->tree, node);
@@ -251,7 +259,7 @@ static bool bind_array(struct ctfp_binder *binder, const struct ctfp_field *arra
     if (source.node && (is_text ? given > length : given != length))
         return refuse_length(binder, array, source, given, length);
     if (is_bytes)
-        return bind_bytes(binder, array, source, length);
+        return bind_byte_array(binder, array, source, length);
 
     uint32_t element = source.node ? node->first : 0;
     for (uint64_t i = 0; i < length; i++, element = element ? node_at(binder, element)->next : 0)

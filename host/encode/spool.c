@@ -28,12 +28,11 @@ static int open_nameless(const char *folder)
     return descriptor;
 }
 
-bool ctfp_spool_open(struct ctfp_spool *spool, const char *folder, const char *name,
-                     struct ctfp_message *error)
+bool ctfp_spool_create(struct ctfp_spool *spool, const char *folder, const char *name,
+                       struct ctfp_message *error)
 {
     int descriptor = open_nameless(folder);
-    *spool = (struct ctfp_spool){descriptor < 0 ? NULL : fdopen(descriptor, "w+b"), name, ""};
-    snprintf(spool->path, sizeof spool->path, "/proc/self/fd/%d", descriptor);
+    *spool = (struct ctfp_spool){descriptor < 0 ? NULL : fdopen(descriptor, "w+b"), name};
     if (spool->file)
         return true;
     ctfp_fail_errno(error, folder);
@@ -83,7 +82,9 @@ bool ctfp_spool_keep(struct ctfp_spool *spool, const char *path, struct ctfp_mes
 {
     if (!ctfp_spool_rewind(spool, error))
         return false;
-    bool good = linkat(AT_FDCWD, spool->path, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0
+    char link[32];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", fileno(spool->file));
+    bool good = linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0
                     ? fsync(fileno(spool->file)) == 0
                     : copy_to(spool, path);
     return good || ctfp_fail_errno(error, spool->name);

@@ -12,12 +12,11 @@
 struct ctfp_spool {
     FILE *file;
     const char *name; /* for messages */
-    char path[32];    /* by which it can be opened again while it lasts */
 };
 
 /* On the file system of `folder`. Keeps `name`. All of these set `error` when they fail. */
-bool ctfp_spool_open(struct ctfp_spool *spool, const char *folder, const char *name,
-                     struct ctfp_message *error);
+bool ctfp_spool_create(struct ctfp_spool *spool, const char *folder, const char *name,
+                       struct ctfp_message *error);
 void ctfp_spool_close(struct ctfp_spool *spool);
 
 bool ctfp_spool_write(struct ctfp_spool *spool, const void *bytes, size_t size,

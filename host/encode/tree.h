@@ -82,7 +82,11 @@ bool ctfp_bind_integer(const struct ctfp_tree *tree, uint32_t node, const struct
 bool ctfp_bind_float(const struct ctfp_tree *tree, uint32_t node, const struct ctfp_field *field,
                      uint64_t *words, struct ctfp_message *error);
 
-/* bind.c. Gathers the values of scopes, one after another, as model/field.h lays them out. */
+/* bind.c. Adds a string or an array of bytes to `bytes`, with a word of NULs past its new size. */
+bool ctfp_bind_bytes(const struct ctfp_tree *tree, uint32_t at, struct ctfp_buffer *bytes,
+                     struct ctfp_message *error);
+
+/* Gathers the values of scopes, one after another, as model/field.h lays them out. */
 struct ctfp_binder {
     const struct ctfp_tree *tree;
     const struct ctfp_model *model;
@@ -100,6 +104,17 @@ struct ctfp_binder {
 
     struct ctfp_message *error;
 };
+
+static inline bool ctfp_is_given(const struct ctfp_binder *binder, enum ctfp_role role)
+{
+    return binder->given_roles >> role & 1;
+}
+
+static inline uint64_t ctfp_given_role(const struct ctfp_binder *binder, enum ctfp_role role,
+                                       uint64_t otherwise)
+{
+    return ctfp_is_given(binder, role) ? binder->roles[role] : otherwise;
+}
 
 /* All of these set `error` when they fail. Free it even then. */
 bool ctfp_binder_init(struct ctfp_binder *binder, const struct ctfp_tree *tree,

@@ -62,3 +62,36 @@ size_t ctfp_ranges_find(const struct ctfp_ranges *ranges, uint64_t value, size_t
     }
     return found;
 }
+
+static int by_value(const void *left, const void *right)
+{
+    const uint64_t *a = left;
+    const uint64_t *b = right;
+    return (*a > *b) - (*a < *b);
+}
+
+struct ctfp_ranges ctfp_ranges_flatten(struct ctfp_arena *arena, const struct ctfp_ranges *ranges)
+{
+    uint64_t flip = (uint64_t)ranges->is_signed << 63; /* so that signed values sort */
+    size_t count = 2 * ranges->count + 1;
+    uint64_t *starts = ctfp_arena_alloc(arena, count, sizeof *starts);
+    for (size_t i = 0; i < ranges->count; i++) {
+        starts[2 * i] = ranges->items[i].low ^ flip;
+        starts[2 * i + 1] = (ranges->items[i].high ^ flip) + 1;
+    }
+    qsort(starts, count, sizeof *starts, by_value);
+
+    struct ctfp_ranges cut = {.is_signed = ranges->is_signed};
+    struct ctfp_range *last = NULL;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t low = starts[i] ^ flip;
+        size_t index = ctfp_ranges_find(ranges, low, 0);
+        if (last && last->index == index)
+            continue;
+        if (last)
+            last->high = low - 1;
+        last = CTFP_PUSH(arena, cut.items, cut.count);
+        *last = (struct ctfp_range){low, UINT64_MAX ^ flip, index};
+    }
+    return cut;
+}

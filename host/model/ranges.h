@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/arena.h"
+
 /* A signed bound is held as its two's complement. */
 struct ctfp_range {
     uint64_t low, high;
@@ -34,6 +36,9 @@ static inline size_t ctfp_ranges_find_next(const struct ctfp_ranges *ranges, uin
 {
     return ranges->overlap ? ctfp_ranges_find(ranges, value, index + 1) : CTFP_NO_INDEX;
 }
+
+/* Every value, in order, in stretches that have one lowest index each, or else CTFP_NO_INDEX. */
+struct ctfp_ranges ctfp_ranges_flatten(struct ctfp_arena *arena, const struct ctfp_ranges *ranges);
 
 struct ctfp_enumeration {
     const char **labels; /* each once, in the order of their declaration */

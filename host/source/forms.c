@@ -135,7 +135,7 @@ struct ctfp_source *ctfp_open_dump(const char *path, enum ctfp_saved_as form,
     if (!source)
         return NULL;
     source->listener = listener;
-    if (undo_form(&source, form, magic, error))
+    if (source->is_raw || undo_form(&source, form, magic, error))
         return source;
     ctfp_source_close(source);
     return NULL;

@@ -21,14 +21,28 @@ static struct ctfp_source *new_source(const char *name, struct ctfp_message *err
     return NULL;
 }
 
+static int open_again(struct ctfp_source *source, const char *path)
+{
+    char *slash;
+    int descriptor = (int)strtol(path + strlen(CTFP_OPEN_FILE), &slash, 10);
+    errno = ENOTDIR;
+    if (*slash != '/' || lseek(descriptor, 0, SEEK_SET) != 0)
+        return -1;
+    source->name = slash + 1;
+    source->is_raw = true;
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+}
+
 struct ctfp_source *ctfp_source_open(const char *path, struct ctfp_message *error)
 {
     bool is_stdin = strcmp(path, "-") == 0;
     struct ctfp_source *source = new_source(is_stdin ? "standard input" : path, error);
     if (!source)
         return NULL;
-    source->descriptor = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                  : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    bool is_open = strncmp(path, CTFP_OPEN_FILE, strlen(CTFP_OPEN_FILE)) == 0;
+    source->descriptor = is_stdin  ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                         : is_open ? open_again(source, path)
+                                   : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     struct stat status;
     if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0) {
         ctfp_fail_errno(error, source->name);

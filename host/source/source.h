@@ -34,6 +34,7 @@ struct ctfp_source {
     uint64_t offset; /* of the first byte not taken */
     bool ended;      /* no more will be added */
     bool is_pipe;    /* it can be read only once, and may keep us waiting */
+    bool is_raw;     /* it is known not to have been saved in any other form */
     const struct ctfp_listener *listener;
     const char *damage; /* why it ended early, or NULL */
 
@@ -42,6 +43,12 @@ struct ctfp_source {
     const struct ctfp_filter *filter;
     void *state;
 };
+
+/*
+ * This, a descriptor, a slash and a name for messages are the path of a file of raw packets that
+ * is open already. No real path can start so. One source at a time may read it.
+ */
+#define CTFP_OPEN_FILE "/dev/null/"
 
 /* "-" is standard input. Keeps `path`. NULL sets `error`. */
 struct ctfp_source *ctfp_source_open(const char *path, struct ctfp_message *error);

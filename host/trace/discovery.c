@@ -118,8 +118,8 @@ static bool search_folder(struct search *search, const char *folder, const struc
     } else if (depth == 0 && listing.file_count) {
         plan = inputs->given;
     }
-    struct ctfp_trace_files trace = {plan, listing.files, listing.file_count, run ? run : 1,
-                                     folder};
+    struct ctfp_trace_files trace = {plan,          listing.files, listing.file_count,
+                                     run ? run : 1, folder,        NULL};
     if (plan && !visit_files(search, trace))
         return false;
 
@@ -129,18 +129,22 @@ static bool search_folder(struct search *search, const char *folder, const struc
     return true;
 }
 
-static const struct ctfp_plan *plan_beside(struct ctfp_inputs *inputs, const char *dump)
+/* NULL if there is none. */
+static const char *metadata_beside(struct ctfp_inputs *inputs, const char *dump)
 {
     const char *folder =
         ctfp_arena_text(&inputs->arena, dump, (size_t)(ctfp_last_name(dump) - dump));
     const char *metadata = join(&inputs->arena, folder, "metadata");
     struct stat status;
-    if (strcmp(dump, "-") != 0 && stat(metadata, &status) == 0 && !S_ISDIR(status.st_mode))
-        return ctfp_inputs_load(inputs, &metadata, 1);
-    ctfp_fail(inputs->error, strcmp(dump, "-") == 0 ? "standard input" : dump,
-              "a dump cannot be read without its metadata");
-    ctfp_hint(inputs->error, "name it with -m FILE");
-    return NULL;
+    bool is_there = strcmp(dump, "-") != 0 && stat(metadata, &status) == 0;
+    return is_there && !S_ISDIR(status.st_mode) ? metadata : NULL;
+}
+
+static bool visit_json(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
+                       void *search)
+{
+    (void)inputs;
+    return visit_files(search, *trace);
 }
 
 static bool take_dump(struct search *search, const char *path)
@@ -151,10 +155,21 @@ static bool take_dump(struct search *search, const char *path)
         ctfp_fail(inputs->error, path, "this is metadata, not a trace");
         return ctfp_hint(inputs->error, "name the trace's folder, or give metadata after -m");
     }
+    const char *beside = metadata_beside(inputs, path);
+    bool is_json;
+    bool good = ctfp_take_json(inputs, path, inputs->given || beside, &is_json, visit_json, search);
+    if (is_json)
+        return good;
+    if (!inputs->given && !beside) {
+        ctfp_fail(inputs->error, strcmp(path, "-") == 0 ? "standard input" : path,
+                  "a dump cannot be read without its metadata");
+        return ctfp_hint(inputs->error, "name it with -m FILE");
+    }
     const char **files = CTFP_NEW(&inputs->arena, const char *);
     *files = path;
-    const struct ctfp_plan *plan = inputs->given ? inputs->given : plan_beside(inputs, path);
-    return plan && visit_files(search, (struct ctfp_trace_files){plan, files, 1, 1, NULL});
+    const struct ctfp_plan *plan =
+        inputs->given ? inputs->given : ctfp_inputs_load(inputs, &beside, 1);
+    return plan && visit_files(search, (struct ctfp_trace_files){plan, files, 1, 1, NULL, NULL});
 }
 
 static void run_search(void *context)

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "metadata/metadata.h"
 #include "scheme/metadata.h"
+#include "json/loader.h"
 
 struct identity {
     dev_t device;
@@ -19,6 +20,7 @@ void ctfp_inputs_free(struct ctfp_inputs *inputs)
         ctfp_model_free((struct ctfp_model *)plan->model);
         ctfp_plan_free(plan);
     }
+    ctfp_json_streams_free(inputs->json_streams);
     ctfp_key_free(inputs->key);
     ctfp_buffer_free(&inputs->plans);
     ctfp_buffer_free(&inputs->classes);
@@ -139,10 +141,8 @@ static bool number_classes(struct ctfp_inputs *inputs, struct ctfp_model *model)
     return true;
 }
 
-const struct ctfp_plan *ctfp_inputs_load(struct ctfp_inputs *inputs, const char *const *paths,
-                                         size_t count)
+const struct ctfp_plan *ctfp_inputs_adopt(struct ctfp_inputs *inputs, struct ctfp_model *model)
 {
-    struct ctfp_model *model = parse_files(inputs, paths, count);
     if (!model)
         return NULL;
     struct ctfp_plan *plan = ctfp_plan_new(model);
@@ -155,6 +155,12 @@ const struct ctfp_plan *ctfp_inputs_load(struct ctfp_inputs *inputs, const char 
     }
     ctfp_fail_memory(inputs->error);
     return NULL;
+}
+
+const struct ctfp_plan *ctfp_inputs_load(struct ctfp_inputs *inputs, const char *const *paths,
+                                         size_t count)
+{
+    return ctfp_inputs_adopt(inputs, parse_files(inputs, paths, count));
 }
 
 bool ctfp_inputs_set_key(struct ctfp_inputs *inputs, const char *path)

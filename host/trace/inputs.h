@@ -14,6 +14,7 @@ struct ctfp_inputs {
     const struct ctfp_plan *given; /* the metadata for all inputs, or NULL */
     struct ctfp_buffer classes;    /* pointers to every event class, by index */
     struct ctfp_buffer identities; /* of every file and folder in use */
+    struct ctfp_json_stream *json_streams;
 
     struct ctfp_trace_files *traces;
     size_t trace_count;
@@ -30,6 +31,9 @@ bool ctfp_inputs_has_file(const struct ctfp_inputs *inputs, const char *path);
 const struct ctfp_plan *ctfp_inputs_load(struct ctfp_inputs *inputs, const char *const *paths,
                                          size_t count);
 
+/* Takes a model over, or passes NULL on. */
+const struct ctfp_plan *ctfp_inputs_adopt(struct ctfp_inputs *inputs, struct ctfp_model *model);
+
 /* False if it was in use already, under this name or another. */
 bool ctfp_inputs_claim(struct ctfp_inputs *inputs, const char *path);
 
@@ -39,7 +43,8 @@ struct ctfp_trace_files {
     const char **files;
     size_t file_count;
     unsigned run;
-    const char *folder; /* where they were found; NULL if they were named */
+    const char *folder;      /* where they were found; NULL if they were named */
+    const char *stream_name; /* of a stream of JSON CTF; else NULL */
 };
 
 typedef bool ctfp_trace_visitor(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
@@ -48,6 +53,11 @@ typedef bool ctfp_trace_visitor(struct ctfp_inputs *inputs, const struct ctfp_tr
 /* discovery.c. Visits each trace at or below `path`. Visitors may use the arena. */
 bool ctfp_discover(struct ctfp_inputs *inputs, const char *path, ctfp_trace_visitor *visit,
                    void *context);
+
+/* json.c. If the file is JSON CTF, visits each of its streams. `has_metadata`: as a dump, it would.
+ */
+bool ctfp_take_json(struct ctfp_inputs *inputs, const char *path, bool has_metadata, bool *is_json,
+                    ctfp_trace_visitor *visit, void *context);
 
 /* byte_order.c. Where the metadata leaves the order open, takes it from the files. */
 bool ctfp_settle_byte_order(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace);

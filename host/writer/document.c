@@ -148,7 +148,7 @@ bool ctfp_finish_document(ctfp_writer *writer)
                                       {.name = name, .spool = &writer->document}};
     const char *metadata =
         is_external ? ctfp_arena_join(arena, CTFP_JSON_EXTERNAL, parts[0].name, "") : text;
-    return ctfp_spool_open(&writer->document, writer->folder, writer->path, &writer->error) &&
+    return ctfp_spool_create(&writer->document, writer->folder, writer->path, &writer->error) &&
            write_document(writer, queues, count, metadata, writer->document.file) &&
            ctfp_publish(writer, parts + !is_external, 1 + is_external);
 }

@@ -3,6 +3,7 @@
 
 #include "ctf2/ctf2.h"
 #include "metadata/metadata.h"
+#include "tsdl/print.h"
 #include "writer/writer.h"
 
 static const char signature[] = "/* CTF 1.8";
@@ -22,9 +23,10 @@ static const char *own_text(ctfp_writer *writer, const struct ctfp_model *model)
 static bool translate(ctfp_writer *writer, struct ctfp_edition *edition, enum ctfp_dialect dialect)
 {
     size_t size;
-    if (dialect != CTFP_DIALECT_2)
-        return ctfp_fail(&writer->error, NULL, "only metadata of CTF 1.8 can be written as that");
-    char *text = ctfp_ctf2_write(edition->model, &size, &writer->error);
+    const struct ctfp_model *model = edition->model;
+    char *text = dialect == CTFP_DIALECT_2
+                     ? ctfp_ctf2_write(model, &size, &writer->error)
+                     : ctfp_tsdl_write(model, &writer->listener, &size, &writer->error);
     if (!text)
         return false;
     struct ctfp_tsdl_file file = {"the translated metadata", (const uint8_t *)text, size};
@@ -45,13 +47,14 @@ const struct ctfp_edition *ctfp_edition_of(ctfp_writer *writer, const struct ctf
     if (!ctfp_remove_scheme_fields(writer, edition))
         return NULL;
 
-    /* JSON CTF takes any metadata as it is, so that nothing of a trace is lost on the way. */
+    /* JSON CTF takes CTF 2 as it is, to lose nothing. The draft leaves too much to its packets. */
     enum ctfp_dialect dialect = writer->form == CTFP_WRITE_CTF2 ? CTFP_DIALECT_2 : CTFP_DIALECT_1_8;
-    if (ctfp_writes_json(writer)) {
-        edition->plan = ctfp_plan_new(edition->model);
-        if (!edition->plan && !ctfp_fail_memory(&writer->error))
-            return NULL;
-    } else if (source->dialect != dialect && !translate(writer, edition, dialect)) {
+    bool stays = source->dialect == dialect ||
+                 (ctfp_writes_json(writer) && source->dialect != CTFP_DIALECT_DRAFT);
+    if (!stays && !translate(writer, edition, dialect))
+        return NULL;
+    if (ctfp_writes_json(writer) && !(edition->plan = ctfp_plan_new(edition->model))) {
+        ctfp_fail_memory(&writer->error);
         return NULL;
     }
     edition->is_same_layout = !edition->translation || source->dialect == CTFP_DIALECT_1_8;

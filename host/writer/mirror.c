@@ -100,7 +100,7 @@ static struct ctfp_track *add_track(ctfp_writer *writer, const struct ctfp_lane 
     if (!volume)
         return NULL;
     bool is_alone = trace->folder && order->key_count == 0 && ctfp_feed_lane(lane->feed, 0) == lane;
-    const char *name = is_alone ? name_after(writer, order->files[0]) : NULL;
+    const char *name = is_alone ? name_after(writer, order->files[0]) : trace->stream_name;
     struct ctfp_track *track =
         ctfp_track_new(writer, volume, lane->key.stream, lane->key.instance, name);
     if (!track || !ctfp_cursor_init(&track->cursor, order->plan, &writer->error))

@@ -95,7 +95,7 @@ static bool store(ctfp_writer *writer, const struct ctfp_part *part, char *path,
         return ctfp_spool_keep(part->spool, path, error);
     struct ctfp_spool spool;
     bool good =
-        ctfp_spool_open(&spool, writer->folder, writer->path, error) &&
+        ctfp_spool_create(&spool, writer->folder, writer->path, error) &&
         ctfp_spool_write(&spool, part->text, part->size ? part->size : strlen(part->text), error) &&
         ctfp_spool_keep(&spool, path, error);
     ctfp_spool_close(&spool);

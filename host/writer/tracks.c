@@ -53,7 +53,7 @@ static bool take_stretch(void *context, const struct ctfp_stretch *stretch)
     struct ctfp_track *track = context;
     ctfp_writer *writer = track->writer;
     if (!track->spool.file &&
-        !ctfp_spool_open(&track->spool, writer->folder, writer->path, &writer->error))
+        !ctfp_spool_create(&track->spool, writer->folder, writer->path, &writer->error))
         return false;
     if (ctfp_writes_json(writer))
         return ctfp_spool_json(track, stretch);

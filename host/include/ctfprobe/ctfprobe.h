@@ -20,5 +20,6 @@
 #include <ctfprobe/reader.h>
 #include <ctfprobe/schemes.h>
 #include <ctfprobe/version.h>
+#include <ctfprobe/writer.h>
 
 #endif

@@ -1,0 +1,182 @@
+/* ctfprobe convert: writes a trace again, in part or in another form. */
+#include <signal.h>
+#include <string.h>
+
+#include "reading.h"
+
+static const char help[] =
+    "Usage: ctfprobe convert -f FORM [OPTION]... -o OUT INPUT\n"
+    "Writes a trace again: a part of it, without its damage, or in another form.\n"
+    "\n"
+    "  ctfprobe convert -f ctf --begin 1.5s --end 1.501s -o cut capture\n"
+    "  ctfprobe convert -f ctf -m metadata -o clean dump.bin\n"
+    "  ctfprobe convert -f json -o trace.json trace\n"
+    "\n"
+    "Output:\n"
+    "  -f, --format FORM     ctf (a folder, CTF 1.8), ctf2 (a folder) or json (JSON CTF)\n"
+    "  -o, --output OUT      must not exist yet, and appears whole or not at all; for json, - is\n"
+    "                        standard output\n"
+    "      --external        json: put the metadata in a file beside it, as NAME.tsdl\n"
+    "\n"
+    "Of the options below, convert does not take -n, --last, -A, -B, -C or --salvage.\n";
+
+enum {
+    OPTION_EXTERNAL = FIRST_OWN_OPTION
+};
+
+static const struct option options[] = {
+    READING_OPTIONS,
+    {"format", required_argument, NULL, 'f'},
+    {"output", required_argument, NULL, 'o'},
+    {"external", no_argument, NULL, OPTION_EXTERNAL},
+    {0},
+};
+
+struct conversion {
+    struct reading reading;
+    ctfp_writer *writer;
+    const char *path;
+    bool has_form, is_external;
+    enum ctfp_written_as form;
+};
+
+static int take_form(struct conversion *conversion, const char *name)
+{
+    static const char *const names[] = {
+        [CTFP_WRITE_CTF] = "ctf", [CTFP_WRITE_CTF2] = "ctf2", [CTFP_WRITE_JSON] = "json"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (strcmp(name, names[i]) == 0) {
+            conversion->form = (enum ctfp_written_as)i;
+            conversion->has_form = true;
+            return GO_ON;
+        }
+    }
+    return fail_usage("convert", "-f takes ctf, ctf2 or json, not '%s'", name);
+}
+
+static int take_option(struct conversion *conversion, int option, char **argv)
+{
+    switch (option) {
+    case 'h':
+        return show_help(help);
+    case 'f':
+        return take_form(conversion, optarg);
+    case 'o':
+        conversion->path = optarg;
+        return GO_ON;
+    case OPTION_EXTERNAL:
+        conversion->is_external = true;
+        return GO_ON;
+    case OPTION_SALVAGE:
+        return fail_usage("convert", "salvaged events may be wrong, and a trace cannot mark them");
+    case 'n':
+    case 'A':
+    case 'B':
+    case 'C':
+    case OPTION_LAST:
+        return fail_usage("convert",
+                          "convert chooses events by --begin, --end, --event and --where");
+    default:
+        return take_reading_option(&conversion->reading, option, argv);
+    }
+}
+
+static int check_usage(struct conversion *conversion, int input_count)
+{
+    if (!conversion->has_form)
+        return fail_usage("convert", "say what to write: -f ctf, -f ctf2 or -f json");
+    if (!conversion->path)
+        return fail_usage("convert", "say where to write it, with -o");
+    if (input_count != 1)
+        return fail_usage("convert",
+                          "name one trace folder, dump or JSON file, or - for standard input");
+    if (conversion->is_external && conversion->form != CTFP_WRITE_JSON)
+        return fail_usage("convert", "--external is for -f json");
+    if (conversion->is_external)
+        conversion->form = CTFP_WRITE_JSON_EXTERNAL;
+    return GO_ON;
+}
+
+static void hear(void *context, const ctfp_message *message)
+{
+    (void)context;
+    show_message(message);
+}
+
+static int fail_writing(const struct conversion *conversion)
+{
+    show_message(ctfp_writer_error(conversion->writer));
+    return EXIT_FAILED;
+}
+
+/* Until now nothing has had a name, so an interrupt left nothing behind. Now it has to wait. */
+static bool finish_writing(const struct conversion *conversion)
+{
+    sigset_t held, before;
+    sigemptyset(&held);
+    if (strcmp(conversion->path, "-") != 0) {
+        sigaddset(&held, SIGINT);
+        sigaddset(&held, SIGTERM);
+        sigaddset(&held, SIGHUP);
+    }
+    sigprocmask(SIG_BLOCK, &held, &before);
+    bool good = ctfp_writer_finish(conversion->writer);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return good;
+}
+
+static int copy_all(struct conversion *conversion)
+{
+    struct reading *reading = &conversion->reading;
+    bool has_events = false;
+    enum ctfp_item item;
+    while (!ctfp_writer_error(conversion->writer) &&
+           (item = ctfp_reader_next(reading->reader)) > CTFP_END) {
+        has_events |= item == CTFP_EVENT;
+        if (item == CTFP_LOSS)
+            note_loss(&reading->losses, ctfp_reader_loss(reading->reader));
+    }
+    clear_progress();
+    int code = finish_losses(&reading->losses, reading->strict);
+    if (code == EXIT_FAILED)
+        return fail("%s: not written, because of --strict", conversion->path);
+    if (!finish_writing(conversion))
+        return fail_writing(conversion);
+    if (!has_events)
+        warn("there are no events to write, so the output has none");
+    return code;
+}
+
+static int convert(struct conversion *conversion, char **input)
+{
+    struct reading *reading = &conversion->reading;
+    conversion->writer = ctfp_writer_new();
+    if (!conversion->writer)
+        return fail("out of memory");
+    ctfp_writer_on_message(conversion->writer, hear, NULL);
+    signal(SIGXFSZ, SIG_IGN); /* so that it is an error like a full disk */
+    if (!ctfp_writer_open(conversion->writer, conversion->path, conversion->form))
+        return fail_writing(conversion);
+    watch_progress(reading->reader);
+    int code = open_inputs(reading, input, 1);
+    if (code != GO_ON)
+        return code;
+    return ctfp_writer_copy(conversion->writer, reading->reader) ? copy_all(conversion)
+                                                                 : fail_writing(conversion);
+}
+
+int command_convert(int argc, char **argv)
+{
+    struct conversion conversion = {0};
+    int code = start_reading(&conversion.reading, "convert", argc);
+    for (int option; code == GO_ON && (option = getopt_long(argc, argv, ":f:o:" READING_LETTERS,
+                                                            options, NULL)) != -1;)
+        code = take_option(&conversion, option, argv);
+    if (code == GO_ON)
+        code = check_usage(&conversion, argc - optind);
+    if (code == GO_ON)
+        code = convert(&conversion, argv + optind);
+    ctfp_writer_free(conversion.writer);
+    stop_reading(&conversion.reading);
+    return code;
+}
