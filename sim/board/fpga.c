@@ -13,12 +13,16 @@
 /* Enough work to fill the chip's buffer and all of the probe's, twice over. */
 #define OVERFLOW_TICKS 40000
 
+/* A probe that waits for its UART gets one cycle in so many. */
+#define WAITING_STRIDE 16
+
 struct fpga {
     struct source source;
     const struct options *options;
     const struct scenario *scenario;
     struct demo_model *demo;
     struct demo_inputs inputs;
+    bool working; /* the design, in its last cycle */
     struct rng rng;
     struct pins pins;
     struct event_log log;
@@ -27,6 +31,7 @@ struct fpga {
     uint64_t offset;
     uint64_t busy_until;
     uint64_t flush_due;
+    uint64_t frame_ends;
 };
 
 static void note_event(void *context, uint64_t cycle, const char *text)
@@ -48,6 +53,28 @@ static void stay_awake(struct fpga *fpga, uint64_t longer)
     fpga->flush_due = next_multiple(now + 1, DEMO_FLUSH_TICKS);
 }
 
+/*
+ * The probe is most of the cost, and a UART's frame keeps it waiting for 83 cycles. While the
+ * design rests, the probe sits out most of those: to it they are small leaps of time.
+ */
+static bool probe_can_wait(const struct fpga *fpga)
+{
+    const struct demo_inputs *inputs = &fpga->inputs;
+    return inputs->now < fpga->frame_ends && inputs->now % WAITING_STRIDE != 0 && !fpga->working &&
+           !(inputs->run || inputs->trigger || inputs->tx_ready || inputs->rx_valid);
+}
+
+static struct demo_outputs cycle_design(struct fpga *fpga)
+{
+    struct demo_inputs *inputs = &fpga->inputs;
+    struct demo_outputs outputs = demo_model_cycle(fpga->demo, inputs);
+    fpga->working = inputs->run || !outputs.idle;
+    if (fpga->working || inputs->trigger)
+        stay_awake(fpga, 0);
+    inputs->trigger = false;
+    return outputs;
+}
+
 static void cycle(struct fpga *fpga)
 {
     struct demo_inputs *inputs = &fpga->inputs;
@@ -55,14 +82,14 @@ static void cycle(struct fpga *fpga)
     inputs->tx_ready = link.tx_ready;
     inputs->rx_data = link.rx_data;
     inputs->rx_valid = link.rx_valid && !fpga->options->faults.transmit_only;
-    struct demo_outputs demo = demo_model_cycle(fpga->demo, inputs);
+    struct demo_outputs demo = probe_can_wait(fpga) ? (struct demo_outputs){0} : cycle_design(fpga);
     pins_rise(&fpga->pins, demo.tx_data, demo.tx_valid);
 
-    if (link.up_valid || link.down_ready || (demo.tx_valid && link.tx_ready))
+    bool sent = demo.tx_valid && link.tx_ready;
+    if (sent)
+        fpga->frame_ends = inputs->now + fpga->pins.frame_ticks;
+    if (sent || link.up_valid || link.down_ready)
         stay_awake(fpga, fpga->pins.frame_ticks);
-    else if (inputs->run || !demo.idle || inputs->trigger)
-        stay_awake(fpga, 0);
-    inputs->trigger = false;
 }
 
 /* Simulates the design's cycles from `inputs.now` on. */
@@ -84,6 +111,7 @@ static void reset(struct fpga *fpga)
 {
     event_log_begin_run(&fpga->log);
     fpga->inputs = (struct demo_inputs){.rst = true, .seed = (uint32_t)rng_next(&fpga->rng) | 1};
+    fpga->frame_ends = 0;
     pins_configure(&fpga->pins);
     cycle(fpga);
     fpga->inputs.rst = false;
