@@ -11,17 +11,25 @@ static const char help[] =
     "  ctfprobe convert -f ctf --begin 1.5s --end 1.501s -o cut capture\n"
     "  ctfprobe convert -f ctf -m metadata -o clean dump.bin\n"
     "  ctfprobe convert -f json -o trace.json trace\n"
+    "  ctfprobe convert -f ctf --compress xz --encrypt secret.key -o sealed trace\n"
     "\n"
     "Output:\n"
     "  -f, --format FORM     ctf (a folder, CTF 1.8), ctf2 (a folder) or json (JSON CTF)\n"
     "  -o, --output OUT      must not exist yet, and appears whole or not at all; for json, - is\n"
     "                        standard output\n"
     "      --external        json: put the metadata in a file beside it, as NAME.tsdl\n"
+    "      --compress HOW    ctf: compress each packet with bzip2, gzip or xz\n"
+    "      --encrypt FILE    ctf: encrypt each packet with the AES key in this file\n"
+    "      --checksum HOW    ctf: give each packet a checksum: crc32, md5 or sha1\n"
     "\n"
+    "Without those, the output is neither compressed nor encrypted, whatever the input is.\n"
     "Of the options below, convert does not take -n, --last, -A, -B, -C or --salvage.\n";
 
 enum {
-    OPTION_EXTERNAL = FIRST_OWN_OPTION
+    OPTION_EXTERNAL = FIRST_OWN_OPTION,
+    OPTION_COMPRESS,
+    OPTION_ENCRYPT,
+    OPTION_CHECKSUM,
 };
 
 static const struct option options[] = {
@@ -29,6 +37,9 @@ static const struct option options[] = {
     {"format", required_argument, NULL, 'f'},
     {"output", required_argument, NULL, 'o'},
     {"external", no_argument, NULL, OPTION_EXTERNAL},
+    {"compress", required_argument, NULL, OPTION_COMPRESS},
+    {"encrypt", required_argument, NULL, OPTION_ENCRYPT},
+    {"checksum", required_argument, NULL, OPTION_CHECKSUM},
     {0},
 };
 
@@ -38,6 +49,9 @@ struct conversion {
     const char *path;
     bool has_form, is_external;
     enum ctfp_written_as form;
+    enum ctfp_compression compression;
+    const char *key_path;
+    enum ctfp_checksum checksum;
 };
 
 static int take_form(struct conversion *conversion, const char *name)
@@ -54,6 +68,33 @@ static int take_form(struct conversion *conversion, const char *name)
     return fail_usage("convert", "-f takes ctf, ctf2 or json, not '%s'", name);
 }
 
+/* CTF numbers the schemes of each kind from 1. 0 if it is none of them. */
+static unsigned scheme_number(const char *name, const char *const names[3])
+{
+    unsigned number = 3;
+    while (number && strcmp(name, names[number - 1]) != 0)
+        number--;
+    return number;
+}
+
+static int take_compression(struct conversion *conversion, const char *name)
+{
+    static const char *const names[] = {"bzip2", "gzip", "xz"};
+    conversion->compression = (enum ctfp_compression)scheme_number(name, names);
+    return conversion->compression
+               ? GO_ON
+               : fail_usage("convert", "--compress takes bzip2, gzip or xz, not '%s'", name);
+}
+
+static int take_checksum(struct conversion *conversion, const char *name)
+{
+    static const char *const names[] = {"md5", "sha1", "crc32"};
+    conversion->checksum = (enum ctfp_checksum)scheme_number(name, names);
+    return conversion->checksum
+               ? GO_ON
+               : fail_usage("convert", "--checksum takes crc32, md5 or sha1, not '%s'", name);
+}
+
 static int take_option(struct conversion *conversion, int option, char **argv)
 {
     switch (option) {
@@ -67,6 +108,13 @@ static int take_option(struct conversion *conversion, int option, char **argv)
     case OPTION_EXTERNAL:
         conversion->is_external = true;
         return GO_ON;
+    case OPTION_COMPRESS:
+        return take_compression(conversion, optarg);
+    case OPTION_ENCRYPT:
+        conversion->key_path = optarg;
+        return GO_ON;
+    case OPTION_CHECKSUM:
+        return take_checksum(conversion, optarg);
     case OPTION_SALVAGE:
         return fail_usage("convert", "salvaged events may be wrong, and a trace cannot mark them");
     case 'n':
@@ -92,6 +140,9 @@ static int check_usage(struct conversion *conversion, int input_count)
                           "name one trace folder, dump or JSON file, or - for standard input");
     if (conversion->is_external && conversion->form != CTFP_WRITE_JSON)
         return fail_usage("convert", "--external is for -f json");
+    if ((conversion->compression || conversion->key_path || conversion->checksum) &&
+        conversion->form != CTFP_WRITE_CTF)
+        return fail_usage("convert", "--compress, --encrypt and --checksum are for -f ctf");
     if (conversion->is_external)
         conversion->form = CTFP_WRITE_JSON_EXTERNAL;
     return GO_ON;
@@ -155,7 +206,9 @@ static int convert(struct conversion *conversion, char **input)
         return fail("out of memory");
     ctfp_writer_on_message(conversion->writer, hear, NULL);
     signal(SIGXFSZ, SIG_IGN); /* so that it is an error like a full disk */
-    if (!ctfp_writer_open(conversion->writer, conversion->path, conversion->form))
+    if (!ctfp_writer_open(conversion->writer, conversion->path, conversion->form) ||
+        !ctfp_writer_set_schemes(conversion->writer, conversion->compression, conversion->key_path,
+                                 conversion->checksum))
         return fail_writing(conversion);
     watch_progress(reading->reader);
     int code = open_inputs(reading, input, 1);

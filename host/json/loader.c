@@ -129,6 +129,7 @@ bool ctfp_json_load(struct ctfp_json_loader *loader, struct ctfp_source *source)
     for (struct ctfp_json_stream *stream = loader->streams; stream; stream = stream->next) {
         good = good && ctfp_spool_rewind(&stream->spool, loader->error);
         ctfp_packer_free(&stream->packer);
+        ctfp_sealer_free(&stream->sealer);
     }
     return good;
 }

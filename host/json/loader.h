@@ -6,6 +6,7 @@
 #define CTFP_JSON_LOADER_H
 
 #include "encode/packer.h"
+#include "encode/seal.h"
 #include "encode/spool.h"
 #include "encode/tree.h"
 #include "source/source.h"
@@ -14,6 +15,7 @@ struct ctfp_json_stream {
     struct ctfp_json_stream *next;
     char *name; /* of its file, were it in a folder */
     unsigned run;
+    struct ctfp_sealer sealer;
     struct ctfp_spool spool;
 
     struct ctfp_packer packer;

@@ -78,8 +78,10 @@ static bool name_stream(struct ctfp_json_loader *loader, uint32_t packet,
 static bool spool_stretch(void *context, const struct ctfp_stretch *stretch)
 {
     struct ctfp_json_stream *stream = context;
-    return ctfp_spool_stretch(&stream->spool, stream->packer.stream->model, stretch,
-                              stream->packer.encoder.error);
+    struct ctfp_message *error = stream->packer.encoder.error;
+    struct ctfp_stretch stored = *stretch;
+    return ctfp_seal_stretch(&stream->sealer, stream->packer.stream, &stored, error) &&
+           ctfp_spool_stretch(&stream->spool, stream->packer.stream->model, &stored, error);
 }
 
 static struct ctfp_json_stream *add_stream(struct ctfp_json_loader *loader,

@@ -20,12 +20,12 @@ struct joiner {
 /* A NUL is skipped, but one that plainly ends an entry ends its line too. False for binary data. */
 static bool add_byte(struct joiner *joiner, uint8_t byte)
 {
-    char last = joiner->size ? joiner->out[joiner->size - 1] : '\n';
+    int last = joiner->size ? (uint8_t)joiner->out[joiner->size - 1] : '\n';
     if (byte == '\0' && last != ';' && !joiner->has_comment)
         return true;
-    char next = byte ? (char)byte : '\n';
+    int next = byte ? byte : '\n';
     joiner->has_comment = next != '\n' && (joiner->has_comment || (next == '/' && last == '/'));
-    joiner->out[joiner->size++] = next;
+    joiner->out[joiner->size++] = (char)next;
     return byte == '\0' || byte >= ' ' || (byte >= '\t' && byte <= '\r');
 }
 

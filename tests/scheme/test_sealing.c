@@ -177,13 +177,13 @@ static void no_flipped_bit_passes(void **state)
         struct blob expected = write_trace(folder, &metadata, mixes[i], i ? 8 : 2);
         struct blob stream = blob_load(path_of(path, folder, "trace/stream_0"));
         for (size_t bit = 0; bit < stream.size * 8; bit++) {
-            stream.data[bit / 8] ^= (char)(1 << bit % 8);
+            ((uint8_t *)stream.data)[bit / 8] ^= (uint8_t)(1 << bit % 8);
             blob_save(&stream, folder, "trace/stream_0");
             struct outcome outcome = read_back(folder, true);
             assert_among(blob_text(&outcome.events), blob_text(&expected));
             if (!outcome.troubles)
                 assert_same_lines(blob_text(&outcome.events), blob_text(&expected));
-            stream.data[bit / 8] ^= (char)(1 << bit % 8);
+            ((uint8_t *)stream.data)[bit / 8] ^= (uint8_t)(1 << bit % 8);
             blob_free(&outcome.events);
         }
         blob_free(&stream);
