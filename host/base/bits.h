@@ -44,6 +44,15 @@ CTFP_INLINE uint64_t ctfp_mask(unsigned bits)
     return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
 }
 
+/* The low `bits` bits, the other way round. */
+static inline uint64_t ctfp_reverse_bits(uint64_t word, unsigned bits)
+{
+    uint64_t reversed = 0;
+    for (unsigned i = 0; i < bits; i++, word >>= 1)
+        reversed = reversed << 1 | (word & 1);
+    return reversed;
+}
+
 /* `align` is a power of two. */
 CTFP_INLINE uint64_t ctfp_align_up(uint64_t position, uint64_t align)
 {

@@ -198,14 +198,6 @@ static void keep_uuid(uint8_t *restrict uuid, const uint64_t *restrict values)
         uuid[i] = (uint8_t)values[i];
 }
 
-static uint64_t reverse_bits(uint64_t word, unsigned bits)
-{
-    uint64_t reversed = 0;
-    for (unsigned i = 0; i < bits; i++, word >>= 1)
-        reversed = reversed << 1 | (word & 1);
-    return reversed;
-}
-
 static void observe_number(const struct ctfp_decoder *decoder, const struct ctfp_leaf *leaf,
                            uint64_t position, uint64_t value)
 {
@@ -220,7 +212,7 @@ static bool read_reversed(struct machine *m, const struct ctfp_op *run)
         return fail(decoder, CTFP_FAULT_OVERRUN, run->leaves->field, 0);
     for (const struct ctfp_leaf *leaf = run->leaves; leaf < run->leaves + run->leaf_count; leaf++) {
         uint64_t stored = read_leaf(decoder->data, decoder->position, leaf);
-        uint64_t value = ctfp_leaf_value(leaf, reverse_bits(stored, leaf->bits));
+        uint64_t value = ctfp_leaf_value(leaf, ctfp_reverse_bits(stored, leaf->bits));
         observe_number(decoder, leaf, decoder->position + leaf->offset, value);
         if (!add_value(m, value))
             return false;
@@ -313,7 +305,7 @@ static bool end_member(struct machine *m, const struct ctfp_field *member)
     loop->left = m->decoder->position;
     if (member + 1 < first + member->parent->child_count)
         m->decoder->position = loop->element_start;
-    else
+    else if (m->depth)
         m->depth--;
     return true;
 }

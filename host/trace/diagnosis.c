@@ -60,12 +60,8 @@ static bool has_sizes_in_bytes(const struct sample *sample)
 static void reverse_bits(uint8_t *bytes, size_t size, size_t unused)
 {
     (void)unused;
-    for (size_t i = 0; i < size; i++) {
-        unsigned reversed = 0;
-        for (unsigned bit = 0; bit < 8; bit++)
-            reversed = reversed << 1 | (bytes[i] >> bit & 1);
-        bytes[i] = (uint8_t)reversed;
-    }
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)ctfp_reverse_bits(bytes[i], 8);
 }
 
 static void invert_bits(uint8_t *bytes, size_t size, size_t unused)

@@ -26,8 +26,10 @@ struct ctfp_magic ctfp_magic_of(const struct ctfp_model *model)
 {
     const struct ctfp_field *field = model->roles[CTFP_ROLE_MAGIC];
     struct ctfp_magic magic = {.exists = field};
+    uint64_t stored =
+        field && field->is_reversed ? ctfp_reverse_bits(CTFP_PACKET_MAGIC, 32) : CTFP_PACKET_MAGIC;
     for (unsigned i = 0; field && i < sizeof magic.bytes; i++)
-        magic.bytes[field->big_endian ? 3 - i : i] = (uint8_t)(CTFP_PACKET_MAGIC >> 8 * i);
+        magic.bytes[field->big_endian ? 3 - i : i] = (uint8_t)(stored >> 8 * i);
     return magic;
 }
 

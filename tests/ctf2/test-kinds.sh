@@ -55,6 +55,12 @@ has out 'wide = "é😀"'
 exits 0 ctfprobe check --layout -m proposal/metadata
 has out 'vok, of varying size: boolean, LEB128'
 
+# After noise, a magic number is found in its own bit order.
+sed 's/"big-endian", "roles"/"big-endian", "bit-order": "first-to-last", "roles"/' final/metadata >turned.json
+bytes 001122 "$(sed 's/#.*//; s/^c1fc1fc1/83f83f83/' "$root/tests/ctf2/final.hex" | tr -d '\n')" >turned.bin
+exits 3 ctfprobe decode --clock-cycles --no-delta -m turned.json turned.bin
+same out "$root/tests/ctf2/final.txt"
+
 # metadata_packet LONG TEXT: big-endian, with the final header of 44 bytes or the proposal's of 37.
 metadata_packet() {
     local bits=$((($(wc -c <"$2") + 37 + 7 * $1) * 8))

@@ -1,7 +1,7 @@
 #!/bin/bash
 # The html format holds the same events and losses as jsonl.
-# shellcheck source=tests/support/common.sh
-. "$(dirname "$0")/../support/common.sh"
+# shellcheck source=tests/ctf2/common.sh
+. "$(dirname "$0")/../ctf2/common.sh"
 need chromium node
 
 for seed in 1 2 3; do
@@ -22,4 +22,7 @@ cp "$root/tests/output/types.tsdl" types/metadata
     done
 } >types/stream
 
-node "$root/tests/output/html/same-events.js" wild? long types
+example final
+example proposal
+
+node "$root/tests/output/html/same-events.js" wild? long types final proposal

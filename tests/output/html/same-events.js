@@ -10,6 +10,12 @@ function linesInPage() {
     const members = (types, values) => Object.fromEntries(
         values.flatMap((value, i) => [[types[i].name, json(types[i], value)]]));
     const json = (type, value) => {
+        if (type.form === 'optional')
+            return json(type.children[value.length - 1], value.at(-1));
+        if (type.form === 'null' || type.form === 'boolean')
+            return type.form === 'null' ? null : labelsOf(type, value)[0] === 'true';
+        if (type.form === 'flags')
+            return {value: String(value), flags: labelsOf(type, value)};
         if (type.kind === 'array')
             return value.map(item => json(type.children[0], item));
         if (Array.isArray(value))
