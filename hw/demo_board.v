@@ -32,7 +32,7 @@ module demo_board #(
     end
 
     // Metadata for another frequency would give wrong times, so the frequency ends the UUID.
-    localparam [127:0] UUID = {96'h3d6f1c52_8a47_4be9_9c20_e5b7, CLOCK_HZ[31:0]};
+    localparam [127:0] UUID = {96'h3d6f1c52_8a47_4be9_9c20_e5b7, 32'd0 + CLOCK_HZ};
 
     demo_top #(.EXTERNAL_TIME(0), .PACKETS(8), .UUID(UUID)) demo (
         .clk(clk), .rst(rst), .seed(32'h2545f491), .run(run), .idle(unused_idle), .now(64'd0),
