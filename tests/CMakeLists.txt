@@ -44,6 +44,7 @@ foreach(kind traces conformance cases)
     add_shell_test(public.${kind} test-public-data.sh ${kind})
 endforeach()
 
+add_subdirectory(capture)
 add_subdirectory(formal)
 add_subdirectory(fuzz)
 if(CTFP_SIM)

@@ -35,11 +35,10 @@ static void join_texts(void *context)
         if (!ctfp_tsdl_extract(&joining->arena, &joining->files[i], &part, &unused))
             return;
         bool needs_signature = i == 0 && strncmp(part.text, signature, strlen("/* CTF 1.8")) != 0;
-        bool needs_newline = part.size && part.text[part.size - 1] != '\n';
         if (!ctfp_buffer_append(joining->text, signature,
                                 needs_signature ? strlen(signature) : 0) ||
             !ctfp_buffer_append(joining->text, part.text, part.size) ||
-            !ctfp_buffer_append(joining->text, "\n", needs_newline))
+            !ctfp_buffer_append(joining->text, "\n", 1))
             return;
     }
     joining->good = true;

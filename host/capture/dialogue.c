@@ -47,7 +47,7 @@ static void take_piece(struct ctfp_dialogue *dialogue, struct ctfp_piece *piece)
     } else {
         struct ctfp_packet_header header = ctfp_packet_read(piece->bytes);
         dialogue->packet_bytes += piece->size;
-        if (!ctfp_watch_packet(&dialogue->watch, &header))
+        if (!ctfp_watch_packet(&dialogue->watch, &header, dialogue->link->is_network))
             piece->kind = CTFP_PIECE_JUNK;
     }
     piece->epoch = dialogue->watch.epoch;

@@ -2,11 +2,10 @@
 #ifndef CTFP_CAPTURE_FOLDER_H
 #define CTFP_CAPTURE_FOLDER_H
 
-#include "base/message.h"
+#include "trace/feed.h"
 
 #define CTFP_METADATA_FILE "metadata"
 #define CTFP_DRAFT_FILE    ".metadata"
-#define CTFP_REJECTS_FILE  ".rejected"
 #define CTFP_STREAM_PREFIX "stream_"
 #define CTFP_RUN_PREFIX    "run-"
 

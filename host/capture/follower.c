@@ -181,6 +181,7 @@ static bool open_reader(struct ctfp_follower *follower, ctfp_reader *reader,
         !ctfp_reader_add_input(reader, input))
         return false;
     reader->inputs.orders[0].first_run = start->run;
+    reader->inputs.orders[0].follows_reset = start->run > 1;
     return true;
 }
 

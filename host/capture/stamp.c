@@ -93,7 +93,7 @@ static void stamp_text(void *parser)
         if (block && stamping->clock && strcmp(block->name, "clock") == 0)
             stamp_block(stamping, block);
     }
-    replace(stamping, text->text + text->size, NULL, "");
+    replace(stamping, text->text + text->size, NULL, "\n");
 }
 
 bool ctfp_stamp(const struct ctfp_description *description, const struct ctfp_fix *fix,

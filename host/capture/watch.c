@@ -51,19 +51,27 @@ static bool advance(struct ctfp_watch *watch, struct ctfp_mark now)
     return true;
 }
 
-/* After a reset the first packet is number 0, unless that is what the junk was. */
-static bool is_delayed(const struct ctfp_watch *watch, const struct ctfp_mark *mark,
-                       uint64_t number)
+/* After a reset the first packet is number 0, unless it was lost; so the benefit of doubt is small.
+ */
+static bool is_out_of_turn(const struct ctfp_watch *watch, const struct ctfp_mark *mark,
+                           const struct ctfp_packet_header *header, bool may_reorder)
 {
-    return !watch->is_after_junk && number > mark->first_number && number < mark->next_number &&
-           mark->next_number - number <= LONGEST_DELAY;
+    if (watch->is_after_junk || header->number <= mark->first_number ||
+        header->number >= mark->next_number)
+        return false;
+    uint64_t back = mark->next_number - header->number;
+    if (back == 1)
+        return header->begin == mark->time && header->dropped == mark->dropped;
+    return may_reorder && back <= LONGEST_DELAY && header->end <= mark->time &&
+           header->dropped <= mark->dropped;
 }
 
-bool ctfp_watch_packet(struct ctfp_watch *watch, const struct ctfp_packet_header *header)
+bool ctfp_watch_packet(struct ctfp_watch *watch, const struct ctfp_packet_header *header,
+                       bool may_reorder)
 {
     check_design(watch, header->uuid);
     const struct ctfp_mark *mark = find_mark(watch, header->stream, header->instance);
-    if (mark && is_delayed(watch, mark, header->number))
+    if (mark && is_out_of_turn(watch, mark, header, may_reorder))
         return false;
     watch->is_after_junk = false;
     if (!advance(watch, (struct ctfp_mark){header->stream, header->instance, header->number,

@@ -30,8 +30,9 @@ struct ctfp_watch {
     bool is_after_junk;
 };
 
-/* False if the packet is out of turn: a network has repeated or delayed it. */
-bool ctfp_watch_packet(struct ctfp_watch *watch, const struct ctfp_packet_header *header);
+/* False if the packet is out of turn: the link has repeated or delayed it. */
+bool ctfp_watch_packet(struct ctfp_watch *watch, const struct ctfp_packet_header *header,
+                       bool may_reorder);
 void ctfp_watch_reply(struct ctfp_watch *watch, const struct ctfp_reply *reply);
 
 #endif

@@ -53,7 +53,8 @@ static bool print_loss(struct live *live, ctfp_printer *printer, struct ctfp_los
     loss.file = live->request->options.folder;
     if (!ctfp_printer_loss(printer, &loss))
         return false;
-    if (!will_show_loss(&live->losses))
+    if (loss.kind == CTFP_LOSS_RESET ||
+        !will_show_loss(&live->losses)) /* the capture tells of it */
         return true;
     if (!ctfp_printer_flush(printer))
         return false;

@@ -15,6 +15,7 @@ enum {
     TICKS_OF_GRACE = 50, /* for live output to catch up, before anything is said */
     NOTABLE_LAG_BYTES = 1 << 20,
     MOST_WAITING_MESSAGES = 64,
+    ECHO_MILLISECONDS = 500,
 };
 
 struct job {
@@ -33,9 +34,24 @@ struct job {
 static ctfp_capture *_Atomic interruptible;
 static atomic_int interruptions;
 
+/* timeout(1) sends its signal twice, and a shell may pass on one that has come already. */
+static bool is_echo(void)
+{
+    static _Atomic int64_t deaf_until;
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    int64_t now = (int64_t)clock.tv_sec * 1000 + clock.tv_nsec / 1000000;
+    if (now < deaf_until)
+        return true;
+    deaf_until = now + ECHO_MILLISECONDS;
+    return false;
+}
+
 static void interrupt(int signal)
 {
     (void)signal;
+    if (is_echo())
+        return;
     interruptions++;
     ctfp_capture *capture = interruptible;
     if (capture)

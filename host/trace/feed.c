@@ -172,6 +172,20 @@ static bool has_fitted(struct ctfp_feed *feed, const struct ctfp_frame *frame)
            ctfp_diagnose(scanner, &frame->skip, &feed->failure) == CTFP_ONLY_DAMAGED;
 }
 
+/* Adds what the file's place in a capture says, which its bytes do not. */
+static void place_frame(struct ctfp_feed_order *order, struct ctfp_frame *frame)
+{
+    if (order->is_rejects) {
+        frame->kind = ctfp_frame_is_bare(frame) ? frame->kind : CTFP_FRAME_SALVAGE;
+        frame->progress = (struct ctfp_progress){0};
+        frame->run = 0;
+        frame->skip.packets = 0; /* the gaps in the streams count them */
+    } else if (order->follows_reset && frame->kind == CTFP_FRAME_GOOD) {
+        frame->progress.order = CTFP_ORDER_RESET;
+        order->follows_reset = false;
+    }
+}
+
 /* False if the deadline passes first. A failure waits until all before it has been dealt. */
 static bool read_frame(struct ctfp_feed *feed, int64_t deadline)
 {
@@ -181,6 +195,8 @@ static bool read_frame(struct ctfp_feed *feed, int64_t deadline)
         ctfp_scanner_next(&feed->scanner, deadline, &frame, &bytes, &feed->failure);
     if (result == CTFP_FILL_IDLE)
         return false;
+    if (result == CTFP_FILL_DONE)
+        place_frame(&feed->order, &frame);
     feed->is_at_end = result == CTFP_FILL_DONE && frame.kind == CTFP_FRAME_END;
     feed->has_failed = result == CTFP_FILL_FAILED ||
                        (feed->is_at_end && !has_fitted(feed, &frame)) || !sort(feed, &frame, bytes);

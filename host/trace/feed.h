@@ -10,6 +10,9 @@
 #include "trace/lane.h"
 #include "trace/scanner.h"
 
+/* In the folder of a capture: the bytes that belonged to no good packet. */
+#define CTFP_REJECTS_FILE ".rejected"
+
 /* What is to be read, and how. It lives in the reader's arena. */
 struct ctfp_feed_order {
     const struct ctfp_plan *plan;
@@ -17,7 +20,9 @@ struct ctfp_feed_order {
     size_t file_count;
     size_t trace; /* among the reader's */
     unsigned first_run;
-    bool is_pipe; /* so it has not been surveyed, and fails if nothing in it fits the metadata */
+    bool is_pipe;    /* so it has not been surveyed, and fails if nothing in it fits the metadata */
+    bool is_rejects; /* so all that can be read of it is salvage */
+    bool follows_reset; /* which only its folder shows, and it has yet to report */
 
     /*
      * A file of several streams has a feed for each, so that none waits for another. Each takes

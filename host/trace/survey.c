@@ -211,6 +211,13 @@ static size_t drop_strays(const struct ctfp_inputs *inputs, struct survey *surve
     return kept;
 }
 
+static void order_rejects(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace)
+{
+    const char *file = ctfp_arena_join(&inputs->arena, trace->folder, "/", CTFP_REJECTS_FILE);
+    if (ctfp_file_size(file) && ctfp_inputs_claim(inputs, file))
+        add_order(inputs, trace, file)->is_rejects = true;
+}
+
 bool ctfp_order_feeds(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
                       void *context)
 {
@@ -244,5 +251,12 @@ bool ctfp_order_feeds(struct ctfp_inputs *inputs, const struct ctfp_trace_files 
         *inputs->error = best_why;
         return false;
     }
-    return order_streams(inputs, trace, surveys, drop_strays(inputs, surveys, trace->file_count));
+    size_t first = inputs->order_count;
+    if (!order_streams(inputs, trace, surveys, drop_strays(inputs, surveys, trace->file_count)))
+        return false;
+    if (inputs->order_count > first)
+        inputs->orders[first].follows_reset = trace->run > 1;
+    if (trace->folder && inputs->settings->salvage)
+        order_rejects(inputs, trace);
+    return true;
 }

@@ -1,0 +1,13 @@
+add_executable(fake-probe fake_probe.c)
+target_link_libraries(fake-probe PRIVATE ZLIB::ZLIB)
+
+# Those that need the virtual board skip themselves without it.
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test-*.sh)
+list(REMOVE_ITEM scripts test-link.sh)
+foreach(script IN LISTS scripts)
+    string(REGEX REPLACE "test-(.*)\\.sh" "\\1" name ${script})
+    add_shell_test(capture.${name} capture/${script})
+endforeach()
+foreach(link sync-fifo async-fifo uart)
+    add_shell_test(capture.link.${link} capture/test-link.sh ${link})
+endforeach()

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# For the tests of capture that have the virtual board at the other end.
+# shellcheck source=tests/support/common.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../support/common.sh"
+need ctfprobe-board babeltrace2
+cat "$root/metadata/probe.tsdl" "$root/metadata/demo.tsdl" >demo
+
+# For all but the tests of failure, as a loaded machine makes a slow board.
+# shellcheck disable=SC2034 # for the tests
+capture=(ctfprobe capture --timeout 100s)
+
+# board CODE LINK [OPTION]... -- COMMAND...: as `exits`. It also leaves the files log and report.
+board() {
+    rm -rf t log log.*
+    exits "$1" ctfprobe sim --report report --log log --board "${@:2}"
+}
+
+as_found() {
+    has report '^as_found=yes$'
+}
+
+# follows DIR LOG start|anywhere end|anywhere: both readers find a stretch of the bench's log in the
+# trace, from there to there. Leaves that in the file lines.
+follows() {
+    local converters=$root/tests/rtl
+    ctfprobe decode --run 1 -f jsonl "$1" 2>/dev/null |
+        sed -E -e 's/^\{"loss": "packets_missing".*/missing/' -f "$converters/jsonl-to-log.sed" >lines ||
+        fail "ctfprobe refuses $1"
+    awk -v from="$3" -v to="$4" -f "$root/tests/capture/follow-log.awk" lines "$2" ||
+        fail "$1 is not what the bench did"
+    babeltrace2 --clock-cycles --no-delta "$1" 2>warnings | awk -f "$converters/text-to-log.awk" >peer ||
+        fail "babeltrace2 refuses $1"
+    same peer <(grep '^[0-9]' lines) "babeltrace2 reads other events"
+    same <(sed -E 's/.* discarded ([0-9]+) event.*/lost \1/; s/.* discarded [0-9]+ packet.*/missing/' warnings | sort) \
+        <(grep -v '^[0-9]' lines | sort) "babeltrace2 finds other losses"
+}
+
+has_no_loss() {
+    ! grep -v '^[0-9]' lines || fail "the trace has losses"
+}

@@ -1,0 +1,94 @@
+#!/bin/bash
+# The host's side of the commands, against a probe that misbehaves at exact points.
+# shellcheck source=tests/capture/common.sh
+. "$(dirname "$0")/common.sh"
+
+stop=1 start=2 flush=3
+orders() {
+    { grep -vE '^[03] ' commands || true; } | uniq | paste -sd ,
+}
+
+# What came before the start is gone without a trace, and what comes after the stop is kept.
+wired 0 "uptime=300 skip=900 drop=70000 before=$stop noise=33 4 until=$start 2 interrupt
+    before=$stop 1 serve"
+holds t 79040-79069
+has err 'nothing was lost'
+[[ ! -e t/.rejected ]] || fail "what came before the start was kept"
+[[ $(orders) == '1 0,4 1,2 0,1 0,4 1,2 0' ]] || fail "the commands were $(orders)"
+
+# Loss before the first packet and after the last shows to any later reader.
+wired 0 "skip=5 until=$start skip=2 drop=3 1 interrupt before=$stop drop=7 skip=4 serve"
+holds t 'missing:2 dropped:3 73-82 missing:4 dropped:7'
+has err 'lost in the probe: 10 events dropped'
+has err 'lost on the link: 6 packets missing'
+wired 0 "until=$start skip=2 interrupt serve"
+holds t missing:2
+wired 0 "until=$start interrupt serve"
+holds t ''
+
+# A cut packet claims what follows it, and that must not hold up the last reply.
+wired 3 "until=$start 1 interrupt before=$stop events=400 cut=60 serve"
+holds t '0-9 missing:1'
+
+wired 0 "until=0 deaf=2 until=$start 1 deaf=2 interrupt serve"
+holds t 0-9
+
+# timeout(1) signals twice, which must not pass for impatience.
+wired 0 "until=$start 1 interrupt before=$stop interrupt 1 serve"
+holds t 0-19
+
+# With -m, a probe that sends packets and no replies is taken as it is.
+wired 0 'until=0 deaf=999 3 serve' -m ticks -n 30 --timeout 3s
+holds t 0-29
+has err 'wired to transmit only'
+
+wired 0 "before=0 3 until=$start 1 interrupt serve" --backlog
+holds t 0-39
+[[ $(orders) == '4 1,2 0,1 0,4 1,2 0' ]] || fail "--backlog must not stop the probe: $(orders)"
+wired 0 "skip=2 before=0 1 until=$start interrupt serve" --backlog
+holds t 'missing:2 20-29'
+
+# After a reset the masks are set again, with no moment in which a chosen event is off.
+wired 0 "uptime=9 until=$start 1 cut=80 reset 2 until=6 until=$flush 1 interrupt serve" -e 't*'
+holds t 0-9
+holds t/run-2 0-29
+[[ $(orders) == '1 0,4 1,6 1,2 0,4 1,6 1,1 0,4 1,2 0' ]] || fail "the commands were $(orders)"
+
+# A reset that no packet follows, one just before the end, and another design.
+wired 0 "until=$start 1 reset until=6 interrupt serve" -e tick
+holds t/run-2 ''
+wired 0 "until=$start 1 interrupt before=$stop reset 1 skip=1 serve"
+holds t/run-2 '0-9 missing:1'
+sed 's/"00010203/"09010203/; s/name = tick/name = tock/' ticks >tocks
+wired 0 "until=$start 1 uuid=9 rom=tocks reset 1 until=4 interrupt serve" -f text
+[[ $(grep -c tick: out) == 10 && $(grep -c tock: out) == 10 ]] || fail "two designs: $(cat out)"
+
+# The probe may finish by itself. Time may be its own.
+wired 0 "until=$start 1 state=12 serve"
+holds t 0-9
+wired 0 "until=$start 1 uptime=1000 1 serve" --duration 100000000000c
+holds t 0-19
+has err 'clock has drifted: wall-clock times at the end are (999|1000)\.[0-9]* s late'
+
+wired 1 serve -e tik
+has err "did you mean 'tick'"
+[[ $(orders) == '' && ! -e t ]] || fail "a mistake disturbed the probe: $(orders)"
+wired 1 'version=2 serve'
+has err 'of version 2, not 1'
+wired 1 serve -m tocks
+has err 'another design'
+has err 'or leave out -m'
+exits 1 fake-probe serve -- ctfprobe capture -d port --timeout 60s -o t
+has err 'no metadata in a ROM'
+wired 1 "until=$start 2 until=$flush until=$flush"
+has err 'the port has gone'
+holds t 0-19
+
+rm -r t
+exits 1 fake-probe -- ctfprobe capture -d /dev/null -o t
+has err 'not a serial port'
+exits 1 fake-probe serve -- flock port ctfprobe capture -d port -o t
+has err 'it is busy'
+exits 0 fake-probe rom=ticks serve -- sh -c 'stty -F port 9600 && stty -g -F port >before &&
+    ctfprobe capture -d port --timeout 60s --duration 1ms -o t && stty -g -F port >after'
+same before after "the port was not left as it was found"

@@ -1,0 +1,57 @@
+#!/bin/bash
+# What is wrong before a capture begins, on the virtual board: each fault gets its cause and cure.
+# shellcheck source=tests/capture/board.sh
+. "$(dirname "$0")/board.sh"
+
+# refused 'BOARD...' 'OPTION...' PATTERN...
+refused() {
+    # shellcheck disable=SC2086 # several words
+    board 1 $1 --scenario idle -- ctfprobe capture --timeout 200ms $2 -o t
+    for pattern in "${@:3}"; do
+        has err "$pattern"
+    done
+    [[ ! -e t ]] || fail "a refused capture left a folder"
+    as_found
+}
+
+refused 'sync-fifo --at 0:unplug' '' 'no FTDI device was found' 'check the cable'
+refused 'sync-fifo --neighbour plain' '' 'several FTDI devices' 'with -d.* ftdi:CTFP0001'
+refused 'sync-fifo --neighbour twin' '-d ftdi:CTFP0001' 'several FTDI devices have' 'usb:1-[0-9] usb:1-'
+refused sync-fifo '-d ftdi:OTHER' 'no such FTDI device'
+refused sync-fifo '-d ftdi:CTFP0001:B' 'FT232H has no channel B'
+refused 'sync-fifo --fault no-permission' '' 'no permission' '60-ctfprobe.rules'
+refused 'uart --fault busy' '' 'it is busy' fuser
+refused 'sync-fifo --fault wrong-eeprom' '--link sync-fifo' 'only silence' 'EEPROM sets channel A to UART'
+refused 'sync-fifo --fault blank-eeprom' '' 'only silence' 'needs it set to 245 FIFO'
+refused 'sync-fifo --fault no-clock' '' 'only silence' 'has a clock'
+refused uart '-d ftdi:CTFP0001:A --baud 12000000' 'only silence' 'channel may be wrong'
+
+board 1 uart --uptime 1s -- ctfprobe capture -d ftdi:CTFP0001:B --baud 3000000 --timeout 2s -o t
+has err 'only noise'
+has err 'baud rate is probably not 3000000'
+
+# A device that cannot be read does not end the scan, and twins are told apart by their ports.
+board 0 sync-fifo --scenario idle --neighbour locked --neighbour mute --neighbour twin -- sh -c \
+    "ctfprobe devices >list && ${capture[*]} -d usb:1-1:A --link sync-fifo --self-test"
+has list '^usb:1-1:A '
+has err 'the self-test passed \(sync-fifo\)'
+as_found
+[[ $(grep -c 'FT232H .* 245 FIFO' list) -ge 2 ]] || fail "the twins are not both listed: $(cat list)"
+has list 'no permission'
+has err 60-ctfprobe.rules
+! grep '^ftdi:CTFP0001' list || fail "a serial number that two share names neither"
+
+# With no option at all it finds the channel and the rate.
+board 0 uart --baud 6000000 --scenario idle -- "${capture[@]}" -m demo --duration 1ms -o t
+has err 'from ftdi:CTFP0001:B \(uart, 6000000 baud\)'
+as_found
+
+board 0 sync-fifo --scenario idle --neighbour locked -- \
+    "${capture[@]}" -d ftdi:CTFP0001 -m demo --duration 1ms -o t
+has err 'from ftdi:CTFP0001:A \(sync-fifo\)'
+
+board 1 sync-fifo --scenario idle --fault stuck-low=3 --fault swap=0,7 -- \
+    "${capture[@]}" --link sync-fifo --self-test
+has err 'failed: D0 and D7 are swapped; D3 is stuck low$'
+board 1 async-fifo --fault stuck-high=5 -- "${capture[@]}" --self-test
+has err 'failed: D5 is stuck high$'
