@@ -106,8 +106,8 @@ module ctfp_control #(
 
     ctfp_phases #(.FLIGHT_RECORDER(FLIGHT_RECORDER)) phases (
         .clk(clk), .rst(rst),
-        .stop(command[STOP]), .start(command[START]), .flags(argument[2:0]),
-        .set_after(command[HISTORY]), .after(argument[31:16]),
+        .stop(command[STOP]), .start(command[START]), .flush(command[FLUSH]),
+        .flags(argument[2:0]), .set_after(command[HISTORY]), .after(argument[31:16]),
         .awaits_start(armed[0]), .start_hit(hit[0]), .awaits_stop(armed[1]), .stop_hit(hit[1]),
         .commit(commit), .passing(passing), .at_rest(at_rest), .holding(holding), .phase(phase)
     );
@@ -146,7 +146,7 @@ module ctfp_control #(
         .METADATA_BYTES(METADATA_BYTES), .METADATA(METADATA), .SLOT_BITS(SLOT_BITS)
     ) reply (
         .clk(clk), .rst(rst), .page(argument[15:0]), .tag(tag),
-        .state({1'b0, TRIGGER_PIN != 0, untouched, holding, quiet, phase}),
+        .state({armed[1], TRIGGER_PIN != 0, untouched, holding, quiet, phase}),
         .dropped(discarded), .now(command_time), .trigger_time(trigger_time),
         .packets(packet_seq_num), .read(read_reply), .address(read_address), .word(reply_word)
     );

@@ -84,11 +84,11 @@ module ctfp_gate #(
             wire [SOURCES:0] watched =
                 {pin_synced[1] && !pin_before, seen_fire & {SOURCES{!seen_clash}}};
 
-            assign awaited = each[0].chosen[SOURCES-1:0] | each[1].chosen[SOURCES-1:0];
+            wire [2*SOURCES-1:0] chosen;
+            assign awaited = chosen[0+:SOURCES] | chosen[SOURCES+:SOURCES];
 
             for (t = 0; t < 2; t = t + 1) begin : each
-                wire [SOURCES:0] chosen;
-                wire unused_pin = chosen[SOURCES];
+                wire unused_pin;
 
                 ctfp_trigger #(
                     .SOURCES(SOURCES), .WIDTHS(WIDTHS), .OFFSETS(OFFSETS), .ROW_BITS(ROW_BITS),
@@ -96,7 +96,8 @@ module ctfp_gate #(
                 ) trigger (
                     .clk(clk), .rst(rst),
                     .write(write[t]), .setting(setting), .argument(argument), .named(named),
-                    .chosen(chosen), .fire(watched), .row(seen_row), .armed(armed[t]), .hit(hit[t])
+                    .chosen({unused_pin, chosen[SOURCES*t+:SOURCES]}),
+                    .fire(watched), .row(seen_row), .armed(armed[t]), .hit(hit[t])
                 );
             end
         end else begin : no_triggers

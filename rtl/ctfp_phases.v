@@ -17,6 +17,7 @@ module ctfp_phases #(
     // Commands
     input wire        stop,
     input wire        start,
+    input wire        flush,
     input wire [ 2:0] flags,
     input wire        set_after,
     input wire [15:0] after,
@@ -50,7 +51,7 @@ module ctfp_phases #(
         none_left <= packets_left == 0;
 
         if (starts) {holding, has_stop} <= {flags[HOLD], flags[END_AT_STOP]};
-        if (stop_hit) holding <= 1'b0;
+        if (stop_hit || flush) holding <= 1'b0;
 
         stopped      <= stopped && !start;
         awaits_start <= starts && flags[WAIT_FOR_START] || awaits_start && !start_hit;

@@ -75,36 +75,23 @@ static bool prepare_probe(ctfp_capture *capture)
     return good;
 }
 
-/*
- * After a reset the probe is already recording, and stopping it would lose events without counting
- * them. One that has fallen silent again is set up when it is back; its packets do not wait for
- * that.
- */
-bool ctfp_begin_run(ctfp_capture *capture)
-{
-    struct ctfp_dialogue *dialogue = &capture->dialogue;
-    capture->is_set_up = false;
-    bool has_answered = capture->is_commanding && ctfp_ask(dialogue, CTFP_OP_IDENTIFY, 0);
-    if (!learn_design(capture) || (has_answered && !ctfp_check_setup(capture)))
-        return false;
-    if (has_answered)
-        prepare_probe(capture);
-    if (ctfp_describes(&capture->description, dialogue->watch.uuid))
-        ctfp_open_run(capture);
-    return true;
-}
-
 /* Stops the probe, and throws away all that it made before now. */
 static bool start_clean(ctfp_capture *capture)
 {
     struct ctfp_dialogue *dialogue = &capture->dialogue;
     const struct ctfp_reply *reply = &dialogue->reply;
     capture->has_changed_probe = true;
+    ctfp_recorder_discard(&capture->recorder, true);
     if (!ctfp_ask_for_quiet(dialogue))
         return false;
     ctfp_recorder_discard(&capture->recorder, false);
     capture->recorder.first_origin = (struct ctfp_origin_of_run){
-        true, dialogue->watch.epoch, reply->packets, reply->dropped, reply->now};
+        .is_known = !ctfp_wants_history(&capture->options), /* what it overwrites is no loss */
+        .is_between_packets = true,
+        .epoch = dialogue->watch.epoch,
+        .packets = reply->packets,
+        .dropped = reply->dropped,
+        .time = reply->now};
     return true;
 }
 
@@ -113,27 +100,102 @@ static bool start_with_backlog(ctfp_capture *capture)
 {
     struct ctfp_dialogue *dialogue = &capture->dialogue;
     unsigned state = dialogue->reply.state;
-    capture->recorder.first_origin = (struct ctfp_origin_of_run){
-        .is_known = state & CTFP_STATE_UNTOUCHED, .epoch = dialogue->watch.epoch};
-    if ((state & (CTFP_PHASE_MASK | CTFP_STATE_HOLDING)) == CTFP_PHASE_RECORDING)
+    bool is_holding = state & CTFP_STATE_HOLDING;
+    if (is_holding)
+        ctfp_recorder_discard(&capture->recorder, false); /* it has sent nothing yet */
+    capture->recorder.first_origin =
+        (struct ctfp_origin_of_run){.is_known = state & CTFP_STATE_UNTOUCHED && !is_holding,
+                                    .is_between_packets = is_holding,
+                                    .epoch = dialogue->watch.epoch};
+    if (capture->options.dump ||
+        (state & (CTFP_PHASE_MASK | CTFP_STATE_AWAITS_STOP)) == CTFP_PHASE_RECORDING)
         return true;
+    if (state & CTFP_STATE_AWAITS_STOP) {
+        ctfp_fail(&capture->error, dialogue->link->name,
+                  "an earlier capture left a trigger set, and clearing it would leave a hole");
+        return ctfp_hint(&capture->error, "take what the probe holds with --dump");
+    }
     capture->has_changed_probe = true;
     return ctfp_ask_for_quiet(dialogue);
+}
+
+/* A dump ends at once, with the stop that ends any capture. */
+static bool begin_recording(ctfp_capture *capture)
+{
+    if (!prepare_probe(capture))
+        return false;
+    if (!capture->recorder.is_open)
+        capture->started_at = ctfp_now();
+    ctfp_open_run(capture);
+    return !capture->recorder.store.has_failed &&
+           (capture->options.dump || ctfp_arm_probe(capture));
+}
+
+/*
+ * After a reset the probe is already recording, and stopping it would lose events without counting
+ * them. One that has fallen silent again is set up when it is back; its packets do not wait for
+ * that. Triggers are another matter: nothing is wanted until they are set again.
+ */
+bool ctfp_begin_run(ctfp_capture *capture)
+{
+    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    capture->is_set_up = false;
+    bool has_answered = capture->is_commanding && ctfp_ask(dialogue, CTFP_OP_IDENTIFY, 0);
+    if (!learn_design(capture) || (has_answered && !ctfp_check_setup(capture)))
+        return false;
+    if (has_answered && ctfp_wants_arming(&capture->options))
+        return start_clean(capture) && begin_recording(capture);
+    if (has_answered)
+        prepare_probe(capture);
+    if (ctfp_describes(&capture->description, dialogue->watch.uuid))
+        ctfp_open_run(capture);
+    return true;
+}
+
+/* A flight recorder may hold the only record of a hang, so only a new recording replaces that. */
+static bool keeps_backlog(ctfp_capture *capture)
+{
+    const struct ctfp_capture_options *options = &capture->options;
+    unsigned state = capture->dialogue.reply.state;
+    capture->was_flight_recorder =
+        (state & (CTFP_PHASE_MASK | CTFP_STATE_HOLDING | CTFP_STATE_AWAITS_STOP)) ==
+        (CTFP_PHASE_RECORDING | CTFP_STATE_HOLDING);
+    if (options->backlog || options->dump)
+        return true;
+    bool keeps = capture->was_flight_recorder && !ctfp_wants_arming(options);
+    if (keeps)
+        ctfp_tell(&capture->listener, CTFP_NOTE, ctfp_whole_file(NULL), NULL,
+                  "the probe is a flight recorder, so the trace begins with the history it holds");
+    return keeps;
+}
+
+static bool can_dump(ctfp_capture *capture)
+{
+    unsigned state = capture->dialogue.reply.state;
+    if (state & (CTFP_STATE_HOLDING | CTFP_STATE_AWAITS_STOP) ||
+        (state & CTFP_PHASE_MASK) > CTFP_PHASE_RECORDING)
+        return true;
+    ctfp_fail(&capture->error, capture->dialogue.link->name,
+              "the probe is not acting as a flight recorder, so it has no history to dump");
+    return ctfp_hint(&capture->error, "capture with --flight-recorder before the hang, or build "
+                                      "the probe with 'gen --flight-recorder'");
 }
 
 /* With the ROM read first, a mistake in the options never disturbs the probe. */
 static bool begin_commanding(ctfp_capture *capture)
 {
-    bool has_backlog = capture->options.backlog;
+    bool has_backlog = keeps_backlog(capture);
     if (!has_backlog)
         ctfp_recorder_discard(&capture->recorder, true);
-    if (!learn_design(capture) || !ctfp_check_setup(capture) ||
-        !(has_backlog ? start_with_backlog(capture) : start_clean(capture)) ||
-        !prepare_probe(capture))
-        return false;
-    ctfp_open_run(capture);
-    capture->started_at = ctfp_now();
-    return !capture->recorder.store.has_failed && ctfp_start_probe(capture);
+    return (!capture->options.dump || can_dump(capture)) && learn_design(capture) &&
+           ctfp_check_setup(capture) &&
+           (has_backlog ? start_with_backlog(capture) : start_clean(capture)) &&
+           begin_recording(capture);
+}
+
+static bool needs_commands(const struct ctfp_capture_options *options)
+{
+    return options->event_count || options->dump || ctfp_wants_arming(options);
 }
 
 /* Only the options can say how a pipe or the far end of a socket would take commands. */
@@ -145,7 +207,7 @@ static bool may_command(const ctfp_capture *capture)
         (options->metadata_count && !capture->description.model->is_probe))
         return false;
     /* A sender that closes with commands unread resets the connection, and loses its last bytes. */
-    return !link->is_network || !options->metadata_count || options->event_count;
+    return !link->is_network || !options->metadata_count || needs_commands(options);
 }
 
 static bool can_listen(ctfp_capture *capture, const char *reason)
@@ -156,11 +218,10 @@ static bool can_listen(ctfp_capture *capture, const char *reason)
                   reason);
         return ctfp_hint(&capture->error, "name the design's metadata with -m FILE");
     }
-    if (capture->options.event_count) {
+    if (needs_commands(&capture->options)) {
         ctfp_fail(&capture->error, name, "%s, so the probe cannot be told which events to record",
                   reason);
-        return ctfp_hint(&capture->error,
-                         "capture them all, and give --event to 'ctfprobe decode'");
+        return ctfp_hint(&capture->error, "capture them all, and choose with 'ctfprobe decode'");
     }
     return true;
 }

@@ -15,6 +15,14 @@
 /* For the last events of a probe that takes no commands: well over its usual flush time. */
 #define CTFP_LINGER (250 * CTFP_MILLISECOND)
 
+/* What has become of the triggers. */
+struct ctfp_arming {
+    unsigned awaited;      /* the start flags of those that have not been seen to fire */
+    uint64_t trigger_time; /* in the last reply that was looked at */
+    uint64_t packet_bytes; /* and when that last grew, after the stop trigger */
+    int64_t moved_at;
+};
+
 struct ctfp_capture {
     struct ctfp_capture_options options;
     struct ctfp_listener listener;
@@ -27,7 +35,8 @@ struct ctfp_capture {
     struct ctfp_follower *follower;
 
     bool is_commanding; /* else it only listens */
-    bool has_changed_probe;
+    bool has_changed_probe, was_flight_recorder;
+    struct ctfp_arming arming;
     bool is_set_up; /* in the run that is open */
     bool has_told_of_silence;
     int64_t started_at;
@@ -70,9 +79,23 @@ void ctfp_capture_mind_silence(ctfp_capture *capture, uint64_t noise);
 /* setup.c: what the options ask of the probe. It has the metadata, and `reply` is recent. */
 bool ctfp_check_setup(ctfp_capture *capture);
 bool ctfp_set_up_probe(ctfp_capture *capture);
-bool ctfp_start_probe(ctfp_capture *capture);
 
-/* Leaves it as a reset does: recording, with every event enabled. */
+/* Leaves it recording, with every event enabled, and as a flight recorder if it was found so. */
 bool ctfp_restore_probe(ctfp_capture *capture);
+
+/* arming.c: triggers and the flight recorder. */
+bool ctfp_wants_arming(const struct ctfp_capture_options *options);
+bool ctfp_wants_history(const struct ctfp_capture_options *options);
+const char *ctfp_check_arming_options(const struct ctfp_capture_options *options);
+bool ctfp_check_arming(ctfp_capture *capture);
+
+/* Starts a stopped probe, with whatever of those the options ask for. */
+bool ctfp_arm_probe(ctfp_capture *capture);
+
+/* Looks at the latest reply. False when there is nothing more to wait for. */
+bool ctfp_follow_arming(ctfp_capture *capture);
+
+/* After the last stop. */
+void ctfp_conclude_arming(ctfp_capture *capture);
 
 #endif

@@ -21,7 +21,7 @@ const char *ctfp_capture_check_options(const struct ctfp_capture_options *option
         return "rotation needs at least 64 KiB";
     if (options->duration.time.seconds < 0)
         return "the duration is negative";
-    return NULL;
+    return ctfp_check_arming_options(options);
 }
 
 static void take_piece(void *context, const struct ctfp_piece *piece)

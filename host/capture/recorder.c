@@ -91,7 +91,8 @@ static void record(struct ctfp_recorder *recorder, const struct ctfp_piece *piec
         return;
     }
     /* To join a stream that is under way is to begin within a packet. */
-    if (!recorder->origin.is_known && recorder->account_count == 0)
+    if (!recorder->origin.is_known && !recorder->origin.is_between_packets &&
+        recorder->account_count == 0)
         recorder->loose_bytes = 0;
     struct ctfp_packet_header header = ctfp_packet_read(piece->bytes);
     struct ctfp_account *account = account_for(recorder, &header);

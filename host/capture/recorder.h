@@ -13,7 +13,8 @@
 
 /* Where the probe's counters stood as a run began. */
 struct ctfp_origin_of_run {
-    bool is_known; /* else each stream counts from its first packet */
+    bool is_known;           /* else each stream counts from its first packet */
+    bool is_between_packets; /* if not known: junk before the first is damage all the same */
     unsigned epoch;
     uint64_t packets, dropped, time;
 };

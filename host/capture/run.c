@@ -57,11 +57,13 @@ static bool is_newly_silent(ctfp_capture *capture, int64_t since)
 static bool poll_probe(ctfp_capture *capture)
 {
     struct ctfp_dialogue *dialogue = &capture->dialogue;
-    unsigned state = dialogue->reply.state;
-    if ((state & CTFP_PHASE_MASK) == CTFP_PHASE_DONE && state & CTFP_STATE_QUIET)
+    const struct ctfp_capture_options *options = &capture->options;
+    if (options->dump || !ctfp_follow_arming(capture))
         return false;
     if (!capture->is_set_up && !dialogue->is_due)
-        capture->is_set_up = ctfp_set_up_probe(capture);
+        capture->is_set_up = ctfp_set_up_probe(capture) &&
+                             (!ctfp_wants_arming(options) ||
+                              (ctfp_ask_for_quiet(dialogue) && ctfp_arm_probe(capture)));
 
     if (is_newly_silent(capture, dialogue->answered_at))
         ctfp_tell(&capture->listener, CTFP_WARNING, ctfp_whole_file(dialogue->link->name),
@@ -69,7 +71,8 @@ static bool poll_probe(ctfp_capture *capture)
                   "the probe has stopped answering; the capture goes on");
     int64_t pause = (dialogue->is_due ? REPOLL_MILLISECONDS : POLL_MILLISECONDS) * CTFP_MILLISECOND;
     /* A flush bounds what a probe with a long flush time keeps from the disk. */
-    bool is_streaming = (state & (CTFP_PHASE_MASK | CTFP_STATE_HOLDING)) == CTFP_PHASE_RECORDING;
+    bool is_streaming = (dialogue->reply.state & CTFP_PHASE_MASK) == CTFP_PHASE_RECORDING &&
+                        !ctfp_wants_history(options);
     if (dialogue->link->as_of - dialogue->asked_at > pause)
         ctfp_dialogue_send(dialogue, is_streaming ? CTFP_OP_FLUSH : CTFP_OP_IDENTIFY, 0);
     return true;
@@ -167,6 +170,7 @@ static bool end_commanding(ctfp_capture *capture)
     }
     if (dialogue->reply.state & CTFP_STATE_QUIET && !needs_run(capture))
         ctfp_recorder_settle(&capture->recorder, &dialogue->reply);
+    ctfp_conclude_arming(capture);
     tell_of_drift(capture);
     return true;
 }

@@ -63,7 +63,7 @@ static bool set_masks(struct ctfp_dialogue *dialogue, const struct choice *choic
 bool ctfp_check_setup(ctfp_capture *capture)
 {
     struct choice choice;
-    bool good = choose_events(capture, &choice);
+    bool good = choose_events(capture, &choice) && ctfp_check_arming(capture);
     free_choice(&choice);
     return good;
 }
@@ -77,13 +77,14 @@ bool ctfp_set_up_probe(ctfp_capture *capture)
     return good;
 }
 
-bool ctfp_start_probe(ctfp_capture *capture)
-{
-    return ctfp_ask(&capture->dialogue, CTFP_OP_START, 0);
-}
-
 bool ctfp_restore_probe(ctfp_capture *capture)
 {
     struct ctfp_dialogue *dialogue = &capture->dialogue;
-    return ctfp_ask(dialogue, CTFP_OP_ENABLE_ALL, true) && ctfp_ask(dialogue, CTFP_OP_START, 0);
+    bool holds = capture->was_flight_recorder;
+    /* Only a stop disarms it. */
+    return (!(holds || ctfp_wants_arming(&capture->options)) ||
+            ctfp_ask(dialogue, CTFP_OP_STOP, 0)) &&
+           ctfp_ask(dialogue, CTFP_OP_ENABLE_ALL, true) &&
+           (!holds || ctfp_ask(dialogue, CTFP_OP_HISTORY, UINT16_MAX)) &&
+           ctfp_ask(dialogue, CTFP_OP_START, holds ? CTFP_HOLD : 0);
 }

@@ -193,6 +193,13 @@ void ctfp_store_begin_run(struct ctfp_store *store, const struct ctfp_buffer *me
     ctfp_follower_add(store->follower, &start);
 }
 
+void ctfp_store_replace_metadata(struct ctfp_store *store, const struct ctfp_buffer *metadata)
+{
+    uint64_t old_size = store->metadata.size;
+    if (!store->has_failed && write_metadata(store, metadata))
+        store->used_bytes -= old_size;
+}
+
 static struct ctfp_store_file *find_stream(struct ctfp_store *store, uint64_t stream,
                                            uint64_t instance)
 {

@@ -41,6 +41,9 @@ struct ctfp_store {
 /* The others need a run to have begun. */
 void ctfp_store_begin_run(struct ctfp_store *store, const struct ctfp_buffer *metadata);
 
+/* In one step. */
+void ctfp_store_replace_metadata(struct ctfp_store *store, const struct ctfp_buffer *metadata);
+
 /* It reaches the disk at the next flush, or sooner. */
 void ctfp_store_add(struct ctfp_store *store, uint64_t stream, uint64_t instance,
                     const uint8_t *packet, size_t size, uint64_t events);

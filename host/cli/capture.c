@@ -10,7 +10,8 @@ static const char help[] =
     "\n"
     "  ctfprobe capture -f text -o trace1\n"
     "  ctfprobe capture -d /dev/ttyUSB1 --baud 3000000 -e 'dma_*' --duration 10s -o trace2\n"
-    "  ctfprobe sim --board uart -- ctfprobe capture --duration 3s -o trace3   # no hardware\n"
+    "  ctfprobe capture --snapshot-on 'bus_access#3 where op == WRITE' -o trace3\n"
+    "  ctfprobe sim --board uart -- ctfprobe capture --duration 3s -o trace4   # no hardware\n"
     "\n"
     "Where from:\n"
     "  -d, --device DEVICE   by default, the one FTDI device that is attached. Or a name from\n"
@@ -27,6 +28,15 @@ static const char help[] =
     "What:\n"
     "  -e, --event GLOB      only events so named, chosen in the probe; may be repeated\n"
     "      --backlog         also what the probe still holds from before\n"
+    "\n"
+    "When, with TRIGGER as EVENT[#N] [where EXPR], or @pin[#N]:\n"
+    "      --start-on TRIGGER     record from the cycle in which it fires\n"
+    "      --stop-on TRIGGER      record up to that cycle\n"
+    "      --snapshot-on TRIGGER  only what the probe's buffer holds of the time around it,\n"
+    "                             however slow the link is\n"
+    "      --packets-after N      go on for N packets after either of those two\n"
+    "      --flight-recorder      only the newest events, when the capture ends\n"
+    "      --dump                 only what a flight recorder already holds\n"
     "\n"
     "Until:\n"
     "      --duration TIME   1.5s, 20ms, or the probe's cycles as 1200c\n"
@@ -54,6 +64,12 @@ enum {
     OPTION_TIMEOUT,
     OPTION_SELF_TEST,
     OPTION_BACKLOG,
+    OPTION_START_ON,
+    OPTION_STOP_ON,
+    OPTION_SNAPSHOT_ON,
+    OPTION_PACKETS_AFTER,
+    OPTION_FLIGHT_RECORDER,
+    OPTION_DUMP,
     OPTION_DURATION,
     OPTION_MAX_SIZE,
     OPTION_FORCE,
@@ -73,6 +89,12 @@ static const struct option long_options[] = {
     {"self-test", no_argument, NULL, OPTION_SELF_TEST},
     {"event", required_argument, NULL, 'e'},
     {"backlog", no_argument, NULL, OPTION_BACKLOG},
+    {"start-on", required_argument, NULL, OPTION_START_ON},
+    {"stop-on", required_argument, NULL, OPTION_STOP_ON},
+    {"snapshot-on", required_argument, NULL, OPTION_SNAPSHOT_ON},
+    {"packets-after", required_argument, NULL, OPTION_PACKETS_AFTER},
+    {"flight-recorder", no_argument, NULL, OPTION_FLIGHT_RECORDER},
+    {"dump", no_argument, NULL, OPTION_DUMP},
     {"duration", required_argument, NULL, OPTION_DURATION},
     {"limit", required_argument, NULL, 'n'},
     {"max-size", required_argument, NULL, OPTION_MAX_SIZE},
@@ -161,12 +183,20 @@ static int take_timeout(uint32_t *milliseconds)
     return *milliseconds ? GO_ON : refuse("--timeout", "a time such as 500ms or 10s");
 }
 
-static int take_baud(uint32_t *baud)
+static int take_count(const char *option, const char *wanted, uint32_t *count)
 {
     uint64_t number;
     if (!parse_number(optarg, 1, INT32_MAX, &number))
-        return refuse("--baud", "a number such as 3000000");
-    *baud = (uint32_t)number;
+        return refuse(option, wanted);
+    *count = (uint32_t)number;
+    return GO_ON;
+}
+
+static int take_trigger(const char *option, const char **trigger)
+{
+    if (*trigger)
+        return fail_usage("capture", "the probe has room for one %s", option);
+    *trigger = optarg;
     return GO_ON;
 }
 
@@ -180,6 +210,10 @@ static bool *switch_for(struct capture_request *request, int option)
         return &request->options.listen_only;
     case OPTION_BACKLOG:
         return &request->options.backlog;
+    case OPTION_FLIGHT_RECORDER:
+        return &request->options.flight_recorder;
+    case OPTION_DUMP:
+        return &request->options.dump;
     case OPTION_FORCE:
         return &request->options.force;
     case OPTION_SELF_TEST:
@@ -217,7 +251,15 @@ static int take_option(struct arguments *arguments, int option, char **argv)
     case OPTION_LINK:
         return take_link(&options->link);
     case OPTION_BAUD:
-        return take_baud(&options->baud);
+        return take_count("--baud", "a number such as 3000000", &options->baud);
+    case OPTION_PACKETS_AFTER:
+        return take_count("--packets-after", "a number from 1 up", &options->packets_after);
+    case OPTION_START_ON:
+        return take_trigger("--start-on", &options->start_on);
+    case OPTION_STOP_ON:
+        return take_trigger("--stop-on", &options->stop_on);
+    case OPTION_SNAPSHOT_ON:
+        return take_trigger("--snapshot-on", &options->snapshot_on);
     case OPTION_TIMEOUT:
         return take_timeout(&options->timeout_ms);
     case OPTION_DURATION:

@@ -52,6 +52,7 @@ enum ctfp_state {
     CTFP_STATE_HOLDING = 16,
     CTFP_STATE_UNTOUCHED = 32,
     CTFP_STATE_HAS_PIN = 64,
+    CTFP_STATE_AWAITS_STOP = 128,
 };
 
 #endif

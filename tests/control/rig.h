@@ -39,7 +39,8 @@ enum {
     QUIET = 8,
     HOLDING = 16,
     UNTOUCHED = 32,
-    HAS_PIN = 64
+    HAS_PIN = 64,
+    AWAITS_STOP = 128
 };
 enum {
     COMMAND_BYTES = 12,

@@ -174,7 +174,8 @@ static void snapshot_is_unbroken_around_its_trigger(void **state)
         rig_command(rig, HISTORY, keep | after << 16);
         arm(rig, END_AT_STOP | HOLD, 20);
         rig->link_percent = 3;
-        assert_int_equal(rig_command(rig, IDENTIFY, 0) & (PHASE | HOLDING), RECORDING | HOLDING);
+        assert_int_equal(rig_command(rig, IDENTIFY, 0) & (PHASE | HOLDING | AWAITS_STOP),
+                         RECORDING | HOLDING | AWAITS_STOP);
         assert_int_equal(rig->packets, 0);
         while ((rig_command(rig, IDENTIFY, 0) & PHASE) != DONE)
             assert_true(rig->driven.count < MOST_EVENTS / 2);
@@ -215,6 +216,21 @@ static void recorder_from_reset_is_dumped_after_a_hang(void **state)
     assert_true(rig->delivered.count > (size_t)7 * 13);
 }
 
+static void flush_turns_a_recorder_into_a_stream(void **state)
+{
+    struct rig *rig = *state;
+    rig->inputs.lean = true;
+    rig_reset(rig);
+    rig_run(rig, 20000);
+    size_t earlier = rig->driven.count;
+    assert_int_equal(rig_command(rig, FLUSH, 0), RECORDING | UNTOUCHED);
+    rig_run(rig, 20000);
+    rig->fire_per_mille = 0;
+    rig_stop(rig);
+    assert_in_range(assert_unbroken(rig), 1, earlier - (size_t)7 * 13);
+    assert_true(rig->delivered.count > rig->driven.count - earlier);
+}
+
 static void held_packets_keep_time_past_the_timestamp_period(void **state)
 {
     struct rig *rig = *state;
@@ -239,6 +255,7 @@ int main(void)
         TEST(pin_triggers_as_it_rises),
         TEST(snapshot_is_unbroken_around_its_trigger),
         TEST(recorder_from_reset_is_dumped_after_a_hang),
+        TEST(flush_turns_a_recorder_into_a_stream),
         TEST(held_packets_keep_time_past_the_timestamp_period),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -43,6 +43,13 @@ struct ctfp_capture_options {
     size_t event_count;
     bool backlog; /* keep what the probe already holds */
 
+    /* Triggers are "EVENT[#N] [where EXPR]" or "@pin[#N]": see docs/triggers.md. */
+    const char *start_on, *stop_on;
+    const char *snapshot_on; /* as `stop_on`, with `flight_recorder` and some packets after */
+    uint32_t packets_after;  /* the stop trigger */
+    bool flight_recorder;    /* the probe keeps its newest packets, and sends them at the end */
+    bool dump;               /* only take what a flight recorder already holds */
+
     const char *folder;
     bool force;            /* replace a capture that is there */
     uint64_t rotate_bytes; /* remove the oldest files, to keep within this */
