@@ -30,7 +30,7 @@ foreach(layer base model tsdl ctf2 decode source scheme wire trace query output 
         target_link_libraries(test_${name} PRIVATE test_support)
         if(NOT ${layer}/test-${name}.sh IN_LIST scripts)
             add_test(NAME ${layer}.${name} COMMAND test_${name})
-            set_tests_properties(${layer}.${name} PROPERTIES TIMEOUT 300)
+            set_tests_properties(${layer}.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
         endif()
     endforeach()
     foreach(script IN LISTS scripts)

@@ -102,6 +102,22 @@ static bool differs_only_in_contexts(const struct ctfp_model *a, const struct ct
     return is_same;
 }
 
+static bool check_sizes(ctfp_writer *writer, const struct ctfp_stream_class *stream)
+{
+    const struct ctfp_field *header = stream->model->packet_header;
+    uint64_t head = ctfp_field_end(stream->packet_context, header ? ctfp_field_end(header, 0) : 0);
+    uint64_t most = CTFP_MIN(ctfp_role_mask(stream, CTFP_ROLE_CONTENT_SIZE),
+                             ctfp_role_mask(stream, CTFP_ROLE_PACKET_SIZE));
+    if (head == CTFP_VARIABLE_SIZE || head + ctfp_seal_growth(writer->schemes) < most)
+        return true;
+    ctfp_fail(&writer->error, NULL,
+              "the sizes of stream %" PRIu64 " count only to %" PRIu64
+              " bits, too few for these schemes",
+              stream->id, most);
+    return ctfp_hint(&writer->error,
+                     "convert it to JSON, and widen 'content_size' and 'packet_size' there");
+}
+
 /* A field that was there already may not be up to it. */
 static bool check_room(ctfp_writer *writer, const struct ctfp_stream_class *stream)
 {
@@ -150,7 +166,8 @@ bool ctfp_add_scheme_fields(ctfp_writer *writer, struct ctfp_edition *edition)
         ctfp_tsdl_with_additions(&writer->arena, edition->model->text, needs, &writer->error);
     bool good = text && replace_text(writer, edition, text);
     for (size_t i = 0; good && i < edition->model->stream_count; i++)
-        good = check_room(writer, &edition->model->streams[i]);
+        good = check_room(writer, &edition->model->streams[i]) &&
+               check_sizes(writer, &edition->model->streams[i]);
     return good;
 }
 

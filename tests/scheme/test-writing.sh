@@ -116,6 +116,9 @@ has err 'would change more than packet contexts'
 sed 's/integer {[^}]*} checksum;/string checksum;/' one/metadata >odd
 exits 1 ctfprobe convert -f ctf --checksum md5 -m odd -o refused /dev/null
 has err "the 'checksum' that stream 0 declares cannot hold"
+sed 's/u32 content_size/u8 content_size/' one/metadata >odd
+exits 1 ctfprobe convert -f ctf --encrypt key -m odd -o refused /dev/null
+has err 'count only to 255 bits'
 exits 2 ctfprobe convert -f json --compress xz -o refused one
 exits 2 ctfprobe convert -f ctf --compress zip -o refused one
 has err 'bzip2, gzip or xz'

@@ -83,6 +83,20 @@ for order in le be; do
     reads t
 done
 
+# It converts like any other, and then babeltrace2 can read it too.
+for form in ctf ctf2 json; do
+    exits 0 ctfprobe convert -f $form -o as-$form t
+    reads as-$form
+done
+if command -v babeltrace2 >/dev/null; then
+    # It takes no tag from the event header, so the one option that is used stands for the variant.
+    sed '/^    context = struct {/,/^    };/c context = struct { uint8_t missing; };' "$text" >simpler
+    exits 0 ctfprobe convert -f ctf -m simpler -o for-them t/stream
+    babeltrace2 for-them >theirs 2>err || fail "babeltrace2: $(cat err)"
+    has theirs '_v_length = 2, v = \[ \[0\] = \{ -2 \}, \[1\] = \{ 300 \} \]'
+    has theirs '_page = 258, ratio = 1.5, name = "hi", last = 9'
+fi
+
 # A pipe cannot be looked into first, and the cure that is offered works.
 exits 1 ctfprobe decode -m "$text" - < <(cat t/stream)
 has err "write 'byte_order = be;'"
