@@ -73,6 +73,9 @@ uint64_t channel_packet_due(const struct channel *channel)
         return NEVER;
     if (channel->to_host.level >= PAYLOAD_BYTES)
         return 0;
+    /* Short packets would come faster than a host that shares the CPU with Verilator takes them. */
+    if (channel->host_is_behind)
+        return NEVER;
     return channel->last_packet + channel->latency_ms * TICKS_PER_MS;
 }
 

@@ -58,6 +58,7 @@ struct channel {
     unsigned head_start;  /* slices that the FPGA gets before a write counts as done */
     bool has_host;        /* a program has claimed it, or opened its serial port */
     bool host_reads;      /* and is ready for a packet */
+    bool host_is_behind;  /* it has yet to reap a transfer */
     bool disturbed;       /* the host has done something that the pins may show */
     struct cable cable;
 };

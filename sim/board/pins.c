@@ -29,7 +29,9 @@ static void configure_uart(struct pins *pins)
     pins->frame_ticks = FRAME_BITS * TICKS_PER_S / MIN(baud, BUILT_BAUD);
 
     bool wired = !pins->options->faults.no_flow_control;
-    inputs->flow_control = wired && channel->flow_control == FLOW_RTS_CTS;
+    bool handshake = channel->flow_control == FLOW_RTS_CTS;
+    pins->clear_to_send &= wired || !handshake;
+    inputs->flow_control = wired && handshake;
     inputs->held_off = wired && !(pins->enabled && (inputs->flow_control || channel->rts));
 }
 
@@ -38,6 +40,7 @@ void pins_configure(struct pins *pins)
     const struct options *options = pins->options;
     enum link link = channel_link(pins->channel);
     pins->enabled = link == options->link && !options->faults.no_clock;
+    pins->clear_to_send = pins->enabled;
     if (options->link == LINK_UART)
         configure_uart(pins);
     /* A UART sends even if nothing listens. */
@@ -69,7 +72,7 @@ struct wiring_outputs pins_fall(struct pins *pins, bool rst)
     inputs->rst = rst;
     inputs->clkout = synchronous && clkout_rises(pins);
     inputs->up_room = pins->enabled && buffer_room(&channel->to_host) > ROOM_FOR_STRAGGLERS;
-    inputs->down_valid = pins->enabled && channel->from_host.level > 0;
+    inputs->down_valid = pins->clear_to_send && channel->from_host.level > 0;
     inputs->down_data = channel->from_host.bytes[0];
 
     struct wiring_outputs outputs = wiring_model_fall(pins->model, inputs);

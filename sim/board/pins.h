@@ -10,7 +10,8 @@ struct pins {
     struct channel *channel;
     struct wiring_model *model;
     struct wiring_inputs inputs;
-    bool enabled; /* the chip is in the mode that the link needs */
+    bool enabled;       /* the chip is in the mode that the link needs */
+    bool clear_to_send; /* the chip passes on what the host has written */
     unsigned clkout_phase;
     uint64_t frame_ticks; /* the longest that a byte can take to cross the pins */
     bool breached;

@@ -154,6 +154,7 @@ void port_carry(struct port *port, uint64_t wall)
         serial_carry(serial, wall);
         serial->channel->has_host = interface->owner || serial->open;
         serial->channel->host_reads = interface->reads.head || serial_reads(serial);
+        serial->channel->host_is_behind = interface->owner && interface->owner->finished.head;
     }
 }
 

@@ -57,6 +57,8 @@ asks uart -- ftdi-client open=B baud=12000000
 is_empty out
 asks uart --fault no-flow-control -- ftdi-client open=B baud=12000000
 holds out 26 012a
+asks uart --fault no-flow-control -- ftdi-client open=B baud=12000000 flow-control
+is_empty out
 asks async-fifo --fault no-rom -- ftdi-client open=B
 holds out 30 0000
 client 0 async-fifo --fault transmit-only -- read=100
@@ -73,7 +75,8 @@ has err '^line status 68'
 
 # Only without flow control does a stall overrun the chip.
 stall=(uart --scenario idle --at start+0:scenario=overflow --at start+200:stall=4ms)
-client 0 "${stall[@]}" --fault no-flow-control -- write=start stream=4500
+board 0 "${stall[@]}" --fault no-flow-control -- ftdi-client open=B baud=12000000 write=start \
+    stream=4500
 has err '^line status 62'
 reports 'overruns=[1-9][0-9]*'
 client 0 "${stall[@]}" -- write=start stream=4500
