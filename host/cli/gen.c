@@ -15,6 +15,10 @@ static const char help[] =
     "      --name NAME       of the module\n"
     "      --clock-hz HZ     the frequency of its clock, such as 12000000 or 12M\n"
     "  -o, --output DIR      gets NAME.v, NAME.vh, NAME.f, metadata and the probe's Verilog\n"
+    "      --link LINK       sync-fifo, async-fifo or uart: the pins of an FTDI chip take the\n"
+    "                        place of the byte stream\n"
+    "      --baud N          by default, the fastest usual rate that suits the clock\n"
+    "      --flow-control    the UART waits for ctfp_cts_n\n"
     "      --depth N         the longest burst to absorb, in cycles with events (254);\n"
     "                        up to 2 keeps the queue out of block RAM\n"
     "      --packet-bytes N  the largest packet: a power of two from 128 to 4096 (1024)\n"
@@ -39,6 +43,9 @@ static const char help[] =
 enum {
     OPTION_NAME = 256,
     OPTION_CLOCK_HZ,
+    OPTION_LINK,
+    OPTION_BAUD,
+    OPTION_FLOW_CONTROL,
     OPTION_DEPTH,
     OPTION_PACKET_BYTES,
     OPTION_PACKETS,
@@ -55,6 +62,9 @@ static const struct option options[] = {
     {"name", required_argument, NULL, OPTION_NAME},
     {"clock-hz", required_argument, NULL, OPTION_CLOCK_HZ},
     {"output", required_argument, NULL, 'o'},
+    {"link", required_argument, NULL, OPTION_LINK},
+    {"baud", required_argument, NULL, OPTION_BAUD},
+    {"flow-control", no_argument, NULL, OPTION_FLOW_CONTROL},
     {"depth", required_argument, NULL, OPTION_DEPTH},
     {"packet-bytes", required_argument, NULL, OPTION_PACKET_BYTES},
     {"packets", required_argument, NULL, OPTION_PACKETS},
@@ -158,6 +168,13 @@ static int take_option(struct request *request, int option, char **argv)
     case OPTION_NAME:
         request->options.name = optarg;
         return GO_ON;
+    case OPTION_LINK:
+        request->options.link = optarg;
+        return GO_ON;
+    case OPTION_BAUD:
+        return take_count("--baud", &request->options.baud);
+    case OPTION_FLOW_CONTROL:
+        return take_flag(&request->options.flow_control);
     case OPTION_FLUSH:
         request->flush = optarg;
         return GO_ON;

@@ -313,6 +313,8 @@ void ctfp_gen_print_body(struct ctfp_design *design, struct ctfp_page *page)
     print_payload(design, page);
     if (design->crossing_count)
         print_crossings(design, page);
+    if (design->options.link)
+        ctfp_gen_print_link(design, page);
     print_probe(design, page);
     print_sink(design, page);
 }

@@ -131,17 +131,22 @@ void ctfp_gen_print_module(struct ctfp_design *design, struct ctfp_page *page);
 void ctfp_gen_print_labels(struct ctfp_design *design, struct ctfp_page *page);
 void ctfp_gen_print_report(struct ctfp_design *design, struct ctfp_page *page);
 
-/* module.c and body.c */
+/* link.c */
 struct ctfp_fixed_port {
     const char *name;
-    bool is_output;
+    const char *direction;
     uint32_t bits;
     const char *in_simulation; /* what to connect if there is no link */
     const char *heading;       /* of the group that it starts, or NULL */
 };
 
-/* The ports that follow the events'. */
-const struct ctfp_fixed_port *ctfp_gen_link_ports(const struct ctfp_design *design, size_t *count);
+bool ctfp_gen_has_link(const struct ctfp_gen_options *options, const char *name);
+const char *ctfp_gen_check_link(const struct ctfp_gen_options *options); /* a fault, or NULL */
+const struct ctfp_fixed_port *ctfp_gen_link_ports(struct ctfp_design *design, size_t *count);
+void ctfp_gen_print_link(const struct ctfp_design *design, struct ctfp_page *page);
+void ctfp_gen_report_link(const struct ctfp_design *design, struct ctfp_page *page);
+
+/* module.c and body.c */
 const char *ctfp_gen_range(struct ctfp_design *design, uint32_t bits);
 void ctfp_gen_print_body(struct ctfp_design *design, struct ctfp_page *page);
 

@@ -129,6 +129,15 @@ static void add_modules_used_by(struct ctfp_design *design, const char *verilog)
     }
 }
 
+static void add_constraints(struct ctfp_design *design)
+{
+    if (!design->crossing_count && !ctfp_gen_has_link(&design->options, "sync-fifo"))
+        return;
+    for (size_t i = 0; i < ctfp_gen_library_count; i++)
+        if (strcmp(ctfp_gen_library[i].name, "ctfp_crossings.tcl") == 0)
+            *CTFP_PUSH(&design->arena, design->outputs, design->output_count) = ctfp_gen_library[i];
+}
+
 static void print_file_list(struct ctfp_design *design, struct ctfp_page *page)
 {
     for (size_t i = 0; i < design->output_count; i++)
@@ -143,6 +152,8 @@ static void work_out(void *context)
     const char *name = design->options.name =
         ctfp_format(&design->arena, "%s", design->options.name);
     gen->input = ctfp_format(&design->arena, "%s", gen->input);
+    if (design->options.link)
+        design->options.link = ctfp_format(&design->arena, "%s", design->options.link);
 
     ctfp_gen_tracepoints(design);
     ctfp_gen_domains(design);
@@ -154,6 +165,7 @@ static void work_out(void *context)
     add_text(design, name, ".vh", ctfp_gen_print_labels);
     add_text(design, name, ".v", ctfp_gen_print_module);
     add_modules_used_by(design, (const char *)design->outputs[design->output_count - 1].bytes);
+    add_constraints(design);
     add_text(design, name, ".f", print_file_list);
 
     struct ctfp_page report = {.arena = &design->arena};

@@ -3,22 +3,6 @@
 
 #include "gen/design.h"
 
-static const struct ctfp_fixed_port link_ports[] = {
-    {"ctfp_tx_data", true, 8, "", "To the link: a byte passes while valid and ready are high"},
-    {"ctfp_tx_valid", true, 1, "", NULL},
-    {"ctfp_tx_ready", false, 1, "1'b1", NULL},
-    {"ctfp_rx_data", false, 8, "8'd0", "From the link: the host's commands"},
-    {"ctfp_rx_valid", false, 1, "1'b0", NULL},
-    {"ctfp_trigger", false, 1, "1'b0", "From any clock: a trigger can wait for this to rise"},
-};
-
-const struct ctfp_fixed_port *ctfp_gen_link_ports(const struct ctfp_design *design, size_t *count)
-{
-    const struct ctfp_gen_options *options = &design->options;
-    *count = CTFP_COUNT(link_ports) - (options->no_control ? 2 : 0) - !options->trigger_pin;
-    return link_ports;
-}
-
 const char *ctfp_gen_range(struct ctfp_design *design, uint32_t bits)
 {
     return bits > 1 ? ctfp_format(&design->arena, "[%u:0]", (unsigned)bits - 1) : "";
@@ -85,7 +69,7 @@ static void print_link_ports(struct ctfp_design *design, struct ctfp_page *page,
     for (size_t i = 0; i < count; i++) {
         if (ports[i].heading)
             ctfp_print(page, "\n    // %s\n", ports[i].heading);
-        ctfp_print(page, "    %s wire %*s %s%s\n", ports[i].is_output ? "output" : "input ", width,
+        ctfp_print(page, "    %-6s wire %*s %s%s\n", ports[i].direction, width,
                    ctfp_gen_range(design, ports[i].bits), ports[i].name, i + 1 < count ? "," : "");
     }
 }

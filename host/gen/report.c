@@ -27,9 +27,10 @@ static void print_instance(struct ctfp_design *design, struct ctfp_page *page)
 {
     const char *name = design->options.name;
     ctfp_print(page,
-               "An instance to paste and fill in. Its last ports are set for a simulation.\n\n"
+               "An instance to paste and fill in. Its last ports %s.\n\n"
                "    %s %s (\n        .clk(clk),\n        .rst(rst),\n",
-               name, strcmp(name, "probe") == 0 ? "the_probe" : "probe");
+               design->options.link ? "go to pins" : "are set for a simulation", name,
+               strcmp(name, "probe") == 0 ? "the_probe" : "probe");
     for (size_t i = 0; i < design->events.domain_count; i++) {
         if (design->clockings[i].crossing)
             ctfp_print(page, "        .%s(),\n", design->clockings[i].clock);
@@ -112,6 +113,8 @@ static void print_sizes(struct ctfp_design *design, struct ctfp_page *page)
     if (options->trigger_bits)
         ctfp_print(page, "Triggers:   on the first %" PRIu64 " bits of an event's fields%s\n",
                    options->trigger_bits, options->trigger_pin ? ", and on ctfp_trigger" : "");
+    if (options->link)
+        ctfp_gen_report_link(design, page);
     ctfp_print(page, "UUID:       %s\n", ctfp_uuid_format(design->uuid).text);
 }
 

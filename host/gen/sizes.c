@@ -62,7 +62,8 @@ const char *ctfp_gen_check_options(const struct ctfp_gen_options *options)
         return "the number of packets must be a power of two from 2 to 65536";
     if (options->flush_cycles == 1)
         return "the flush time must be 2 cycles or more";
-    return check_control(options);
+    const char *fault = check_control(options);
+    return fault ? fault : ctfp_gen_check_link(options);
 }
 
 static uint32_t header_bits(const struct ctfp_event_class *event)
@@ -199,5 +200,6 @@ struct ctfp_block_rams ctfp_gen_block_rams(const struct ctfp_design *design)
     for (size_t i = 0; i < design->events.domain_count; i++)
         if (design->clockings[i].crossing)
             rams.crossings += blocks_for(design->clockings[i].depth, design->clockings[i].row_bits);
+    rams.crossings += ctfp_gen_has_link(options, "sync-fifo");
     return rams;
 }

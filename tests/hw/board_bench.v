@@ -1,14 +1,15 @@
 // A board from its pins, with the model of its chip and a host that stops the probe and, if told
 // to, reads a page of the ROM. It writes what the host gets to link.hex, and prints PASS if
-// all went well. Unless the design is a NETLIST, it logs the demo's events.
+// all went well. With LOG_DEMO it logs the demo's events.
 //
 // The macros are DESIGN, and one of SYNC_FIFO, ASYNC_FIFO and UART.
 `timescale 1ps / 1ps
 `default_nettype none
 
 module board_bench #(
-    parameter STOP_AT_NS = 0,
-    parameter ROM_PAGE   = 0
+    parameter STOP_AT_NS    = 0,
+    parameter ROM_PAGE      = 0,
+    parameter GIVE_UP_AT_NS = 1_000_000
 );
     reg clk_12mhz = 0, clk = 0, clkout = 0, sampler = 0;
     wire led_locked, led_clkout, txe_n, rxf_n, wr_n, rd_n, txd, rxd, cts_n, rts_n;
@@ -106,11 +107,11 @@ module board_bench #(
     always @(posedge breached) $finish;
 
     initial begin
-        #1_000_000_000 $display("the probe does not answer");
+        #(1000 * GIVE_UP_AT_NS) $display("the probe does not answer");
         $finish;
     end
 
-`ifndef NETLIST
+`ifdef LOG_DEMO
     `define DEMO top.board.demo
     integer cycle = 0;
 

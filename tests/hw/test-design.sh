@@ -38,7 +38,7 @@ simulate() {
 }
 
 # shellcheck disable=SC2046 # a word for each folder
-simulate $(printf -- '-y%s ' $(folders "$design")) hw/*/"$design.v"
+simulate -DLOG_DEMO $(printf -- '-y%s ' $(folders "$design")) hw/*/"$design.v"
 has metadata "freq = $(sed -n 's/ MHz//p' out)000000;"
 
 xxd -r -p link.hex >link.ctf
@@ -51,6 +51,6 @@ same expected events
 if [[ ${2:-} == netlist ]]; then
     mv link.hex written.hex
     synthesize "$design"
-    simulate -DNETLIST netlist.v
+    simulate netlist.v
     same written.hex link.hex "the netlist sends other bytes"
 fi

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "wire/baud.h"
+
 static bool has_scheme(const char *device, const char *scheme)
 {
     return strncmp(device, scheme, strlen(scheme)) == 0;
@@ -37,8 +39,7 @@ struct ctfp_link *ctfp_link_open(const struct ctfp_capture_options *options,
 
 uint32_t ctfp_baud_to_try(const struct ctfp_capture_options *options, size_t index)
 {
-    static const uint32_t usual[] = {12000000, 8000000, 6000000, 4000000, 3000000, 2000000,
-                                     1000000,  921600,  460800,  230400,  115200};
+    static const uint32_t usual[] = {CTFP_USUAL_BAUD_RATES};
     if (options->baud)
         return index == 0 ? options->baud : 0;
     return index < CTFP_COUNT(usual) ? usual[index] : 0;

@@ -36,6 +36,11 @@ struct ctfp_gen_options {
     bool no_triggers;
     bool no_rom;
     bool no_control; /* leave out commands, and so triggers and the ROM too */
+
+    /* "sync-fifo", "async-fifo" or "uart": its pins take the place of the byte stream. */
+    const char *link;
+    uint64_t baud;
+    bool flow_control; /* add the UART's input ctfp_cts_n */
 };
 
 /* NULL if memory is short. */

@@ -1,0 +1,84 @@
+#!/bin/bash
+# gen --link: the module takes commands and sends its events through the model of each chip, and
+# writes the same events to a file instead with CTFP_SINK.
+here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=tests/support/common.sh
+. "$here/../support/common.sh"
+need iverilog verilator xxd
+
+echo 'event { name = tick; fields := struct { uint10_t n; }; };' >events.tsdl
+
+# generate CODE OPTION...
+generate() {
+    exits "$1" ctfprobe gen --name tracer --clock-hz 100M -o probe "${@:2}" events.tsdl
+}
+
+lint() {
+    verilator --lint-only -Wall --default-language 1364-2005 --top-module tracer -F probe/tracer.f
+}
+
+# simulate OPTION...
+simulate() {
+    exits 0 iverilog -g2012 -s board_bench -o bench -DDESIGN=generated_board -y probe \
+        -I "$root/sim/ftdi" -y "$root/sim/ftdi" "$@" "$here"/{generated_board,board_bench}.v
+    exits 0 vvp -n bench
+}
+
+# counts DUMP LEAST
+counts() {
+    exits 0 ctfprobe decode --strict -f csv -m probe/metadata "$1"
+    awk -F , -v least="$2" 'NR > 1 && ($1 != 64 * (NR - 2) || $5 + 0 != NR - 2) { bad = 1 }
+        END { exit bad || NR <= least }' out || fail "$1: $(head out)"
+}
+
+while read -r macro link options; do
+    # shellcheck disable=SC2086 # a word for each option
+    generate 0 --link "$link" $options
+    has out "capture --link $link.* -o DIR"
+    lint
+    simulate "-D$macro" -Pboard_bench.STOP_AT_NS=5000
+    has out '^PASS$'
+    xxd -r -p link.hex >link.ctf
+    counts link.ctf 8
+done <<'LINKS'
+UART       uart --baud 12000000 --flow-control
+ASYNC_FIFO async-fifo
+SYNC_FIFO  sync-fifo
+LINKS
+same "$root/hw/ctfp_crossings.tcl" probe/ctfp_crossings.tcl
+
+simulate -DSYNC_FIFO -DCTFP_SINK -Pboard_bench.GIVE_UP_AT_NS=10000
+counts tracer.ctf 16
+[[ ! -s link.hex ]] || fail "the link is not idle with CTFP_SINK"
+
+for link in sync-fifo async-fifo uart; do
+    generate 0 --link $link --no-control
+    has out 'listen-only -m'
+    lint
+done
+! grep -q ctfp_rxd probe/tracer.v || fail "a UART that only sends has an input"
+
+while read -r clock baud; do
+    generate 0 --link uart --clock-hz "$clock"
+    has out "--baud $baud "
+    has probe/tracer.v "BAUD\($baud\)"
+done <<'DEFAULTS'
+12M  3000000
+25M  3000000
+48M  12000000
+50M  6000000
+100M 12000000
+DEFAULTS
+
+while IFS='|' read -r options complaint; do
+    # shellcheck disable=SC2086 # likewise
+    generate 2 $options
+    has err "$complaint"
+done <<'REFUSALS'
+--link spi|sync-fifo, async-fifo or uart
+--baud 9600|not a UART
+--link async-fifo --flow-control|not a UART
+--link uart --baud 25000001|a quarter
+--link uart --clock-hz 32768|too slow
+--link async-fifo --clock-hz 3G|below 2\^31
+REFUSALS
