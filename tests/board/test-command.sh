@@ -2,6 +2,7 @@
 # `ctfprobe sim --board` as a wrapper: usage, exit codes, signals and what it leaves behind.
 # shellcheck source=tests/board/common.sh
 . "$(dirname "$0")/common.sh"
+need script
 mkdir tmp
 export TMPDIR=$work/tmp
 
@@ -39,8 +40,7 @@ exits 130 env --default-signal ctfprobe sim --board uart -- sh -c 'kill -INT $$'
 (ctfprobe sim --board uart -- sh -c 'kill -KILL $PPID; exec sleep 1000' || true) 2>&1 | cat >out
 
 # Ctrl-C at a terminal reaches the command once.
-if command -v script >/dev/null; then
-    cat >count <<'TEXT'
+cat >count <<'TEXT'
 trap 'echo INT >>caught' INT
 trap 'exit 5' USR1
 touch ready
@@ -48,14 +48,13 @@ until [ -e caught ]; do sleep 0.05; done
 kill -USR1 $PPID
 while :; do sleep 0.05; done
 TEXT
-    exits 5 env --default-signal SHELL=/bin/sh script -qec \
-        'exec ctfprobe sim --board uart --scenario idle -- sh count' typescript < <(
-        until [[ -e ready ]]; do sleep 0.05; done
-        printf '\3'
-        until [[ -e caught ]]; do sleep 0.05; done
-    )
-    same caught <(echo INT)
-fi
+exits 5 env --default-signal SHELL=/bin/sh script -qec \
+    'exec ctfprobe sim --board uart --scenario idle -- sh count' typescript < <(
+    until [[ -e ready ]]; do sleep 0.05; done
+    printf '\3'
+    until [[ -e caught ]]; do sleep 0.05; done
+)
+same caught <(echo INT)
 
 board 1 uart --log nowhere/log -- touch ran
 has err 'cannot create nowhere/log'
