@@ -123,17 +123,14 @@ static int set_write_timeout(struct ftdi_context *ftdi, const char *milliseconds
     return 0;
 }
 
-/* A byte at a time from libftdi's own buffer, since it drops what it has gathered at an error. */
 static int read_exactly(struct ftdi_context *ftdi, const char *count)
 {
+    static unsigned char bytes[TRANSFER_BYTES];
     for (int left = number(count); left > 0;) {
-        unsigned char byte = 0;
-        int size = ftdi_read_data(ftdi, &byte, 1);
+        int size = ftdi_read_data(ftdi, bytes, left < TRANSFER_BYTES ? left : TRANSFER_BYTES);
         if (size < 0)
             return size;
-        if (size > 0)
-            putchar(byte);
-        left -= size;
+        left -= (int)fwrite(bytes, 1, (size_t)size, stdout);
     }
     return 0;
 }
