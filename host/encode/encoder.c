@@ -51,7 +51,7 @@ bool ctfp_encoder_reach(struct ctfp_encoder *encoder, uint64_t bits)
 
 struct ctfp_undo ctfp_encoder_mark(const struct ctfp_encoder *encoder)
 {
-    return (struct ctfp_undo){encoder->position, encoder->clock,
+    return (struct ctfp_undo){encoder->position, encoder->clock, encoder->last,
                               encoder->bytes.data[encoder->position / 8]};
 }
 
@@ -62,6 +62,7 @@ void ctfp_encoder_undo(struct ctfp_encoder *encoder, struct ctfp_undo mark)
     encoder->bytes.data[first] = mark.last_byte;
     encoder->position = mark.position;
     encoder->clock = mark.clock;
+    encoder->last = mark.last;
 }
 
 /* Moves on, over bits that are there to be written. */
@@ -73,10 +74,11 @@ static bool claim(struct ctfp_encoder *encoder, uint64_t bits)
     return true;
 }
 
-/* 1 to 64 bits. It may write zeros, that is, change nothing, in the buffer's slack. */
-static void put_bits(uint8_t *data, uint64_t position, unsigned bits, bool big_endian,
+/* 1 to 64 bits. False if one that it wants clear was set already. It only ever sets bits. */
+static bool put_bits(uint8_t *data, uint64_t position, unsigned bits, bool big_endian,
                      uint64_t value)
 {
+    bool is_right = !(ctfp_read_bits(data, position, bits, big_endian) & ~value);
     uint8_t *first = data + position / 8;
     unsigned skip = position & 7;
     value = big_endian ? value << (64 - bits) : value & ctfp_mask(bits);
@@ -85,18 +87,21 @@ static void put_bits(uint8_t *data, uint64_t position, unsigned bits, bool big_e
     memcpy(first, &word, sizeof word);
     if (skip + bits > 64)
         first[8] |= (uint8_t)(big_endian ? value << (8 - skip) : value >> (64 - skip));
+    return is_right;
 }
 
-static void put_number(uint8_t *data, uint64_t position, const struct ctfp_field *field,
+static bool put_number(uint8_t *data, uint64_t position, const struct ctfp_field *field,
                        const uint64_t *words)
 {
+    bool is_right = true;
     uint32_t step = field->is_reversed ? 1 : 64;
     bool top_first = field->big_endian != field->is_reversed;
     for (uint32_t low = 0; low < field->bits; low += step) {
         uint32_t bits = CTFP_MIN(field->bits - low, step);
-        put_bits(data, position + (top_first ? field->bits - low - bits : low), bits,
-                 field->big_endian, words[low / 64] >> low % 64);
+        is_right &= put_bits(data, position + (top_first ? field->bits - low - bits : low), bits,
+                             field->big_endian, words[low / 64] >> low % 64);
     }
+    return is_right;
 }
 
 static uint64_t leb128_rest(uint64_t value, bool is_signed)
@@ -143,6 +148,13 @@ static bool settle_role(struct ctfp_encoder *encoder, const struct ctfp_field *f
            ctfp_fail_memory(encoder->error);
 }
 
+static bool refuse(struct ctfp_encoder *encoder, const struct ctfp_field *field, const char *why)
+{
+    char path[CTFP_CAUSE_SIZE] = "";
+    ctfp_field_add_path(path, field);
+    return ctfp_fail(encoder->error, NULL, "'%s' %s", path, why);
+}
+
 static bool encode_number(struct ctfp_encoder *encoder, const struct ctfp_field *field,
                           const uint64_t *words)
 {
@@ -156,12 +168,15 @@ static bool encode_number(struct ctfp_encoder *encoder, const struct ctfp_field 
 
     uint64_t start = encoder->position;
     unsigned size = roles & late_roles ? LONGEST_LEB128 : leb128_size(value, field->is_signed);
+    if (start % 8 && encoder->last && encoder->last->big_endian != field->big_endian)
+        return refuse(encoder, field, "would share a byte with a field of the other byte order");
+    encoder->last = field;
     if (!claim(encoder, field->is_leb128 ? size * 8 : field->bits))
         return false;
     if (field->is_leb128)
         put_leb128(encoder->bytes.data + start / 8, size, value, field->is_signed);
-    else
-        put_number(encoder->bytes.data, start, field, words);
+    else if (!put_number(encoder->bytes.data, start, field, words))
+        return refuse(encoder, field, "does not agree with the other members of its union");
 
     uint64_t mask = ctfp_mask(field->is_leb128 ? size * LEB128_BITS : field->bits);
     encoder->keys[field->key_number] = field->is_signed ? value : value & mask;
@@ -175,13 +190,6 @@ static bool encode_number(struct ctfp_encoder *encoder, const struct ctfp_field 
 static uint64_t key_of(const struct ctfp_encoder *encoder, const struct ctfp_field *field)
 {
     return encoder->keys[field->key->key_number];
-}
-
-static bool refuse(struct ctfp_encoder *encoder, const struct ctfp_field *field, const char *why)
-{
-    char path[CTFP_CAUSE_SIZE] = "";
-    ctfp_field_add_path(path, field);
-    return ctfp_fail(encoder->error, NULL, "'%s' %s", path, why);
 }
 
 static bool widen_text(struct ctfp_encoder *encoder, const struct ctfp_field *field,
@@ -211,28 +219,54 @@ static bool encode_text(struct ctfp_encoder *encoder, const struct ctfp_field *f
     uint64_t start = encoder->position;
     if (!claim(encoder, CTFP_MIN(size, UINT32_MAX) * 8))
         return false;
-    if (start % 8 == 0)
-        memcpy(encoder->bytes.data + start / 8, text.bytes, text.length);
-    for (size_t i = 0; start % 8 && i < text.length; i++)
-        put_bits(encoder->bytes.data, start + i * 8, 8, field->big_endian, (uint8_t)text.bytes[i]);
+    /* What follows its NUL may be anything. */
+    for (size_t i = 0; i < CTFP_MIN(text.length + 1, size); i++)
+        if (!put_bits(encoder->bytes.data, start + i * 8, 8, field->big_endian,
+                      i < text.length ? (uint8_t)text.bytes[i] : 0))
+            return refuse(encoder, field, "does not agree with the other members of its union");
     return true;
 }
 
 static bool encode_members(struct ctfp_encoder *encoder, const struct ctfp_field *structure,
                            const uint64_t **values)
 {
-    uint64_t start = encoder->position;
+    for (size_t i = 0; i < structure->child_count; i++)
+        if (!ctfp_encode(encoder, &structure->children[i], values))
+            return false;
+    return true;
+}
+
+/* Each member from the same start. They must all end in one place. */
+static bool overlay_members(struct ctfp_encoder *encoder, const struct ctfp_field *structure,
+                            uint64_t start, const uint64_t **values)
+{
     for (size_t i = 0; i < structure->child_count; i++) {
         uint64_t end = encoder->position;
-        bool overlays = i && structure->form == CTFP_FORM_UNION;
-        encoder->position = overlays ? start : end;
+        encoder->position = start;
+        encoder->last = NULL;
         bool good = ctfp_encode(encoder, &structure->children[i], values);
-        bool ends_apart = overlays && encoder->position != end;
+        bool ends_apart = i && encoder->position != end;
         encoder->position = CTFP_MAX(encoder->position, end);
         if (!good || ends_apart)
             return good && refuse(encoder, structure, "has members of different sizes");
     }
     return true;
+}
+
+/* Writing only sets bits. So a second pass looks for one that a member wants clear. */
+static bool encode_union(struct ctfp_encoder *encoder, const struct ctfp_field *structure,
+                         const uint64_t **values)
+{
+    const uint64_t *again = *values;
+    uint64_t start = encoder->position;
+    if (!overlay_members(encoder, structure, start, values))
+        return false;
+    if (encoder->is_checking) /* or unions within unions would double the work at each level */
+        return true;
+    encoder->is_checking = true;
+    bool good = overlay_members(encoder, structure, start, &again);
+    encoder->is_checking = false;
+    return good;
 }
 
 static bool encode_array(struct ctfp_encoder *encoder, const struct ctfp_field *array,
@@ -266,7 +300,8 @@ bool ctfp_encode(struct ctfp_encoder *encoder, const struct ctfp_field *field,
     const uint64_t *first = *values;
     switch (field->kind) {
     case CTFP_STRUCT:
-        return encode_members(encoder, field, values);
+        return (field->form == CTFP_FORM_UNION ? encode_union : encode_members)(encoder, field,
+                                                                                values);
     case CTFP_ARRAY:
         return encode_array(encoder, field, values);
     case CTFP_VARIANT:

@@ -38,6 +38,9 @@ struct ctfp_encoder {
     const struct ctfp_role_values *overrides;
     struct ctfp_buffer spots;
 
+    const struct ctfp_field *last; /* the latest number, whose order its last byte is in; or NULL */
+    bool is_checking;              /* this is the second pass over a union */
+
     struct ctfp_buffer text; /* in a wide encoding */
     struct ctfp_message *error;
 };
@@ -60,9 +63,10 @@ bool ctfp_encoder_reach(struct ctfp_encoder *encoder, uint64_t bits);
 /* Gives the field at a spot its value. It must have been 0. */
 void ctfp_encoder_fill(struct ctfp_encoder *encoder, const struct ctfp_spot *spot, uint64_t value);
 
-/* To take back what is added after it, since two byte orders fill a byte from opposite ends. */
+/* To take back what is added after it. */
 struct ctfp_undo {
     uint64_t position, clock;
+    const struct ctfp_field *last;
     uint8_t last_byte;
 };
 

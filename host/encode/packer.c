@@ -189,6 +189,7 @@ bool ctfp_packer_copy(struct ctfp_packer *packer, const struct ctfp_stretch *str
            (size_t)(bits + 7) / 8);
     encoder->position += bits;
     encoder->clock = stretch->clock_after;
+    encoder->last = NULL;
     packer->is_empty &= bits == 0;
     return drain(packer);
 }

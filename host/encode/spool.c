@@ -54,6 +54,24 @@ bool ctfp_spool_write(struct ctfp_spool *spool, const void *bytes, size_t size,
     return fwrite(bytes, 1, size, spool->file) == size || ctfp_fail_errno(error, spool->name);
 }
 
+bool ctfp_spool_move_back(struct ctfp_spool *spool, uint64_t start, uint64_t place,
+                          struct ctfp_message *error)
+{
+    FILE *file = spool->file;
+    size_t size = (size_t)((uint64_t)ftello(file) - place);
+    size_t passed = (size_t)(start - place);
+    char *bytes = malloc(size + 1);
+    if (!bytes)
+        return ctfp_fail_memory(error);
+    bool good = (fseeko(file, (off_t)place, SEEK_SET) == 0 && fread(bytes, 1, size, file) == size &&
+                 fseeko(file, (off_t)place, SEEK_SET) == 0) ||
+                ctfp_fail_errno(error, spool->name);
+    good = good && ctfp_spool_write(spool, bytes + passed, size - passed, error) &&
+           ctfp_spool_write(spool, bytes, passed, error);
+    free(bytes);
+    return good;
+}
+
 bool ctfp_spool_rewind(struct ctfp_spool *spool, struct ctfp_message *error)
 {
     return (fflush(spool->file) == 0 && fseeko(spool->file, 0, SEEK_SET) == 0) ||

@@ -22,6 +22,10 @@ void ctfp_spool_close(struct ctfp_spool *spool);
 bool ctfp_spool_write(struct ctfp_spool *spool, const void *bytes, size_t size,
                       struct ctfp_message *error);
 
+/* Moves all that lies from `start` on to `place`, before what was there. It goes through memory. */
+bool ctfp_spool_move_back(struct ctfp_spool *spool, uint64_t start, uint64_t place,
+                          struct ctfp_message *error);
+
 /* Flushes it, and goes back to its start. */
 bool ctfp_spool_rewind(struct ctfp_spool *spool, struct ctfp_message *error);
 

@@ -48,6 +48,10 @@ static bool list_folder(struct search *search, const char *folder, struct listin
     if (!search->open_folder)
         return ctfp_fail_errno(search->inputs->error, folder);
     for (const struct dirent *entry; (entry = readdir(search->open_folder));) {
+        if (strcmp(entry->d_name, CTFP_LOSS_FILE) == 0)
+            ctfp_tell(&search->inputs->settings->listener, CTFP_WARNING, ctfp_whole_file(folder),
+                      NULL,
+                      "this trace has losses that only its file '" CTFP_LOSS_FILE "' records");
         if (entry->d_name[0] == '.')
             continue;
         const char *path = join(arena, folder, entry->d_name);

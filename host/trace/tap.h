@@ -4,6 +4,9 @@
 
 #include <ctfprobe/loss.h>
 
+/* In a trace's folder: the losses of what it was converted from, which it has no fields for. */
+#define CTFP_LOSS_FILE ".losses"
+
 struct ctfp_lane;
 
 struct ctfp_tap {

@@ -112,10 +112,12 @@ static void print_model(void *context)
         print_stream(p, &model->streams[i]);
 }
 
-char *ctfp_tsdl_write(const struct ctfp_model *model, const struct ctfp_listener *listener,
-                      size_t *size, struct ctfp_message *error)
+char *ctfp_tsdl_write(const struct ctfp_model *model, bool widens_time,
+                      const struct ctfp_listener *listener, size_t *size,
+                      struct ctfp_message *error)
 {
-    struct tsdl_printer printer = {.model = model, .listener = listener, .error = error};
+    struct tsdl_printer printer = {
+        .model = model, .widens_time = widens_time, .listener = listener, .error = error};
     printer.page.arena = &printer.arena;
     ctfp_fail_memory(error); /* unless a refusal replaces it */
     char *text =

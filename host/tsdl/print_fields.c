@@ -37,8 +37,8 @@ static void print_path(struct tsdl_printer *p, const struct ctfp_field *field,
                        const struct ctfp_field *start)
 {
     const struct tsdl_spelling *spelling = ctfp_tsdl_spelling(p, field);
-    if (field->parent != start) {
-        print_path(p, field->parent, start);
+    if (ctfp_tsdl_parent(p, field) != start) {
+        print_path(p, ctfp_tsdl_parent(p, field), start);
         ctfp_print(&p->page, ".");
     }
     ctfp_print(&p->page, "%s", field->parent ? spelling->name : scope_paths[spelling->scope]);
@@ -48,22 +48,23 @@ static void print_path(struct tsdl_printer *p, const struct ctfp_field *field,
 static bool is_shadowed(struct tsdl_printer *p, const struct ctfp_field *user,
                         const struct ctfp_field *first)
 {
-    for (const struct ctfp_field *outer = user->parent; outer != first->parent;
-         outer = outer->parent)
+    const struct ctfp_field *home = ctfp_tsdl_parent(p, first);
+    for (const struct ctfp_field *outer = user->parent; outer != home; outer = outer->parent)
         if (ctfp_map_get(&p->names, outer, ctfp_tsdl_spelling(p, first)->name))
             return true;
     return false;
 }
 
+/* A relative path wherever one will do, since babeltrace2 takes no other for a tag. */
 static void print_key(struct tsdl_printer *p, const struct ctfp_field *user)
 {
     const struct ctfp_field *key = user->key;
     const struct ctfp_field *first = key;
-    while (first->parent && !is_within(user, first->parent)) {
+    while (first->parent && !is_within(user, ctfp_tsdl_parent(p, first))) {
         if (first->parent->kind != CTFP_STRUCT)
             ctfp_tsdl_refuse(
                 p, user, "its length or tag lies within a variant or array of which it is no part");
-        first = first->parent;
+        first = ctfp_tsdl_parent(p, first);
     }
     bool has_full_path = true;
     for (const struct ctfp_field *outer = key->parent; outer; outer = outer->parent)
@@ -73,7 +74,7 @@ static void print_key(struct tsdl_printer *p, const struct ctfp_field *user)
         ctfp_tsdl_refuse(p, user, "a nearer field has the name of its length or tag");
     if (user->kind != CTFP_VARIANT && (key->is_signed || key->bits > 64))
         ctfp_tsdl_refuse(p, user, "its length is not an unsigned integer of up to 64 bits");
-    print_path(p, key, is_near ? first->parent : NULL);
+    print_path(p, key, is_near ? ctfp_tsdl_parent(p, first) : NULL);
 }
 
 static const char *byte_order(const struct tsdl_printer *p, const struct ctfp_field *field)
@@ -87,8 +88,11 @@ static void print_integer(struct tsdl_printer *p, const struct ctfp_field *field
 {
     static const uint32_t times =
         1U << CTFP_ROLE_TIMESTAMP | 1U << CTFP_ROLE_PACKET_BEGIN | 1U << CTFP_ROLE_PACKET_END;
-    ctfp_print(&p->page, "integer { size = %" PRIu32 "; align = %" PRIu32 ";%s%s%s", field->bits,
-               field->align, field->is_signed ? " signed = true;" : "", byte_order(p, field),
+    bool is_widened = p->widens_time && field->role == CTFP_ROLE_TIMESTAMP &&
+                      ctfp_tsdl_spelling(p, field)->scope == PRINT_EVENT_HEADER;
+    ctfp_print(&p->page, "integer { size = %" PRIu32 "; align = %" PRIu32 ";%s%s%s",
+               is_widened ? 64 : field->bits, field->align,
+               field->is_signed ? " signed = true;" : "", byte_order(p, field),
                field->is_character ? " encoding = UTF8;" : "");
     if (field->base && field->base != 10)
         ctfp_print(&p->page, " base = %u;", field->base);
@@ -142,12 +146,14 @@ static void print_length(struct tsdl_printer *p, const struct ctfp_field *field)
     ctfp_print(&p->page, "]");
 }
 
-static void print_members(struct tsdl_printer *p, const struct ctfp_field *compound, unsigned depth)
+static void print_declarations(struct tsdl_printer *p, const struct ctfp_field *compound,
+                               unsigned depth)
 {
-    ctfp_print(&p->page, " {");
     for (size_t i = 0; i < compound->child_count; i++) {
         const struct ctfp_field *member = &compound->children[i];
         const char *name = ctfp_tsdl_spelling(p, member)->name;
+        if (ctfp_tsdl_spelling(p, member)->is_dissolved)
+            print_declarations(p, member, depth);
         if (!name)
             continue;
         const struct ctfp_field *element = member;
@@ -162,6 +168,12 @@ static void print_members(struct tsdl_printer *p, const struct ctfp_field *compo
             print_length(p, member);
         ctfp_print(&p->page, ";");
     }
+}
+
+static void print_members(struct tsdl_printer *p, const struct ctfp_field *compound, unsigned depth)
+{
+    ctfp_print(&p->page, " {");
+    print_declarations(p, compound, depth);
     new_line(p, depth);
     ctfp_print(&p->page, "}");
 }

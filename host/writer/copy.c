@@ -7,6 +7,10 @@
 #include "trace/reader.h"
 #include "writer/writer.h"
 
+enum {
+    LONGEST_LIST = 1 << 20 /* bytes, of losses that a volume cannot show */
+};
+
 struct sighting {
     const struct ctfp_lane *lane;
     const struct ctfp_loss *loss;
@@ -18,9 +22,11 @@ static bool is_wanted(const ctfp_writer *writer, unsigned run)
     return !writer->reader->wanted_run || run == writer->reader->wanted_run;
 }
 
-static bool is_filtered(const ctfp_writer *writer, const struct ctfp_lane *lane)
+static bool keeps_all(const struct ctfp_track *track)
 {
-    return writer->reader->sieve.is_active || !ctfp_span_is_all(lane->span);
+    const struct ctfp_lane *lane = track->lane;
+    return !track->writer->reader->sieve.is_active && lane->span.first <= lane->decoder.earliest &&
+           lane->decoder.latest <= lane->span.last;
 }
 
 static bool is_chosen(const struct ctfp_track *track)
@@ -36,11 +42,12 @@ static bool is_chosen(const struct ctfp_track *track)
     return ctfp_sift_event(&sieve, &event) == CTFP_SIFT_PASSED;
 }
 
-static struct ctfp_stretch stretch_of(const struct ctfp_lane *lane, bool opens)
+static struct ctfp_stretch stretch_of(const struct ctfp_lane *lane, bool opens, bool closes)
 {
     const struct ctfp_frame *frame = &lane->packet->frame;
     return (struct ctfp_stretch){
         .opens = opens,
+        .closes = closes,
         .head = lane->packet->bytes,
         .head_size = (size_t)(frame->head.head_bits + 7) / 8,
         .data = (uint8_t *)lane->decoder.data,
@@ -63,7 +70,12 @@ static bool open_packet(struct ctfp_track *track)
     else if (number == track->last_number && !before)
         --*next;
     track->last_number = number;
-    return ctfp_emitter_open(emitter, track->lane->decoder.packet_begin);
+    uint64_t missing = emitter->lost_packets;
+    if (!ctfp_emitter_open(emitter, track->lane->decoder.packet_begin))
+        return false;
+    if (missing)
+        ctfp_note_gap(track, missing);
+    return true;
 }
 
 static bool add_events(struct ctfp_track *track)
@@ -109,17 +121,16 @@ static bool close_packet(struct ctfp_track *track)
     return ctfp_packer_close(packer, end, keeps_size ? frame->head.packet_bytes : 0);
 }
 
-static bool copy_events(struct ctfp_track *track, const struct ctfp_stretch *stretch)
+bool ctfp_copy_stretch(struct ctfp_track *track, const struct ctfp_stretch *stretch)
 {
     struct ctfp_packer *packer = &track->emitter.packer;
-    bool keeps_all = !is_filtered(track->writer, track->lane);
-    if (stretch->opens && (keeps_all || ctfp_emitter_has_loss(&track->emitter)) &&
-        !open_packet(track))
+    bool is_needed = keeps_all(track) || ctfp_emitter_has_loss(&track->emitter);
+    if (stretch->opens && is_needed && !packer->is_open && !open_packet(track))
         return false;
-    if (keeps_all && track->volume->edition->is_same_layout &&
-        ctfp_packer_can_copy(packer, stretch))
-        return ctfp_packer_copy(packer, stretch);
-    return add_events(track);
+    bool keeps_bits = keeps_all(track) && track->volume->edition->is_same_layout &&
+                      ctfp_packer_can_copy(packer, stretch);
+    return (keeps_bits ? ctfp_packer_copy(packer, stretch) : add_events(track)) &&
+           (!stretch->closes || close_packet(track));
 }
 
 static bool take_stretch(ctfp_writer *writer, const void *argument)
@@ -134,7 +145,7 @@ static bool take_stretch(ctfp_writer *writer, const void *argument)
     if (!track)
         return false;
 
-    struct ctfp_stretch stretch = stretch_of(lane, !track->is_within_packet);
+    struct ctfp_stretch stretch = stretch_of(lane, !track->is_within_packet, sighting->closes);
     track->is_within_packet = !sighting->closes;
     track->is_whole = track->is_whole || stretch.opens;
     if (!ctfp_cursor_enter(&track->cursor, &stretch))
@@ -142,19 +153,28 @@ static bool take_stretch(ctfp_writer *writer, const void *argument)
     track->emitter.head = track->cursor.packet_header;
     if (lane->is_withheld)
         return true;
-    if (frame->progress.order == CTFP_ORDER_LATE)
-        return true;
-    return copy_events(track, &stretch) && (!sighting->closes || close_packet(track));
+    if (frame->progress.order != CTFP_ORDER_LATE)
+        return ctfp_copy_stretch(track, &stretch);
+    return ctfp_lies_outside(&frame->head, lane->span, lane->decoder.earliest) ||
+           ctfp_copy_late_packet(track, &stretch);
 }
 
-static void warn_of_unrecorded(ctfp_writer *writer, const struct ctfp_loss *loss)
+void ctfp_note_unrecorded(struct ctfp_track *track, const char *cause)
 {
+    ctfp_writer *writer = track->writer;
+    struct ctfp_page *page = &track->volume->unrecorded;
     if (!writer->has_warned_of_loss)
         ctfp_tell(&writer->listener, CTFP_WARNING, ctfp_whole_file(writer->path),
-                  "keep these warnings with it",
-                  "it will not show every loss, since stream %" PRIu64 " has no field to count %s",
-                  loss->stream, loss->events ? "so many dropped events" : "packets");
+                  ctfp_writes_json(writer) ? "keep these warnings with it"
+                                           : "they are listed in its file '" CTFP_LOSS_FILE "'",
+                  "its packets have no field in which to record some losses");
     writer->has_warned_of_loss = true;
+    if (page->size >= LONGEST_LIST)
+        return;
+    ctfp_print(page, "%s, after cycle %" PRIu64 ": %s\n", track->name,
+               track->emitter.packer.encoder.clock, cause);
+    if (page->size >= LONGEST_LIST)
+        ctfp_print(page, "Any later losses are not listed.\n");
 }
 
 /* CTF has no word for part of a packet, so that is recorded as a whole one. */
@@ -171,7 +191,7 @@ static bool take_loss(ctfp_writer *writer, const void *argument)
     struct ctfp_emitter *emitter = &track->emitter;
     uint64_t packets = CTFP_MAX(loss->packets, (uint64_t)(is_part && !emitter->lost_packets));
     if (!ctfp_emitter_lose(emitter, packets, loss->events, loss->begin, loss->end))
-        warn_of_unrecorded(writer, loss);
+        ctfp_note_unrecorded(track, loss->cause);
     return true;
 }
 
@@ -204,6 +224,7 @@ static bool start_copying(ctfp_writer *writer, const void *argument)
                          "events to be written cannot be chosen by their count or context");
     ctfp_reader_seal(reader);
     writer->reader = reader;
+    writer->leaves_events_out = sieve->is_active || reader->settings.range.has_begin;
     reader->settings.tap = (struct ctfp_tap){see_stretch, see_loss, writer};
     return ctfp_survey_traces(writer);
 }

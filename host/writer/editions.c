@@ -24,9 +24,10 @@ static bool translate(ctfp_writer *writer, struct ctfp_edition *edition, enum ct
 {
     size_t size;
     const struct ctfp_model *model = edition->model;
-    char *text = dialect == CTFP_DIALECT_2
-                     ? ctfp_ctf2_write(model, &size, &writer->error)
-                     : ctfp_tsdl_write(model, &writer->listener, &size, &writer->error);
+    char *text =
+        dialect == CTFP_DIALECT_2
+            ? ctfp_ctf2_write(model, &size, &writer->error)
+            : ctfp_tsdl_write(model, edition->is_widened, &writer->listener, &size, &writer->error);
     if (!text)
         return false;
     struct ctfp_tsdl_file file = {"the translated metadata", (const uint8_t *)text, size};
@@ -34,6 +35,29 @@ static bool translate(ctfp_writer *writer, struct ctfp_edition *edition, enum ct
     edition->model = edition->translation = ctfp_metadata_parse(&file, 1, NULL, &writer->error);
     free(text);
     return edition->model;
+}
+
+static unsigned widest_stamp(const struct ctfp_field *field)
+{
+    unsigned bits = field->role == CTFP_ROLE_TIMESTAMP ? field->bits : 0;
+    for (size_t i = 0; i < field->child_count; i++) {
+        unsigned inner = widest_stamp(&field->children[i]);
+        bits = CTFP_MAX(bits, inner);
+    }
+    return bits;
+}
+
+/* Whether some stream keeps time only because its events come often enough for each wrap to show.
+ */
+static bool counts_on_every_event(const struct ctfp_model *model)
+{
+    for (size_t i = 0; i < model->stream_count; i++) {
+        const struct ctfp_stream_class *stream = &model->streams[i];
+        unsigned bits = stream->event_header ? widest_stamp(stream->event_header) : 0;
+        if (bits && bits < 64 && !(stream->roles[CTFP_ROLE_PACKET_BEGIN] && ctfp_has_sizes(stream)))
+            return true;
+    }
+    return false;
 }
 
 const struct ctfp_edition *ctfp_edition_of(ctfp_writer *writer, const struct ctfp_model *source)
@@ -47,17 +71,24 @@ const struct ctfp_edition *ctfp_edition_of(ctfp_writer *writer, const struct ctf
     if (!ctfp_remove_scheme_fields(writer, edition))
         return NULL;
 
+    /* Widening goes by way of TSDL, which would cost CTF 2 some of its kinds. */
+    bool may_be_tsdl = writer->form == CTFP_WRITE_CTF || source->dialect <= CTFP_DIALECT_DRAFT;
+    edition->is_widened = writer->leaves_events_out && may_be_tsdl && counts_on_every_event(source);
+    if (edition->is_widened && !translate(writer, edition, CTFP_DIALECT_1_8))
+        return NULL;
+
     /* JSON CTF takes CTF 2 as it is, to lose nothing. The draft leaves too much to its packets. */
     enum ctfp_dialect dialect = writer->form == CTFP_WRITE_CTF2 ? CTFP_DIALECT_2 : CTFP_DIALECT_1_8;
-    bool stays = source->dialect == dialect ||
-                 (ctfp_writes_json(writer) && source->dialect != CTFP_DIALECT_DRAFT);
+    bool stays = edition->model->dialect == dialect ||
+                 (ctfp_writes_json(writer) && edition->model->dialect != CTFP_DIALECT_DRAFT);
     if (!stays && !translate(writer, edition, dialect))
         return NULL;
     if (ctfp_writes_json(writer) && !(edition->plan = ctfp_plan_new(edition->model))) {
         ctfp_fail_memory(&writer->error);
         return NULL;
     }
-    edition->is_same_layout = !edition->translation || source->dialect == CTFP_DIALECT_1_8;
+    edition->is_same_layout =
+        !edition->translation || (source->dialect == CTFP_DIALECT_1_8 && !edition->is_widened);
     if (!ctfp_add_scheme_fields(writer, edition))
         return NULL;
     edition->text = own_text(writer, edition->model);

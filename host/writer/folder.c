@@ -1,5 +1,5 @@
 /* A binary trace: a metadata file and the streams, in a folder for each trace and run. */
-#include "base/page.h"
+#include "trace/tap.h"
 #include "writer/writer.h"
 
 static const char *path_in(ctfp_writer *writer, const struct ctfp_volume *volume, const char *name)
@@ -23,8 +23,12 @@ bool ctfp_finish_folder(ctfp_writer *writer)
 {
     struct ctfp_part *parts = NULL;
     size_t count = 0;
-    for (const struct ctfp_volume *volume = writer->volumes; volume; volume = volume->next)
+    for (const struct ctfp_volume *volume = writer->volumes; volume; volume = volume->next) {
         *CTFP_PUSH(&writer->arena, parts, count) = metadata_part(writer, volume);
+        if (volume->unrecorded.size)
+            *CTFP_PUSH(&writer->arena, parts, count) = (struct ctfp_part){
+                .name = path_in(writer, volume, CTFP_LOSS_FILE), .text = volume->unrecorded.text};
+    }
     for (struct ctfp_track *track = writer->tracks; track; track = track->next)
         if (track->spool.file)
             *CTFP_PUSH(&writer->arena, parts, count) = (struct ctfp_part){

@@ -95,8 +95,8 @@ static struct ctfp_track *add_track(ctfp_writer *writer, const struct ctfp_lane 
 {
     const struct ctfp_feed_order *order = &lane->feed->order;
     const struct ctfp_trace_files *trace = &writer->reader->inputs.traces[order->trace];
-    const struct ctfp_volume *volume = ctfp_volume_at(
-        writer, ctfp_edition_of(writer, order->plan->model), writer->homes[order->trace], run);
+    struct ctfp_volume *volume = ctfp_volume_at(writer, ctfp_edition_of(writer, order->plan->model),
+                                                writer->homes[order->trace], run);
     if (!volume)
         return NULL;
     bool is_alone = trace->folder && order->key_count == 0 && ctfp_feed_lane(lane->feed, 0) == lane;

@@ -4,10 +4,10 @@
 #include "base/page.h"
 #include "writer/writer.h"
 
-const struct ctfp_volume *ctfp_volume_at(ctfp_writer *writer, const struct ctfp_edition *edition,
-                                         const char *trace, unsigned run)
+struct ctfp_volume *ctfp_volume_at(ctfp_writer *writer, const struct ctfp_edition *edition,
+                                   const char *trace, unsigned run)
 {
-    for (const struct ctfp_volume *known = writer->volumes; known; known = known->next) {
+    for (struct ctfp_volume *known = writer->volumes; known; known = known->next) {
         bool is_same_trace = strcmp(known->trace, trace) == 0;
         bool is_alike =
             known->edition == edition || strcmp(known->edition->text, edition->text) == 0;
@@ -27,7 +27,7 @@ const struct ctfp_volume *ctfp_volume_at(ctfp_writer *writer, const struct ctfp_
         }
     }
     struct ctfp_volume *volume = CTFP_NEW(&writer->arena, struct ctfp_volume);
-    *volume = (struct ctfp_volume){writer->volumes, edition, trace, run};
+    *volume = (struct ctfp_volume){writer->volumes, edition, trace, run, {.arena = &writer->arena}};
     return writer->volumes = volume;
 }
 
@@ -63,7 +63,7 @@ static bool take_stretch(void *context, const struct ctfp_stretch *stretch)
            ctfp_spool_stretch(&track->spool, stream->model, &stored, &writer->error);
 }
 
-struct ctfp_track *ctfp_track_new(ctfp_writer *writer, const struct ctfp_volume *volume,
+struct ctfp_track *ctfp_track_new(ctfp_writer *writer, struct ctfp_volume *volume,
                                   const struct ctfp_stream_class *stream, uint64_t instance,
                                   const char *name)
 {

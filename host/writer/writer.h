@@ -4,6 +4,7 @@
 
 #include <ctfprobe/writer.h>
 
+#include "base/page.h"
 #include "encode/emitter.h"
 #include "encode/seal.h"
 #include "encode/spool.h"
@@ -16,7 +17,8 @@ struct ctfp_edition {
     const struct ctfp_model *source, *model;
     struct ctfp_model *translation; /* `model`, if that is not `source` */
     struct ctfp_plan *plan;         /* of `model`, for JSON */
-    bool is_same_layout;            /* bit for bit */
+    bool is_widened;     /* its timestamps have 64 bits, to span events that are left out */
+    bool is_same_layout; /* bit for bit */
     const char *text;
     struct ctfp_buffer packets; /* the text as it is stored, if it has schemes */
 };
@@ -27,13 +29,25 @@ struct ctfp_volume {
     const struct ctfp_edition *edition;
     const char *trace; /* within the output: "", or ending in a slash */
     unsigned run;
+    struct ctfp_page unrecorded; /* a line for each loss that its streams cannot show */
+};
+
+/* Missing packets of a stream that is copied, in case they come late. */
+struct ctfp_gap {
+    uint64_t next_number, missing;
+    uint64_t offset;                        /* in the spool */
+    uint64_t number_shift, discarded_shift; /* from the input's counters to the output's */
+};
+
+enum {
+    CTFP_TRACK_GAPS = 64
 };
 
 /* A stream of the output. */
 struct ctfp_track {
     struct ctfp_track *next;
     ctfp_writer *writer;
-    const struct ctfp_volume *volume;
+    struct ctfp_volume *volume;
     const struct ctfp_stream_class *source;
     const char *name;
     struct ctfp_emitter emitter;
@@ -50,6 +64,8 @@ struct ctfp_track {
     struct ctfp_cursor cursor;
     bool is_within_packet, is_whole;
     uint64_t last_number;
+    struct ctfp_gap gaps[CTFP_TRACK_GAPS]; /* the latest */
+    size_t gap_count;
 };
 
 struct ctfp_writer {
@@ -70,6 +86,7 @@ struct ctfp_writer {
 
     ctfp_reader *reader;
     const char **homes; /* of each of its traces, within the output */
+    bool leaves_events_out;
     bool has_warned_of_loss, has_warned_of_trust;
 
     struct ctfp_model *own_model;
@@ -106,11 +123,11 @@ bool ctfp_wrap_metadata(ctfp_writer *writer, struct ctfp_edition *edition);
 void ctfp_set_track_schemes(struct ctfp_track *track);
 
 /* tracks.c. Finds it, or makes it. Fails if the folder has other metadata. */
-const struct ctfp_volume *ctfp_volume_at(ctfp_writer *writer, const struct ctfp_edition *edition,
-                                         const char *trace, unsigned run);
+struct ctfp_volume *ctfp_volume_at(ctfp_writer *writer, const struct ctfp_edition *edition,
+                                   const char *trace, unsigned run);
 
 /* `stream` is of the edition's source. With no `name`, it is named after its ids. */
-struct ctfp_track *ctfp_track_new(ctfp_writer *writer, const struct ctfp_volume *volume,
+struct ctfp_track *ctfp_track_new(ctfp_writer *writer, struct ctfp_volume *volume,
                                   const struct ctfp_stream_class *stream, uint64_t instance,
                                   const char *name);
 void ctfp_track_free(struct ctfp_track *track);
@@ -124,6 +141,12 @@ static inline const struct ctfp_event_class *ctfp_track_class(const struct ctfp_
 
 /* copy.c. */
 void ctfp_stop_copying(ctfp_writer *writer);
+bool ctfp_copy_stretch(struct ctfp_track *track, const struct ctfp_stretch *stretch);
+void ctfp_note_unrecorded(struct ctfp_track *track, const char *cause);
+
+/* late.c. The first comes just after the packet that follows a gap has been opened. */
+void ctfp_note_gap(struct ctfp_track *track, uint64_t missing);
+bool ctfp_copy_late_packet(struct ctfp_track *track, const struct ctfp_stretch *stretch);
 
 /* mirror.c. The first call of a copy, the last, and the one between. */
 bool ctfp_survey_traces(ctfp_writer *writer);

@@ -1,4 +1,4 @@
-foreach(name tsdl ctf2 packets)
+foreach(name tsdl ctf2 packets json)
     add_executable(fuzz_${name} fuzz_${name}.c)
     target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/host)
     target_link_libraries(fuzz_${name} PRIVATE ctfp)

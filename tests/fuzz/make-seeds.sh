@@ -2,7 +2,7 @@
 # make-seeds.sh FOLDER: fills a folder in FOLDER for each target from the project's own traces.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-mkdir -p "$1"/{tsdl,ctf2,packets,trace}
+mkdir -p "$1"/{tsdl,ctf2,packets,json,trace}
 cd "$1"
 
 # seed NAME OPTIONS METADATA < DUMP
@@ -58,5 +58,24 @@ for dialect in final proposal; do
         printf '%b' "$(sed -E 's/#.*//; s/ //g; s/../\\x&/g' "$here/../ctf2/$dialect.hex" | tr -d '\n')" |
             seed $dialect-$options $options ctf2/$dialect
     done
+done
+
+# The length of JSON CTF chooses what it is converted to.
+json_seeds() {
+    for spaces in 0 1 2 3 4 5; do
+        { tr -s ' \n' ' ' <"$2" | sed -E 's/(\\n ?)+/ /g' && printf '%*s' $spaces ''; } >"json/$1-$spaces"
+    done
+}
+rm -r trace/*
+make-trace trace usual 1 20
+ctfprobe convert -f json -o - trace >trace/.json
+json_seeds usual trace/.json
+sed "s|external:vector.tsdl|$(sed 's/"/\\\\"/g' "$here/../json/vector.tsdl" | tr '\n' ' ')|" \
+    "$here/../json/vector.json" >trace/.json
+json_seeds vector trace/.json
+for dialect in final proposal; do
+    bytes "$(sed 's/#.*//' "$here/../ctf2/$dialect.hex" | tr -d '\n')" >trace/stream
+    ctfprobe convert -f json -m "ctf2/$dialect" -o - trace/stream >trace/.json 2>/dev/null
+    json_seeds $dialect trace/.json
 done
 rm -r trace
