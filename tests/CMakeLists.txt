@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(producer STATIC support/blob.c support/producer.c)
+add_library(producer STATIC support/blob.c support/producer.c support/varied.c)
 target_include_directories(producer PUBLIC support)
 target_link_libraries(producer PRIVATE ZLIB::ZLIB)
 
@@ -46,6 +46,7 @@ endforeach()
 
 add_subdirectory(capture)
 add_subdirectory(formal)
+add_subdirectory(bench)
 add_subdirectory(fuzz)
 add_subdirectory(hw)
 add_subdirectory(link)

@@ -53,6 +53,12 @@ static inline uint64_t ctfp_reverse_bits(uint64_t word, unsigned bits)
     return reversed;
 }
 
+/* One of 2^`bits` slots. Values at even steps spread well. */
+CTFP_INLINE size_t ctfp_slot_of(uint64_t value, unsigned bits)
+{
+    return (size_t)(value * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
+}
+
 /* `align` is a power of two. */
 CTFP_INLINE uint64_t ctfp_align_up(uint64_t position, uint64_t align)
 {

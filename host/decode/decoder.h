@@ -99,6 +99,9 @@ bool ctfp_run_program(struct ctfp_decoder *decoder, const struct ctfp_op *progra
 size_t ctfp_decode_quickly(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most,
                            size_t value_limit);
 
+/* Reads the next header, if that alone has a shortcut. If not, it changes nothing. */
+bool ctfp_decode_header_quickly(struct ctfp_decoder *decoder, struct ctfp_record *record);
+
 /*
  * head.c. False with `fault` set: an overrun if more bytes might help. `head->stream` is set if
  * all the fields could be read, even if they make no sense.

@@ -42,7 +42,8 @@ static bool read_body(struct ctfp_decoder *decoder, const struct ctfp_event_clas
     uint64_t start = decoder->position;
     if (skew < 0)
         decoder->end -= (uint64_t)skew; /* the caller has padded the data */
-    bool good = ctfp_run_program(decoder, plan->event_context) &&
+    bool good = (plan->event_context->code == CTFP_OP_END ||
+                 ctfp_run_program(decoder, plan->event_context)) &&
                 ctfp_run_program(decoder, plan->bodies[event - plan->stream->events]);
     if (skew < 0)
         decoder->end += (uint64_t)skew;
@@ -61,39 +62,55 @@ static bool is_padding(const struct ctfp_decoder *decoder, uint64_t start)
            (header && ctfp_align_up(start, header->align) == decoder->end);
 }
 
-static bool decode_carefully(struct ctfp_decoder *decoder, struct ctfp_record *record)
+/* Where an event starts. */
+struct mark {
+    uint64_t position, clock;
+};
+
+/* The careful path, from a header that has been read well or not. A fault leads back to `start`. */
+static bool finish_event(struct ctfp_decoder *decoder, struct ctfp_record *record,
+                         struct mark start, bool has_header)
 {
-    uint64_t start = decoder->position;
-    uint64_t clock = decoder->clock;
-    record->event = NULL;
-    if (read_header(decoder, record) && read_body(decoder, record->event) &&
-        (decoder->position > start || fail(decoder, CTFP_FAULT_EMPTY_EVENT, start, 0, 0))) {
-        record->bits = (uint32_t)(decoder->position - start);
+    if (has_header && read_body(decoder, record->event) &&
+        (decoder->position > start.position ||
+         fail(decoder, CTFP_FAULT_EMPTY_EVENT, start.position, 0, 0))) {
+        record->bits = (uint32_t)(decoder->position - start.position);
         return true;
     }
 
     decoder->fault.event = record->event;
-    decoder->position = start;
-    decoder->clock = clock;
+    decoder->position = start.position;
+    decoder->clock = start.clock;
     if (decoder->fault.kind == CTFP_FAULT_OVERRUN && !decoder->goes_on &&
-        is_padding(decoder, start)) {
+        is_padding(decoder, start.position)) {
         decoder->fault.kind = CTFP_FAULT_NONE;
         decoder->position = decoder->end;
     }
     return false;
 }
 
+/* By the quickest way that there is for the next event. 0 at a fault, or at padding. */
+static size_t decode_next(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most,
+                          size_t value_limit)
+{
+    struct mark start = {decoder->position, decoder->clock};
+    if (ctfp_decode_header_quickly(decoder, records))
+        return finish_event(decoder, records, start, true);
+    size_t count = ctfp_decode_quickly(decoder, records, most, value_limit);
+    if (count)
+        return count;
+    records->event = NULL;
+    return finish_event(decoder, records, start, read_header(decoder, records));
+}
+
 size_t ctfp_decode_more(struct ctfp_decoder *decoder, struct ctfp_record *records, size_t most)
 {
     size_t limit = CTFP_ITEM_COUNT(decoder->values, uint64_t) + BATCH_VALUES;
     size_t count = 0;
-    while (count < most && CTFP_ITEM_COUNT(decoder->values, uint64_t) < limit &&
-           decoder->position < decoder->end) {
-        size_t quick = ctfp_decode_quickly(decoder, records + count, most - count, limit);
-        if (!quick && !decode_carefully(decoder, &records[count]))
-            break;
-        count += quick ? quick : 1;
-    }
+    for (size_t more = 1; more && count < most && decoder->position < decoder->end &&
+                          CTFP_ITEM_COUNT(decoder->values, uint64_t) < limit;
+         count += more)
+        more = decode_next(decoder, records + count, most - count, limit);
     return count;
 }
 

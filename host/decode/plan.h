@@ -79,11 +79,13 @@ struct ctfp_quad {
 /* A whole record, header included, whose layout follows from its id alone. */
 struct ctfp_shortcut {
     const struct ctfp_event_class *event; /* NULL if this id has no shortcut */
-    const struct ctfp_quad *quads;        /* NULL unless its id, stamp and leaves are all plain */
+    const struct ctfp_quad *quads;        /* NULL unless its leaves are all plain */
     const struct ctfp_leaf *leaves;
     struct ctfp_leaf stamp; /* all zeros if it has none */
     uint32_t bits;
-    uint32_t leaf_count;
+    uint16_t leaf_count;
+    bool is_plain;       /* it has quads, and one load holds its id and its stamp */
+    bool is_header_only; /* the layout of the rest depends on its values */
 };
 
 struct ctfp_id_table {
@@ -99,7 +101,7 @@ struct ctfp_shortcuts {
     uint64_t escape_id;
     uint32_t align;
     uint32_t least_quads; /* that are unpacked whatever the record, to spare a branch */
-    uint32_t most_values; /* that unpacking one record writes; 0 if there is no shortcut */
+    uint32_t most_values; /* that unpacking one record writes; 0 if none is whole */
     bool has_wide_vectors;
 };
 

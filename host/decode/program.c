@@ -42,7 +42,7 @@ static bool fail(struct ctfp_decoder *decoder, enum ctfp_fault_kind kind,
     return false;
 }
 
-static uint64_t *add_values(struct machine *m, size_t count)
+CTFP_INLINE uint64_t *add_values(struct machine *m, size_t count)
 {
     struct ctfp_buffer *values = &m->decoder->values;
     size_t size = count * sizeof(uint64_t);
@@ -154,6 +154,32 @@ static bool read_text(struct machine *m, const struct ctfp_op *op)
     return true;
 }
 
+/* An array whose element is one run, all at once. False leaves it to the loop, and its faults. */
+static bool read_elements(struct machine *m, const struct ctfp_op *run, uint64_t length)
+{
+    struct ctfp_decoder *decoder = m->decoder;
+    if (run->code != CTFP_OP_RUN || run[1].code != CTFP_OP_NEXT || run->amount == 0 ||
+        length > CTFP_MAX_EVENT_VALUES || decoder->careful || decoder->observer)
+        return false;
+    uint64_t start = ctfp_align_up(decoder->position, run->align);
+    uint64_t stride = ctfp_align_up(run->amount, run->align);
+    uint64_t end = start + (length - 1) * stride + run->amount;
+    uint64_t size = length * run->leaf_count * sizeof(uint64_t);
+    if (end > decoder->end || size > m->size_limit - decoder->values.size ||
+        !ctfp_buffer_reserve(&decoder->values, (size_t)size))
+        return false;
+
+    uint64_t *values = add_values(m, (size_t)length * run->leaf_count);
+    for (size_t i = 0, count = run->leaf_count; i < count; i++) {
+        const struct ctfp_leaf leaf = run->leaves[i];
+        const uint8_t *data = decoder->data;
+        for (uint64_t element = 0; element < length; element++)
+            values[element * count + i] = read_leaf(data, start + element * stride, &leaf);
+    }
+    decoder->position = end;
+    return true;
+}
+
 static bool start_loop(struct machine *m, const struct ctfp_op *op)
 {
     struct ctfp_decoder *decoder = m->decoder;
@@ -161,11 +187,13 @@ static bool start_loop(struct machine *m, const struct ctfp_op *op)
     /* Each element takes a bit, or counts as empty: a wrong length fails here and now. */
     if (length > decoder->end - decoder->position + CTFP_MAX_EMPTY_ELEMENTS)
         return fail(decoder, CTFP_FAULT_OVERRUN, op->field, 0);
-    if (length)
+    if (op->reg && !add_value(m, length))
+        return false;
+    if (length && !read_elements(m, op + 1, length))
         m->loops[++m->depth] = (struct loop){length, decoder->position};
     else
         m->next = op->target;
-    return !op->reg || add_value(m, length);
+    return true;
 }
 
 static bool end_element(struct machine *m, const struct ctfp_op *op)

@@ -26,14 +26,14 @@ CTFP_INLINE void unpack_quad(uint64_t *values, const struct ctfp_quad *quad, con
 }
 
 CTFP_INLINE void unpack_plain(uint64_t *values, const struct ctfp_shortcut *shortcut,
-                              unsigned least_quads, const uint8_t *data, uint64_t start)
+                              unsigned least_quads, const uint8_t *first, uint64_t skip)
 {
     const struct ctfp_quad *quads = shortcut->quads;
     size_t i = 0;
     for (; i < least_quads; i++)
-        unpack_quad(values + 4 * i, &quads[i], data + start / 8, start % 8);
+        unpack_quad(values + 4 * i, &quads[i], first, skip);
     for (; CTFP_UNLIKELY(4 * i < shortcut->leaf_count); i++)
-        unpack_quad(values + 4 * i, &quads[i], data + start / 8, start % 8);
+        unpack_quad(values + 4 * i, &quads[i], first, skip);
 }
 
 CTFP_INLINE uint64_t read_any(const struct ctfp_leaf *leaf, const uint8_t *data, uint64_t start)
@@ -44,6 +44,10 @@ CTFP_INLINE uint64_t read_any(const struct ctfp_leaf *leaf, const uint8_t *data,
 CTFP_INLINE void unpack_any(uint64_t *values, const struct ctfp_shortcut *shortcut,
                             const uint8_t *data, uint64_t start)
 {
+    if (shortcut->quads) {
+        unpack_plain(values, shortcut, 0, data + start / 8, start % 8);
+        return;
+    }
     const struct ctfp_leaf *leaves = shortcut->leaves;
     for (uint32_t i = 0, count = shortcut->leaf_count; i < count; i++)
         values[i] = ctfp_leaf_value(&leaves[i], read_any(&leaves[i], data, start));
@@ -52,14 +56,14 @@ CTFP_INLINE void unpack_any(uint64_t *values, const struct ctfp_shortcut *shortc
 /* Where the path stands. */
 struct place {
     uint64_t position, clock;
-    size_t value_count;
+    uint32_t value_count;
     struct ctfp_record *record;
 };
 
 CTFP_INLINE void add_record(struct place *place, const struct ctfp_shortcut *shortcut,
                             uint64_t start, uint64_t cycles)
 {
-    *place->record++ = (struct ctfp_record){shortcut->event, cycles, (uint32_t)place->value_count,
+    *place->record++ = (struct ctfp_record){shortcut->event, cycles, place->value_count,
                                             (uint32_t)(start + shortcut->bits - place->position)};
     place->value_count += shortcut->leaf_count;
     place->position = start + shortcut->bits;
@@ -79,22 +83,24 @@ CTFP_INLINE void take_plain_records(const struct ctfp_decoder *decoder, struct p
 
     /* Each start hangs on the one before, so as few steps as can be lead from one to the next. */
     struct place place = *from;
-    uint64_t id_position = ctfp_align_up(place.position, shortcuts->align) + table.id.offset;
-    while (place.record < full && id_position < end) {
-        uint64_t id = ctfp_peek_bits(data, id_position) & table.id.mask;
+    uint64_t start = ctfp_align_up(place.position, shortcuts->align);
+    while (place.record < full && start < end) {
+        const uint8_t *first = data + start / 8;
+        uint64_t skip = start % 8;
+        uint64_t header = ctfp_load_le64(first) >> skip;
+        uint64_t id = header >> table.id.offset & table.id.mask;
         if (id >= table.count)
             break;
         const struct ctfp_shortcut *shortcut = &table.by_id[id];
-        uint64_t start = id_position - table.id.offset;
-        if (!shortcut->quads || start + shortcut->bits > end)
+        if (!shortcut->is_plain || start + shortcut->bits > end)
             break;
-        id_position += table.strides[id];
-        uint64_t stamp = ctfp_peek_bits(data, start + shortcut->stamp.offset);
+        uint64_t stamp = header >> shortcut->stamp.offset;
         uint64_t cycles = ctfp_clock_advance(place.clock, stamp, shortcut->stamp.mask);
         if (cycles - earliest > span)
             break;
-        unpack_plain(values + place.value_count, shortcut, least_quads, data, start);
+        unpack_plain(values + place.value_count, shortcut, least_quads, first, skip);
         add_record(&place, shortcut, start, cycles);
+        start += table.strides[id];
     }
     *from = place;
 }
@@ -111,16 +117,38 @@ CTFP_INLINE const struct ctfp_shortcut *look_up(const struct ctfp_decoder *decod
     }
 }
 
+/* Whether all that a shortcut covers is there, and its time is right. */
+CTFP_INLINE bool fits(const struct ctfp_decoder *decoder, const struct ctfp_shortcut *shortcut,
+                      uint64_t start, uint64_t *cycles)
+{
+    if (!shortcut->event || start + shortcut->bits > decoder->end)
+        return false;
+    uint64_t stamp = read_any(&shortcut->stamp, decoder->data, start);
+    *cycles = ctfp_clock_advance(*cycles, stamp, shortcut->stamp.mask);
+    return *cycles >= decoder->earliest && *cycles <= decoder->latest;
+}
+
+bool ctfp_decode_header_quickly(struct ctfp_decoder *decoder, struct ctfp_record *record)
+{
+    uint64_t start = ctfp_align_up(decoder->position, decoder->stream->shortcuts.align);
+    uint64_t cycles = decoder->clock;
+    const struct ctfp_shortcut *shortcut = decoder->careful ? NULL : look_up(decoder, start);
+    if (!shortcut || !shortcut->is_header_only || !fits(decoder, shortcut, start, &cycles))
+        return false;
+    *record = (struct ctfp_record){shortcut->event, cycles,
+                                   (uint32_t)CTFP_ITEM_COUNT(decoder->values, uint64_t), 0};
+    decoder->position = start + shortcut->bits;
+    decoder->clock = cycles;
+    return true;
+}
+
 /* In either byte order, with fields of any width, and by either table. */
 CTFP_INLINE bool take_any_record(const struct ctfp_decoder *decoder, struct place *place)
 {
     uint64_t start = ctfp_align_up(place->position, decoder->stream->shortcuts.align);
+    uint64_t cycles = place->clock;
     const struct ctfp_shortcut *shortcut = look_up(decoder, start);
-    if (!shortcut || !shortcut->event || start + shortcut->bits > decoder->end)
-        return false;
-    uint64_t stamp = read_any(&shortcut->stamp, decoder->data, start);
-    uint64_t cycles = ctfp_clock_advance(place->clock, stamp, shortcut->stamp.mask);
-    if (cycles < decoder->earliest || cycles > decoder->latest)
+    if (!shortcut || shortcut->is_header_only || !fits(decoder, shortcut, start, &cycles))
         return false;
     unpack_any(ctfp_decoder_values(decoder) + place->value_count, shortcut, decoder->data, start);
     add_record(place, shortcut, start, cycles);
@@ -170,7 +198,7 @@ size_t ctfp_decode_quickly(struct ctfp_decoder *decoder, struct ctfp_record *rec
     if (decoder->careful || shortcuts->most_values == 0 || decoder->latest < decoder->earliest)
         return 0;
     struct place place = {decoder->position, decoder->clock,
-                          CTFP_ITEM_COUNT(decoder->values, uint64_t), records};
+                          (uint32_t)CTFP_ITEM_COUNT(decoder->values, uint64_t), records};
     /* As many as are sure to fit. */
     most = CTFP_MIN(most, (value_limit - place.value_count) / shortcuts->most_values + 1);
     size_t room = most * shortcuts->most_values * sizeof(uint64_t);

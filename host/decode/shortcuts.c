@@ -3,7 +3,8 @@
  *
  * For each event id, this follows the header's and the body's programs as far as the id alone
  * decides. If that reaches the end, with every field at a known offset, the record gets a
- * shortcut. Nothing here depends on a particular layout.
+ * shortcut; if it reaches the header's end, the header alone does. Nothing here depends on a
+ * particular layout.
  */
 #include "decode/plan.h"
 
@@ -20,6 +21,7 @@ struct walk {
     uint32_t align;
     uint32_t steps;
 
+    uint32_t key_register;      /* that the header leaves the id in; 0 for none */
     struct ctfp_leaf second_id; /* if the header goes on to one */
     struct ctfp_shortcut shortcut;
     struct ctfp_leaf leaves[MOST_LEAVES];
@@ -53,8 +55,10 @@ static bool walk_run(struct walk *walk, const struct ctfp_op *run, bool keep_val
 static bool walk_keep(struct walk *walk, const struct ctfp_op *op)
 {
     struct ctfp_leaf leaf = leaf_for(walk, op);
-    if (leaf.field == walk->id_field)
+    if (leaf.field == walk->id_field) {
+        walk->key_register = op->reg >= CTFP_ROLE_COUNT ? op->reg : walk->key_register;
         return true;
+    }
     if (op->reg != CTFP_ROLE_EVENT_ID || leaf.sign || walk->second_id.field)
         return false;
     walk->second_id = leaf;
@@ -119,17 +123,17 @@ static const struct ctfp_leaf *find_id(const struct ctfp_op *header)
     return NULL;
 }
 
-/* It is little-endian, and eight bytes hold it wherever in a byte its record may start. */
-static bool is_plain(const struct ctfp_leaf *leaf, uint32_t align)
+/* It is little-endian, and in the eight bytes from `byte` on, wherever its record may start. */
+static bool is_in_load(const struct ctfp_leaf *leaf, uint32_t byte, uint32_t align)
 {
-    return !leaf->big_endian && 8 - CTFP_MIN(align, 8) + leaf->offset % 8 + leaf->bits <= 64;
+    return !leaf->big_endian && 8 - CTFP_MIN(align, 8) + leaf->offset - byte * 8 + leaf->bits <= 64;
 }
 
 static const struct ctfp_quad *make_quads(struct ctfp_arena *arena, const struct walk *walk)
 {
     uint32_t count = walk->shortcut.leaf_count;
     for (uint32_t i = 0; i < count; i++)
-        if (!is_plain(&walk->leaves[i], walk->align))
+        if (!is_in_load(&walk->leaves[i], walk->leaves[i].offset / 8, walk->align))
             return NULL;
     struct ctfp_quad *quads = ctfp_arena_alloc(
         arena, CTFP_MAX((count + 3) / 4, (uint32_t)MOST_LEAST_QUADS), sizeof *quads);
@@ -149,16 +153,38 @@ static struct ctfp_shortcut finish(struct ctfp_arena *arena, struct ctfp_shortcu
     struct ctfp_shortcut shortcut = walk->shortcut;
     size_t size = shortcut.leaf_count * sizeof *walk->leaves;
     shortcut.leaves = memcpy(ctfp_arena_alloc(arena, 1, size), walk->leaves, size);
-    if (!walk->second_id.field && is_plain(&shortcuts->direct.id, walk->align) &&
-        is_plain(&shortcut.stamp, walk->align))
-        shortcut.quads = make_quads(arena, walk);
+    shortcut.quads = make_quads(arena, walk);
+    shortcut.is_plain = shortcut.quads && !walk->second_id.field &&
+                        is_in_load(&shortcuts->direct.id, 0, walk->align) &&
+                        is_in_load(&shortcut.stamp, 0, walk->align);
 
-    uint32_t quads = CTFP_MAX((shortcut.leaf_count + 3) / 4, 1);
+    uint32_t quads = CTFP_MAX((shortcut.leaf_count + 3U) / 4, 1);
     shortcuts->most_values = CTFP_MAX(shortcuts->most_values, quads * 4);
-    if (shortcut.quads)
+    if (shortcut.is_plain)
         shortcuts->least_quads =
             CTFP_MAX(shortcuts->least_quads, CTFP_MIN(quads, (uint32_t)MOST_LEAST_QUADS));
     return shortcut;
+}
+
+static bool uses_register(const struct ctfp_op *program, uint32_t reg)
+{
+    while (program->code != CTFP_OP_END && (!reg || program->reg != reg))
+        program++;
+    return program->code != CTFP_OP_END;
+}
+
+/* From a walk that has come to the end of the header. */
+static struct ctfp_shortcut walk_body(struct ctfp_arena *arena, struct ctfp_stream_plan *plan,
+                                      struct walk *walk, const struct ctfp_op *body)
+{
+    struct ctfp_shortcut header = walk->shortcut;
+    header.is_header_only = true;
+    if (walk_program(walk, plan->event_context, false) && walk_program(walk, body, false))
+        return finish(arena, &plan->shortcuts, walk);
+    /* A shortcut sets no register. */
+    bool needs_id = uses_register(plan->event_context, walk->key_register) ||
+                    uses_register(body, walk->key_register);
+    return needs_id ? (struct ctfp_shortcut){0} : header;
 }
 
 /* The table stays in proportion to the classes, however sparse their ids. */
@@ -178,14 +204,12 @@ static void fill_table(struct ctfp_arena *arena, struct ctfp_stream_plan *plan,
     for (size_t i = 0; i < stream->event_count && stream->events[i].id <= last; i++) {
         const struct ctfp_event_class *event = &stream->events[i];
         struct walk walk;
-        if (walk_header(&walk, plan, is_escaped ? plan->shortcuts.escape_id : event->id) &&
-            (walk.second_id.field != NULL) == is_escaped &&
-            walk_program(&walk, plan->event_context, false) &&
-            walk_program(&walk, plan->bodies[i], false)) {
-            walk.shortcut.event = event;
-            by_id[event->id] = finish(arena, &plan->shortcuts, &walk);
-            strides[event->id] = (uint32_t)ctfp_align_up(walk.shortcut.bits, walk.align);
-        }
+        if (!walk_header(&walk, plan, is_escaped ? plan->shortcuts.escape_id : event->id) ||
+            (walk.second_id.field != NULL) != is_escaped)
+            continue;
+        walk.shortcut.event = event;
+        by_id[event->id] = walk_body(arena, plan, &walk, plan->bodies[i]);
+        strides[event->id] = (uint32_t)ctfp_align_up(by_id[event->id].bits, walk.align);
     }
 }
 

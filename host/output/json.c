@@ -196,8 +196,10 @@ void ctfp_add_json_field(struct ctfp_builder *builder, const struct ctfp_field *
         ctfp_add_text(builder, "{");
         ctfp_add_variant(builder, field, add_option);
         ctfp_add_text(builder, "}");
+    } else if (field->kind == CTFP_FLOAT) {
+        ctfp_add_call(builder, print_float, field);
     } else {
-        ctfp_add_call(builder, field->kind == CTFP_FLOAT ? print_float : print_text, field);
+        ctfp_add_quoted(builder, print_text, field);
     }
 }
 

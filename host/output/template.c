@@ -4,14 +4,16 @@
 #include "output/numbers.h"
 
 enum {
-    MOST_MEMOS = 256,
+    LONGEST_PLAIN_TEXT = 192,
+    MEMO_SLOTS = 1 << CTFP_MEMO_BITS,
+    LOW_MEMOS = 64,
     MEMO_ARENA_BYTES = 8 << 20, /* past this, memos are not worth their memory */
 };
 
 struct ctfp_builder ctfp_template_start(struct ctfp_arena *arena, unsigned flags)
 {
     struct ctfp_builder builder = {.arena = arena, .flags = flags};
-    CTFP_PUSH(arena, builder.steps, builder.count)->action = CTFP_STEP_NOTHING;
+    CTFP_PUSH(arena, builder.steps, builder.count)->action = CTFP_STEP_PASS;
     return builder;
 }
 
@@ -40,7 +42,7 @@ void ctfp_add_text(struct ctfp_builder *builder, const char *text)
 {
     for (; *text; text++) {
         if (builder->steps[open_step(builder)].length == CTFP_PIECE)
-            act(builder, CTFP_STEP_NOTHING, NULL);
+            act(builder, CTFP_STEP_PASS, NULL);
         struct ctfp_step *step = &builder->steps[open_step(builder)];
         step->text[step->length++] = *text;
     }
@@ -58,21 +60,20 @@ static bool refuse(void *context, const char *bytes, size_t size)
     return false;
 }
 
-/* Up to the first value whose text is too long. Returns how many it made. */
-static uint32_t make_memos(struct ctfp_memo *memos, uint32_t most, const struct ctfp_step *step,
-                           unsigned flags)
+static void add_memo(struct ctfp_memo *memos, const struct ctfp_step *step, unsigned flags,
+                     uint64_t value)
 {
+    struct ctfp_memo *memo = &memos[ctfp_slot_of(value, CTFP_MEMO_BITS)];
+    if (memo->length)
+        return;
     struct ctfp_out out;
-    for (uint64_t value = 0; value < most; value++) {
-        ctfp_out_start(&out, flags, refuse, NULL);
-        step->print(&out, step->field, &value);
-        size_t length = (size_t)(out.at - out.bytes);
-        if (out.error || length > sizeof memos->text)
-            return (uint32_t)value;
-        memcpy(memos[value].text, out.bytes, length);
-        memos[value].length = (uint8_t)length;
-    }
-    return most;
+    ctfp_out_start(&out, flags, refuse, NULL);
+    step->print(&out, step->field, &value);
+    size_t length = (size_t)(out.at - out.bytes);
+    if (out.error || length > sizeof memo->text)
+        return;
+    *memo = (struct ctfp_memo){.value = value, .length = (uint8_t)length};
+    memcpy(memo->text, out.bytes, length);
 }
 
 void ctfp_add_labelled(struct ctfp_builder *builder, ctfp_field_printer *print,
@@ -82,11 +83,20 @@ void ctfp_add_labelled(struct ctfp_builder *builder, ctfp_field_printer *print,
     step->print = print;
     if (field->bits > 64 || builder->arena->size > MEMO_ARENA_BYTES)
         return;
-    uint32_t most = field->bits < 8 ? 1U << field->bits : MOST_MEMOS;
-    struct ctfp_memo *memos = ctfp_arena_alloc(builder->arena, most, sizeof *memos);
+    struct ctfp_memo *memos = ctfp_arena_alloc(builder->arena, MEMO_SLOTS, sizeof *memos);
     step->action = CTFP_STEP_RECALL;
     step->with.memos = memos;
-    step->target = make_memos(memos, most, step, builder->flags);
+    const struct ctfp_ranges *ranges = &field->enumeration->ranges;
+    for (size_t i = 0; i < ranges->count && i < MEMO_SLOTS; i++)
+        add_memo(memos, step, builder->flags, ranges->items[i].low);
+    for (uint64_t value = 0; value < LOW_MEMOS && value <= ctfp_mask(field->bits); value++)
+        add_memo(memos, step, builder->flags, value);
+}
+
+void ctfp_add_quoted(struct ctfp_builder *builder, ctfp_field_printer *print,
+                     const struct ctfp_field *field)
+{
+    act(builder, CTFP_STEP_QUOTE, field)->print = print;
 }
 
 void ctfp_add_decimal(struct ctfp_builder *builder, const struct ctfp_field *field)
@@ -112,7 +122,15 @@ void ctfp_add_integer(struct ctfp_builder *builder, const struct ctfp_field *fie
 
 void ctfp_add_skip(struct ctfp_builder *builder, const struct ctfp_field *field)
 {
-    act(builder, CTFP_STEP_SKIP, field);
+    if (field->kind != CTFP_INTEGER && field->kind != CTFP_FLOAT) {
+        act(builder, CTFP_STEP_SKIP, field);
+        return;
+    }
+    struct ctfp_step *open = &builder->steps[open_step(builder)];
+    bool follows_pass =
+        builder->count > 1 && open->length == 0 && open[-1].action == CTFP_STEP_PASS;
+    (follows_pass ? open - 1 : act(builder, CTFP_STEP_PASS, NULL))->target +=
+        ctfp_words_for(field->bits);
 }
 
 void ctfp_add_index(struct ctfp_builder *builder)
@@ -148,51 +166,74 @@ void ctfp_add_variant(struct ctfp_builder *builder, const struct ctfp_field *var
         builder->steps[options[i] - 1].target = open_step(builder);
 }
 
+typedef int8_t sixteen_bytes __attribute__((vector_size(16)));
+
+/* It reads up to CTFP_BITS_SLACK bytes past the text. Those from 0x80 up count as negative. */
+char *ctfp_put_plain_text(char *at, struct ctfp_text text)
+{
+    static const sixteen_bytes places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    if (text.length > LONGEST_PLAIN_TEXT)
+        return NULL;
+    *at++ = '"';
+    sixteen_bytes is_special = {0};
+    for (size_t done = 0; done < text.length; done += sizeof(sixteen_bytes)) {
+        sixteen_bytes c;
+        memcpy(&c, text.bytes + done, sizeof c);
+        memcpy(at + done, &c, sizeof c);
+        is_special |=
+            ((c < ' ') | (c == 0x7f) | (c == '"') | (c == '\\') | (c == '\'') | (c == '?')) &
+            (places < (int8_t)CTFP_MIN(text.length - done, sizeof c));
+    }
+    uint64_t halves[2];
+    memcpy(halves, &is_special, sizeof halves);
+    at[text.length] = '"';
+    return halves[0] | halves[1] ? NULL : at + text.length + 1;
+}
+
 struct loop {
     uint64_t index, length;
 };
 
-/* Where a template stands, for the actions that are not plain numbers. */
+/* Where a template stands, for the steps that are not plain. */
 struct cursor {
-    const struct ctfp_step *steps;
+    char *at;
     const uint64_t *values;
-    unsigned depth;
-    struct loop loops[CTFP_MAX_NESTING + 1];
+    struct loop *loop; /* the innermost */
 };
 
 /* Returns the next step. */
-static const struct ctfp_step *act_on_structure(struct ctfp_out *out, struct cursor *cursor,
-                                                const struct ctfp_step *step)
+CTFP_INLINE const struct ctfp_step *act_on_structure(struct ctfp_out *out, struct cursor *cursor,
+                                                     const struct ctfp_step *steps,
+                                                     const struct ctfp_step *step)
 {
-    struct loop *loop = &cursor->loops[cursor->depth];
+    struct loop *loop = cursor->loop;
+    if (step->action == CTFP_STEP_INDEX) {
+        cursor->at = ctfp_put_unsigned(cursor->at, loop->index);
+        return step + 1;
+    }
     switch (step->action) {
-    case CTFP_STEP_RECALL:
-    case CTFP_STEP_CALL:
-        step->print(out, step->field, cursor->values);
-        /* fall through */
-    case CTFP_STEP_SKIP:
-        cursor->values = ctfp_field_skip(step->field, cursor->values);
-        return step + 1;
-    case CTFP_STEP_INDEX:
-        out->at = ctfp_put_unsigned(out->at, loop->index);
-        return step + 1;
-    case CTFP_STEP_LOOP:
-        loop[1] = (struct loop){0, step->field->key ? *cursor->values++ : step->field->length};
-        cursor->depth += loop[1].length != 0;
-        return loop[1].length ? step + 1 : &cursor->steps[step->target];
     case CTFP_STEP_NEXT:
         if (++loop->index == loop->length) {
-            cursor->depth--;
+            cursor->loop--;
             return step + 1;
         }
-        memcpy(out->at, step->separator, sizeof step->separator);
-        out->at += step->separator_length;
-        return &cursor->steps[step->target];
+        cursor->at = (char *)memcpy(cursor->at, step->separator, sizeof step->separator) +
+                     step->separator_length;
+        return &steps[step->target];
+    case CTFP_STEP_LOOP:
+        loop[1] = (struct loop){0, step->field->key ? *cursor->values++ : step->field->length};
+        cursor->loop += loop[1].length != 0;
+        return loop[1].length ? step + 1 : &steps[step->target];
     case CTFP_STEP_CHOOSE:
-        return &cursor->steps[step->with.options[*cursor->values++]];
+        return &steps[step->with.options[*cursor->values++]];
     case CTFP_STEP_JUMP:
-        return &cursor->steps[step->target];
+        return &steps[step->target];
     default:
+        out->at = cursor->at;
+        if (step->print)
+            step->print(out, step->field, cursor->values);
+        cursor->at = out->at;
+        cursor->values = ctfp_field_skip(step->field, cursor->values);
         return step + 1;
     }
 }
@@ -200,16 +241,15 @@ static const struct ctfp_step *act_on_structure(struct ctfp_out *out, struct cur
 void ctfp_template_resume(struct ctfp_out *out, const struct ctfp_step *steps,
                           const struct ctfp_step *step, const uint64_t *values)
 {
-    struct cursor cursor; /* not cleared: each loop is set before it is used */
-    cursor.steps = steps;
-    cursor.values = values;
-    cursor.depth = 0;
-    cursor.loops[0] = (struct loop){0};
+    struct loop loops[CTFP_MAX_NESTING + 1]; /* not cleared: each is set before it is used */
+    loops[0] = (struct loop){0};
+    struct cursor cursor = {out->at, values, loops};
     while (step->action != CTFP_STEP_END) {
-        step = act_on_structure(out, &cursor, step);
-        out->at =
-            ctfp_put_plain_steps(out, ctfp_put_piece(out, out->at, step), &step, &cursor.values);
+        step = act_on_structure(out, &cursor, steps, step);
+        cursor.at = ctfp_put_piece(out, cursor.at, step);
+        cursor.at = ctfp_put_plain_steps(out, cursor.at, &step, &cursor.values);
     }
+    out->at = cursor.at;
 }
 
 void ctfp_template_print(struct ctfp_out *out, const struct ctfp_step *steps,

@@ -18,15 +18,18 @@ typedef void ctfp_field_printer(struct ctfp_out *out, const struct ctfp_field *f
 
 enum {
     CTFP_PIECE = 32, /* always copied whole, which is faster than counting */
+    CTFP_MEMO_BITS = 8,
 };
 
 enum ctfp_action {
+    /* Those that may be plain. */
     CTFP_STEP_SIGNED, /* or too narrow to have its top bit set */
-    CTFP_STEP_END,
-    CTFP_STEP_NOTHING,
-    CTFP_STEP_UNSIGNED,
     CTFP_STEP_HEX,
     CTFP_STEP_RECALL,
+    CTFP_STEP_PASS,
+    CTFP_STEP_UNSIGNED,
+    CTFP_STEP_QUOTE,
+
     CTFP_STEP_CALL,
     CTFP_STEP_INDEX,
     CTFP_STEP_SKIP,
@@ -34,12 +37,14 @@ enum ctfp_action {
     CTFP_STEP_NEXT,
     CTFP_STEP_CHOOSE,
     CTFP_STEP_JUMP,
+    CTFP_STEP_END,
 };
 
 /* What a field printer gives for one value. */
 struct ctfp_memo {
-    char text[2 * CTFP_PIECE - 1];
-    uint8_t length;
+    uint64_t value;
+    char text[2 * CTFP_PIECE];
+    uint8_t length; /* 0 if the slot is empty */
 };
 
 /* Prints its text, and then acts. */
@@ -49,7 +54,7 @@ struct ctfp_step {
     uint8_t action;
     uint8_t separator_length;
     char separator[4];
-    uint32_t target; /* or how many values have a memo */
+    uint32_t target; /* or how many values are passed */
     const struct ctfp_field *field;
     ctfp_field_printer *print;
     union {
@@ -78,7 +83,11 @@ void ctfp_add_call(struct ctfp_builder *builder, ctfp_field_printer *print,
                    const struct ctfp_field *field);
 void ctfp_add_skip(struct ctfp_builder *builder, const struct ctfp_field *field);
 
-/* A call for an enumeration. What it prints for the lowest values is worked out now. */
+/* A call for a text. If nothing in it could need an escape, it is just put between quotes. */
+void ctfp_add_quoted(struct ctfp_builder *builder, ctfp_field_printer *print,
+                     const struct ctfp_field *field);
+
+/* A call for an enumeration. What it prints for the likeliest values is worked out now. */
 void ctfp_add_labelled(struct ctfp_builder *builder, ctfp_field_printer *print,
                        const struct ctfp_field *field);
 
@@ -103,6 +112,9 @@ CTFP_INLINE char *ctfp_put_piece(struct ctfp_out *out, char *at, const struct ct
     return (char *)memcpy(ctfp_out_room_at(out, at), step->text, CTFP_PIECE) + step->length;
 }
 
+/* With its quotes. NULL if the text is long, or has a character that some format escapes. */
+char *ctfp_put_plain_text(char *at, struct ctfp_text text);
+
 /* Takes steps for as long as each is text and one plain value. Stops after the text of the next. */
 CTFP_INLINE char *ctfp_put_plain_steps(struct ctfp_out *out, char *at,
                                        const struct ctfp_step **next, const uint64_t **next_value)
@@ -112,17 +124,26 @@ CTFP_INLINE char *ctfp_put_plain_steps(struct ctfp_out *out, char *at,
     for (;; step++) {
         if (step->action == CTFP_STEP_SIGNED) {
             at = ctfp_put_signed(at, *value++);
-        } else if (step->action == CTFP_STEP_END) {
+        } else if (step->action >= CTFP_STEP_CALL) {
             break;
         } else if (step->action == CTFP_STEP_HEX) {
             at = ctfp_put_hex(at, *value++ & step->with.mask);
-        } else if (step->action == CTFP_STEP_RECALL && *value < step->target) {
-            const struct ctfp_memo *memo = &step->with.memos[*value++];
-            at = (char *)memcpy(at, memo, sizeof *memo) + memo->length;
+        } else if (step->action == CTFP_STEP_RECALL) {
+            const struct ctfp_memo *memo = &step->with.memos[ctfp_slot_of(*value, CTFP_MEMO_BITS)];
+            if (memo->value != *value || memo->length == 0)
+                break;
+            at = (char *)memcpy(at, memo->text, sizeof memo->text) + memo->length;
+            value++;
+        } else if (step->action == CTFP_STEP_PASS) {
+            value += step->target;
         } else if (step->action == CTFP_STEP_UNSIGNED) {
             at = ctfp_put_unsigned(at, *value++);
-        } else if (step->action != CTFP_STEP_NOTHING) {
-            break;
+        } else {
+            char *end = ctfp_put_plain_text(at, ctfp_text_load(value));
+            if (!end)
+                break;
+            at = end;
+            value += ctfp_text_value_count(value);
         }
         at = ctfp_put_piece(out, at, step + 1);
     }

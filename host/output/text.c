@@ -204,7 +204,7 @@ static void add_field(struct ctfp_builder *builder, const struct ctfp_field *fie
         break;
     case CTFP_STRING:
     case CTFP_TEXT:
-        ctfp_add_call(builder, print_text, field);
+        ctfp_add_quoted(builder, print_text, field);
         break;
     case CTFP_STRUCT:
         if (field->form == CTFP_FORM_NULL)

@@ -2,7 +2,12 @@
 #include "query/stats.h"
 
 enum {
-    LOW_VALUES = 32
+    KNOWN_BITS = 6
+};
+
+struct ctfp_known_label {
+    uint64_t value;
+    uint64_t *count; /* NULL if the slot is empty */
 };
 
 static bool is_text(const struct ctfp_field *field)
@@ -30,13 +35,8 @@ struct ctfp_field_stats *ctfp_field_stats_new(struct ctfp_arena *arena, const ch
     if (field->enumeration)
         stats->label_counts =
             ctfp_arena_alloc(arena, field->enumeration->label_count + 1, sizeof(uint64_t));
-    if (field->enumeration && !takes_words(field) && field->form != CTFP_FORM_BIT_MAP)
-        stats->low_count = LOW_VALUES;
-    stats->low_labels = ctfp_arena_alloc(arena, stats->low_count, sizeof *stats->low_labels);
-    for (uint64_t value = 0; value < stats->low_count; value++) {
-        size_t label = ctfp_field_label(field, &value, 0);
-        stats->low_labels[value] = (uint32_t)CTFP_MIN(label, field->enumeration->label_count);
-    }
+    if (field->enumeration && !takes_words(field))
+        stats->known_labels = ctfp_arena_alloc(arena, 1 << KNOWN_BITS, sizeof *stats->known_labels);
     return stats;
 }
 
@@ -103,7 +103,11 @@ static void count_labels(struct ctfp_field_stats *stats, const uint64_t *values)
 {
     const struct ctfp_field *field = stats->field;
     size_t label = ctfp_field_label(field, values, 0);
-    stats->label_counts[CTFP_MIN(label, field->enumeration->label_count)]++;
+    uint64_t *count = &stats->label_counts[CTFP_MIN(label, field->enumeration->label_count)];
+    ++*count;
+    if (stats->known_labels && field->form != CTFP_FORM_BIT_MAP)
+        stats->known_labels[ctfp_slot_of(*values, KNOWN_BITS)] =
+            (struct ctfp_known_label){*values, count};
     while (field->form == CTFP_FORM_BIT_MAP && label != CTFP_NO_INDEX &&
            (label = ctfp_field_next_label(field, values, label)) != CTFP_NO_INDEX)
         stats->label_counts[label]++;
@@ -130,10 +134,12 @@ void ctfp_field_stats_add_column(struct ctfp_field_stats *stats, const uint64_t 
     stats->sum_low = sum_low;
     stats->sum_high = sum_high;
 
-    for (size_t i = 0; stats->label_counts && i < count; i++) {
+    const struct ctfp_known_label *known_labels = stats->known_labels;
+    for (size_t i = 0; known_labels && i < count; i++) {
         const uint64_t *word = &rows[i][offset];
-        if (*word < stats->low_count)
-            stats->label_counts[stats->low_labels[*word]]++;
+        const struct ctfp_known_label *known = &known_labels[ctfp_slot_of(*word, KNOWN_BITS)];
+        if (known->count && known->value == *word)
+            ++*known->count;
         else
             count_labels(stats, word);
     }

@@ -61,8 +61,8 @@ struct ctfp_held *ctfp_hold_event(const struct ctfp_event *event)
 {
     struct copier size = {0};
     copy_event(&size, event);
-    struct ctfp_held *held =
-        malloc(sizeof *held + size.value_count * sizeof(uint64_t) + size.text_size);
+    struct ctfp_held *held = malloc(sizeof *held + size.value_count * sizeof(uint64_t) +
+                                    size.text_size + CTFP_BITS_SLACK);
     if (!held)
         return NULL;
     *held = (struct ctfp_held){.event = *event, .origin = *event->origin};

@@ -21,9 +21,8 @@ struct ctfp_field_stats {
     double sum;
     uint64_t not_finite;
 
-    uint64_t *label_counts; /* for each label, and then for none */
-    uint32_t *low_labels;   /* where each of the lowest values counts among those */
-    size_t low_count;
+    uint64_t *label_counts;                /* for each label, and then for none */
+    struct ctfp_known_label *known_labels; /* of values that were met lately */
     const char *name;
     const struct ctfp_field *field;
 };

@@ -13,7 +13,8 @@ struct ctfp_packet *ctfp_packet_new(const struct ctfp_frame *frame, const uint8_
     struct ctfp_packet *packet = malloc(sizeof *packet + frame->size + CTFP_BITS_SLACK);
     if (!packet)
         return NULL;
-    *packet = (struct ctfp_packet){.frame = *frame};
+    memset(packet, 0, offsetof(struct ctfp_packet, frame));
+    packet->frame = *frame;
     memcpy(packet->bytes, bytes, frame->size);
     memset(packet->bytes + frame->size, 0, CTFP_BITS_SLACK);
     return packet;

@@ -1,46 +1,138 @@
 #!/bin/bash
-# decode.sh [TRACE]: times ctfprobe beside babeltrace2, on one thread. Output goes to /dev/null.
-# With no TRACE it makes one: five million bit-packed events of six classes, in packets with a CRC.
+# decode.sh [TRACE]: times ctfprobe beside babeltrace2, on one thread and on two, with output to
+# /dev/null. With no TRACE it makes its own, in CTFP_BENCH_INPUTS if they are to be kept, and goes
+# on to the library's event loop, to filters, and to traces of growing length.
 set -euo pipefail
 export LC_ALL=C
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+inputs=${CTFP_BENCH_INPUTS:-$work/inputs}
 
-trace=${1:-$work/trace}
-(($#)) || make-trace "$trace" crc 1 5000000
-events=$(ctfprobe check "$trace" | sed -n 's/^\([0-9]*\) events\? in .*/\1/p')
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
 
-# The median of several runs, in seconds.
+# seconds RUNS COMMAND...: the median. Exit 3 only means that the trace is damaged.
 seconds() {
     local runs=$1
     shift
-    hyperfine --shell=none --runs "$runs" --export-csv "$work/times" "${*@Q}" >/dev/null 2>&1
+    hyperfine --shell=none --ignore-failure --runs "$runs" --export-csv "$work/times" "${*@Q}" \
+        >/dev/null 2>&1
     awk -F, 'END { print $(NF - 4) }' "$work/times"
 }
 
-# row NAME PEER_SECONDS ARGUMENT...
-row() {
-    local name=$1 peer=$2
-    shift 2
-    env time -f %M -o "$work/memory" ctfprobe "$@" -j 1 "$trace" >/dev/null 2>&1
-    awk -v name="$name" -v peer="$peer" -v ours="$(seconds 9 ctfprobe "$@" -j 1 "$trace")" \
-        -v events="$events" -v kib="$(<"$work/memory")" 'BEGIN {
-            printf "%-18s %9.3f %13.3f %7.1f %12.1f %8.1f\n", name, ours, peer, peer / ours,
-                events / ours / 1e6, kib / 1024
-        }'
+# The peak resident size. This is also what shows that a command works.
+mebibytes() {
+    env time -q -f %M -o "$work/memory" "$@" >/dev/null 2>&1 || (($? == 3)) || fail "$*"
+    awk '{ printf "%.1f", $1 / 1024 }' "$work/memory"
 }
 
-echo "$events events; $(babeltrace2 --version | head -n 1);$(sed -n '/^model name/{s/.*://p;q}' /proc/cpuinfo)"
-printf '%-18s %9s %13s %7s %12s %8s\n' work seconds babeltrace2 times 'M events/s' MiB
-dummy=$(seconds 3 babeltrace2 -o dummy "$trace")
-row check "$dummy" check
-text=$(seconds 3 babeltrace2 "$trace")
-row decode "$text" decode
-row 'decode -f jsonl' "$text" decode -f jsonl
-row stats "$dummy" stats
+events_in() {
+    { ctfprobe check "$1" 2>/dev/null || true; } | sed -n 's/^\([0-9]*\) events\? in .*/\1/p'
+}
 
-read -r first last < <(ctfprobe stats -f json "$trace" | sed -n 's/.*"first": {"cycles": \([0-9]*\).*"cycles": \([0-9]*\).*/\1 \2/p') ||
-    exit 0
-awk -v part="$(seconds 21 ctfprobe decode -j 1 --begin "$((last - (last - first) / 100))c" "$trace")" \
-    -v whole="$(seconds 9 ctfprobe decode -j 1 "$trace")" \
-    'BEGIN { printf "the last 1%% as text: %.4f seconds, %.1f%% of the whole\n", part, 100 * part / whole }'
+# row TRACE PEER_SECONDS ARGUMENT...
+row() {
+    local trace=$1 peer=$2 threads memory
+    shift 2
+    printf '  %-18s %8.3f' "$*" "$peer"
+    for threads in 1 2; do
+        memory=$(mebibytes ctfprobe "$@" -j $threads "$trace")
+        seconds 9 ctfprobe "$@" -j $threads "$trace" |
+            awk -v peer="$peer" -v memory="$memory" '{ printf "  %8.4f %6.1f %5.1f", $1, peer / $1, memory }'
+    done
+    echo
+}
+
+compare() {
+    local dummy text
+    echo "$(basename "$1"): $(events_in "$1") events"
+    babeltrace2 -o dummy "$1" 2>/dev/null || fail "babeltrace2 cannot read $1"
+    dummy=$(seconds 3 babeltrace2 -o dummy "$1")
+    row "$1" "$dummy" check
+    row "$1" "$dummy" stats
+    text=$(seconds 3 babeltrace2 "$1")
+    row "$1" "$text" decode
+    row "$1" "$text" decode -f jsonl
+}
+
+event_loop() {
+    local events depth threads
+    events=$(events_in "$1")
+    printf '\n%-40s %8s %8s\n' "The library, ns an event of $(basename "$1")" '1 thread' 2
+    for depth in names times fields; do
+        printf '  %-38s' $depth
+        for threads in 1 2; do
+            event-loop "$1" $threads $depth >/dev/null
+            seconds 9 event-loop "$1" $threads $depth | awk -v n="$events" '{ printf " %8.1f", $1 / n * 1e9 }'
+        done
+        echo
+    done
+}
+
+filters() {
+    local first last filter
+    read -r first last < <(ctfprobe stats -f json "$1" |
+        sed -n 's/.*"first": {"cycles": \([0-9]*\).*"cycles": \([0-9]*\).*/\1 \2/p')
+    printf '\nFilters on %s, seconds as text on 1 thread\n' "$(basename "$1")"
+    for filter in '--event=*' --event=job_timeout --where=level==7 "--begin=$((last - (last - first) / 100))c"; do
+        ctfprobe decode "$filter" "$1" >/dev/null
+        printf '  %-38s %8.4f\n' "$filter" "$(seconds 9 ctfprobe decode -j 1 "$filter" "$1")"
+    done
+}
+
+# lengthen TRACE TIMES: into $work/long.
+lengthen() {
+    mkdir -p "$work/long"
+    cp "$1/metadata" "$work/long"
+    repeat-trace "$1" "$work/long" "$2"
+    sync "$work"/long/*
+}
+
+scaling() {
+    local command threads short long
+    lengthen "$1" 10
+    printf '\n%-40s %8s %8s %8s\n' "Ten times $(basename "$1")" 'as long' MiB 'was MiB'
+    for command in check decode; do
+        for threads in 1 2; do
+            short=$(seconds 9 ctfprobe $command -j $threads "$1")
+            long=$(seconds 3 ctfprobe $command -j $threads "$work/long")
+            printf '  %-38s %8.1f %8s %8s\n' "$command -j $threads" "$(awk "BEGIN { print $long / $short }")" \
+                "$(mebibytes ctfprobe $command -j $threads "$work/long")" \
+                "$(mebibytes ctfprobe $command -j $threads "$1")"
+        done
+    done
+}
+
+# Every event must be counted, and a seek must find the last of them.
+past_4_gib() {
+    local times=$(((4200 << 20) / $(stat -c %s "$1"/stream*) + 1)) events end
+    events=$(($(events_in "$1") * times))
+    lengthen "$1" $times
+    env time -f '%e s, %M KiB' -o "$work/cost" ctfprobe stats -f json -j 2 "$work/long" >"$work/stats"
+    grep -q "\"events\": $events," "$work/stats" || fail "past 4 GiB, not $events events"
+    end=$(sed -n 's/.*"last": {"cycles": \([0-9]*\).*/\1/p' "$work/stats")
+    cmp <(ctfprobe decode --last 1 "$1" | cut -d ' ' -f 3-) \
+        <(ctfprobe decode --begin "${end}c" --last 1 "$work/long" | cut -d ' ' -f 3-) ||
+        fail "past 4 GiB, a seek misses the last event"
+    echo
+    echo "Past 4 GiB: stats on 2 threads counts all $events events of" \
+        "$(stat -c %s "$work"/long/stream*) bytes in $(<"$work/cost"), and a seek finds the last."
+}
+
+(($#)) || "$(dirname "$0")/decode-inputs.sh" "$inputs"
+echo "$(babeltrace2 --version | head -n 1); $(nproc) cores of$(sed -n '/^model name/{s/.*://p;q}' /proc/cpuinfo)"
+printf '%29s  %-21s  %s\n' babeltrace2 '  1 thread' '  2 threads'
+printf '%29s  %8s %6s %5s  %8s %6s %5s\n' seconds seconds times MiB seconds times MiB
+if (($#)); then
+    compare "$1"
+    exit
+fi
+for trace in "$inputs"/*; do
+    compare "$trace"
+done
+event_loop "$inputs/probe"
+filters "$inputs/probe"
+scaling "$inputs/probe"
+past_4_gib "$inputs/probe"

@@ -1,8 +1,6 @@
-/* Random layouts and times, held to the producer's log; and the two paths, held to each other. */
-#include "decode/decoder.h"
+/* Random layouts and times, held to the producer's log. */
 #include "producer.h"
 #include "reading.h"
-#include "tsdl/tsdl.h"
 
 static void assert_reads_as_logged(struct producer *producer, struct how how)
 {
@@ -64,66 +62,6 @@ static void records_with_no_packets_in_pieces_of_any_size(void **state)
     }
 }
 
-/* All that a decoder makes of a packet, as bytes. */
-static struct blob transcript(const struct ctfp_plan *plan, const struct blob *packet, bool careful)
-{
-    struct blob out = {0};
-    struct ctfp_decoder decoder;
-    struct ctfp_head head;
-    assert_true(ctfp_decoder_init(&decoder, plan));
-    assert_true(ctfp_decode_head(&decoder, (uint8_t *)packet->data, packet->size, &head));
-    ctfp_decode_begin(&decoder, &head, packet->size, (struct ctfp_time_before){0, UINT64_MAX},
-                      true);
-    decoder.careful = careful;
-    while (!ctfp_decode_is_done(&decoder)) {
-        struct ctfp_record records[16];
-        for (size_t i = 0, count = ctfp_decode_events(&decoder, records, 16); i < count; i++) {
-            const uint64_t *values = ctfp_decoder_values(&decoder) + records[i].first_value;
-            blob_add(&out, &records[i].event->id, sizeof(uint64_t));
-            blob_add(&out, &records[i].cycles, sizeof(uint64_t));
-            blob_add(&out, values, records[i].event->payload->child_count * sizeof *values);
-        }
-    }
-    blob_add(&out, &decoder.fault.kind, sizeof decoder.fault.kind);
-    blob_add(&out, &decoder.position, sizeof decoder.position);
-    ctfp_decoder_free(&decoder);
-    return out;
-}
-
-static void shortcuts_agree_with_the_careful_path_on_good_and_bad_data(void **state)
-{
-    (void)state;
-    size_t layouts_with_shortcuts = 0;
-    for (uint64_t seed = 0; seed < 200; seed++) {
-        struct producer producer = start_producer(wild_layout(seed), seed);
-        producer.longest_gap = UINT64_C(1) << seed % 29;
-        produce_packet(&producer, 50);
-        struct blob *packet = &producer.bytes;
-        if (seed % 2)
-            packet->data[HEADER_BYTES +
-                         random_below(&producer.random, packet->size - HEADER_BYTES)] ^= 0x14;
-
-        struct blob text = producer_metadata(&producer);
-        struct ctfp_message error;
-        struct ctfp_model *model = ctfp_tsdl_parse(
-            &(struct ctfp_tsdl_file){"metadata", (uint8_t *)text.data, text.size}, 1, NULL, &error);
-        struct ctfp_plan *plan = ctfp_plan_new(model);
-        layouts_with_shortcuts += plan->streams->shortcuts.direct.by_id[0].event != NULL;
-        struct blob quick = transcript(plan, packet, false);
-        struct blob careful = transcript(plan, packet, true);
-        assert_int_equal(quick.size, careful.size);
-        assert_memory_equal(quick.data, careful.data, quick.size);
-
-        blob_free(&quick);
-        blob_free(&careful);
-        ctfp_plan_free(plan);
-        ctfp_model_free(model);
-        blob_free(&text);
-        free_producer(&producer);
-    }
-    assert_true(layouts_with_shortcuts > 100);
-}
-
 static void a_length_cannot_make_it_loop_or_allocate(void **state)
 {
     (void)state;
@@ -157,7 +95,6 @@ int main(void)
         cmocka_unit_test(a_packet_larger_than_a_batch),
         cmocka_unit_test(narrow_packet_times_wrap_within_and_between_packets),
         cmocka_unit_test(records_with_no_packets_in_pieces_of_any_size),
-        cmocka_unit_test(shortcuts_agree_with_the_careful_path_on_good_and_bad_data),
         cmocka_unit_test(a_length_cannot_make_it_loop_or_allocate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

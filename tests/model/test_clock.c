@@ -1,4 +1,4 @@
-#include "model/clock.h"
+#include "model/second.h"
 #include "reading.h"
 
 static void assert_time(struct ctfp_time time, int64_t seconds, uint32_t nanoseconds)
@@ -53,11 +53,33 @@ static void a_stamp_carries_only_when_it_goes_down(void **state)
     assert_int_equal(ctfp_clock_advance(3 * period + 5, 4, UINT64_MAX), 4);
 }
 
+static void a_remembered_second_gives_the_same_times(void **state)
+{
+    (void)state;
+    struct ctfp_second second = {0};
+    struct ctfp_clock clocks[2];
+    for (uint64_t seed = 0, random = 9; seed < 2000; seed++) {
+        uint64_t frequency = seed % 4 ? (random_next(&random) >> seed % 64) + 1 : 100000000;
+        struct ctfp_clock *clock = &clocks[seed % 2];
+        ctfp_clock_init(clock, frequency, (int64_t)(seed % 9) - 4,
+                        random_next(&random) >> seed % 61, seed % 3);
+        second.cycle_count = 0;
+        uint64_t cycles = seed % 5 ? random_next(&random) >> seed % 59 : UINT64_MAX - frequency / 2;
+        for (int i = 0; i < 30; i++) {
+            cycles += i % 10 == 9 ? -(frequency / 7) : random_below(&random, frequency / 8 + 2);
+            const struct ctfp_clock *used = seed && i == 15 ? &clocks[1 - seed % 2] : clock;
+            struct ctfp_time right = ctfp_clock_time(used, cycles);
+            assert_time(ctfp_second_time(&second, used, cycles), right.seconds, right.nanoseconds);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cycles_become_nanoseconds_exactly),
         cmocka_unit_test(times_past_64_bits_of_nanoseconds_or_before_the_origin),
+        cmocka_unit_test(a_remembered_second_gives_the_same_times),
         cmocka_unit_test(a_stamp_carries_only_when_it_goes_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

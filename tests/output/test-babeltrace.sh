@@ -16,6 +16,10 @@ for seed in $(seq 30); do
     agree --clock-cycles "wild$seed"
 done
 
+# Several streams, whose events often coincide, across the turn of a second.
+make-trace varied varied 1 24000
+agree varied
+
 # Every kind of field, in every scope, filled with arbitrary bytes.
 mkdir types
 cp "$root/tests/output/types.tsdl" types/metadata

@@ -1,19 +1,40 @@
-/* make-trace FOLDER usual|crc|wild SEED EVENTS: writes a trace, for shell tests and benchmarks. */
+/* make-trace FOLDER usual|crc|wild|varied SEED EVENTS: writes a trace for a test or benchmark. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "producer.h"
+#include "varied.h"
+
+static void make_varied(const char *folder, uint64_t seed, size_t events)
+{
+    struct blob metadata = varied_metadata();
+    blob_save(&metadata, folder, "metadata");
+    blob_free(&metadata);
+    for (unsigned i = 0; i < VARIED_STREAMS; i++) {
+        struct blob stream =
+            varied_stream(seed, i, events / VARIED_STREAMS, events < 100000 ? 4096 : 256 << 10);
+        char name[32];
+        snprintf(name, sizeof name, "channel_%u", i);
+        blob_save(&stream, folder, name);
+        blob_free(&stream);
+    }
+}
 
 int main(int argc, char **argv)
 {
     if (argc != 5) {
-        fputs("usage: make-trace FOLDER usual|crc|wild SEED EVENTS\n", stderr);
+        fputs("usage: make-trace FOLDER usual|crc|wild|varied SEED EVENTS\n", stderr);
         return 2;
     }
     uint64_t seed = strtoull(argv[3], NULL, 10);
     unsigned long events = strtoul(argv[4], NULL, 10);
+    mkdir(argv[1], 0777);
+    if (strcmp(argv[2], "varied") == 0) {
+        make_varied(argv[1], seed, events);
+        return 0;
+    }
     bool is_wild = strcmp(argv[2], "wild") == 0;
     struct producer producer =
         start_producer(is_wild ? wild_layout(seed) : usual_layout(seed), seed);
@@ -25,7 +46,6 @@ int main(int argc, char **argv)
     unsigned per_packet = events < 100000 ? 20 : 400;
     produce_packets(&producer, (unsigned)(events / per_packet), per_packet);
     struct blob metadata = producer_metadata(&producer);
-    mkdir(argv[1], 0777);
     blob_save(&metadata, argv[1], "metadata");
     blob_save(&producer.bytes, argv[1], "stream");
     blob_free(&metadata);

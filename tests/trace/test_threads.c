@@ -1,0 +1,296 @@
+/* Whatever the number of threads, and however damaged the input, all that comes out is the same. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "producer.h"
+#include "reading.h"
+#include "trace/reader.h"
+#include "varied.h"
+
+struct task {
+    const char *format; /* NULL only counts */
+    unsigned flags;
+    bool salvage;
+    void (*select)(ctfp_reader *reader);
+    size_t most_bytes; /* past which writing fails; 0 for no limit */
+};
+
+/* Output, losses and messages, in the order in which a terminal would show them. */
+struct run {
+    struct task task;
+    ctfp_printer *printer;
+    struct blob record;
+    uint64_t losses;
+    bool has_drafted;
+};
+
+static bool keep_output(void *context, const char *bytes, size_t size)
+{
+    struct run *run = context;
+    size_t room = run->task.most_bytes ? run->task.most_bytes - run->record.size : size;
+    blob_add(&run->record, bytes, size < room ? size : room);
+    errno = ENOSPC;
+    return size <= room;
+}
+
+/* A flush makes the threads finish, so most losses go without. */
+static void keep_loss(void *context, const struct ctfp_loss *loss)
+{
+    struct run *run = context;
+    if (run->losses++ % 8 == 0 || !run->printer) {
+        assert_true(!run->printer || ctfp_printer_flush(run->printer));
+        blob_print(&run->record, "%" PRIu64 ": %s\n", loss->offset, loss->cause);
+    }
+}
+
+/* With no threads at all it takes one event at a time, as the simplest caller would. */
+static void print(ctfp_reader *reader, struct run *run, unsigned threads)
+{
+    ctfp_printer *printer = run->printer = ctfp_printer_new(
+        run->task.format, ctfp_reader_catalog(reader), run->task.flags, keep_output, run);
+    bool good = !threads || ctfp_printer_read_all(printer, reader, keep_loss, run);
+    for (enum ctfp_item item; !threads && good && (item = ctfp_reader_next(reader)) > CTFP_END;) {
+        good = item == CTFP_EVENT ? ctfp_printer_event(printer, ctfp_reader_event(reader))
+                                  : ctfp_printer_loss(printer, ctfp_reader_loss(reader));
+        if (item == CTFP_LOSS)
+            keep_loss(run, ctfp_reader_loss(reader));
+    }
+    assert_int_equal(good, run->task.most_bytes == 0);
+    assert_true(good ? ctfp_printer_finish(printer) : errno == ENOSPC);
+    ctfp_printer_free(printer);
+}
+
+static void count(ctfp_reader *reader, struct run *run, unsigned threads)
+{
+    uint64_t counts[MOST_CLASSES] = {0};
+    for (enum ctfp_item item; (item = threads ? ctfp_reader_count(reader, counts)
+                                              : ctfp_reader_next(reader)) > CTFP_END;)
+        if (item == CTFP_EVENT)
+            counts[ctfp_event_class_index(ctfp_reader_event(reader))]++;
+        else
+            keep_loss(run, ctfp_reader_loss(reader));
+    for (size_t i = 0; i < MOST_CLASSES; i++)
+        blob_print(&run->record, "%" PRIu64 "\n", counts[i]);
+}
+
+static struct run perform(const char *folder, struct task task, unsigned threads)
+{
+    struct run run = {.task = task};
+    ctfp_reader *reader = ctfp_reader_new();
+    ctfp_reader_set_threads(reader, threads);
+    ctfp_reader_set_salvage(reader, task.salvage);
+    assert_true(ctfp_reader_add_input(reader, folder));
+    if (task.select)
+        task.select(reader);
+    (task.format ? print : count)(reader, &run, threads);
+    assert_null(ctfp_reader_error(reader));
+    const struct ctfp_totals *totals = ctfp_reader_totals(reader);
+    if (!task.most_bytes)
+        blob_print(&run.record, "%" PRIu64 " %" PRIu64 " %u %" PRIu64 "\n", totals->packets,
+                   totals->bytes, totals->runs, run.losses);
+    run.has_drafted = reader->crew.spare;
+    ctfp_reader_free(reader);
+    return run;
+}
+
+/* Returns the run on most threads, without its record. */
+static struct run assert_all_agree(const char *folder, struct task task)
+{
+    static const unsigned threads[] = {1, 2, 5};
+    struct run plain = perform(folder, task, 0);
+    assert_true(plain.record.size > 50);
+    struct run run;
+    for (size_t i = 0; i < COUNT(threads); i++) {
+        run = perform(folder, task, threads[i]);
+        if (strcmp(run.record.data, plain.record.data) != 0)
+            assert_same_lines(run.record.data, plain.record.data);
+        blob_free(&run.record);
+    }
+    blob_free(&plain.record);
+    return run;
+}
+
+/* Flips bits, and drops and repeats stretches. */
+static void spoil(struct blob *bytes, uint64_t seed, unsigned times)
+{
+    while (times--) {
+        size_t at = 4096 + (size_t)random_below(&seed, bytes->size - 8192);
+        size_t size = (size_t)random_below(&seed, 3000);
+        struct blob copy = {0};
+        blob_add(&copy, bytes->data + at, size);
+        if (times % 4 == 0)
+            blob_splice(bytes, at, size, NULL, 0);
+        else if (times % 4 == 1)
+            blob_splice(bytes, at, 0, copy.data, size);
+        else
+            bytes->data[at] ^= 0x1c;
+        blob_free(&copy);
+    }
+}
+
+static const char *save(struct producer *producer)
+{
+    const char *folder = fresh_folder();
+    struct blob metadata = producer_metadata(producer);
+    blob_save(&metadata, folder, "metadata");
+    blob_save(&producer->bytes, folder, "stream");
+    blob_free(&metadata);
+    free_producer(producer);
+    return folder;
+}
+
+static const char *save_varied(size_t events, size_t packet_bytes, unsigned damage)
+{
+    const char *folder = fresh_folder();
+    struct blob metadata = varied_metadata();
+    blob_save(&metadata, folder, "metadata");
+    blob_free(&metadata);
+    for (unsigned i = 0; i < VARIED_STREAMS; i++) {
+        struct blob stream = varied_stream(1, i, events, packet_bytes);
+        spoil(&stream, i, damage);
+        blob_save(&stream, folder, (char[]){'s', (char)('0' + i), '\0'});
+        blob_free(&stream);
+    }
+    return folder;
+}
+
+static void a_damaged_link_with_drops_and_resets(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        struct producer producer =
+            start_producer(seed < 2 ? usual_layout(seed) : wild_layout(seed), seed);
+        producer.layout.has_crc = seed % 2;
+        producer.is_quiet = true;
+        for (unsigned i = 0; producer.bytes.size < 300000; i++) {
+            if (i % 100 == 99)
+                reset_producer(&producer);
+            producer.discarded += i % 17 == 0;
+            producer.instance = seed == 3 ? i % 3 / 2 : 0;
+            produce_packet(&producer, (unsigned)random_below(&producer.random, 200));
+        }
+        spoil(&producer.bytes, seed, 24);
+        const char *folder = save(&producer);
+        struct task task = {seed % 3 ? "text" : "jsonl", .salvage = seed >= 2};
+        struct run run = assert_all_agree(folder, task);
+        assert_true(run.has_drafted && run.losses > 10);
+        assert_all_agree(folder, (struct task){seed % 2 ? "stats" : NULL, .salvage = seed == 0});
+    }
+}
+
+/* They are right as 48 bits, but a draft cannot know how often those have wrapped. */
+static void packet_times_that_hang_on_the_packets_before(void **state)
+{
+    (void)state;
+    struct producer producer = start_producer(usual_layout(3), 3);
+    producer.layout.time_bits = 48;
+    producer.layout.has_crc = producer.is_quiet = true;
+    producer.clock = (UINT64_C(1) << 48) - 10000000;
+    produce_packets(&producer, 200, 100);
+    assert_true(producer.clock >> 48);
+    struct task task = {"text", .flags = CTFP_PRINT_CLOCK_CYCLES};
+    assert_true(assert_all_agree(save(&producer), task).has_drafted);
+}
+
+static void texts_of_merged_streams_in_packets_of_any_size(void **state)
+{
+    (void)state;
+    assert_true(
+        assert_all_agree(save_varied(3000, 4096, 4), (struct task){.format = "text"}).has_drafted);
+    assert_all_agree(save_varied(3000, 50000, 1), (struct task){"jsonl", .salvage = true});
+}
+
+/* Each field is one bit and takes a word, so a packet is several batches and a sheet overflows. */
+static void events_that_grow_far_beyond_their_packets(void **state)
+{
+    (void)state;
+    const char *folder = fresh_folder();
+    struct blob metadata = {0};
+    struct blob stream = {0};
+    blob_print(&metadata, "typealias integer { size = 32; } := u32; trace { byte_order = le; };"
+                          "stream { packet.context := struct { u32 packet_size; string place; }; };"
+                          "event { name = e; fields := struct {"
+                          "    u32 n; string s; integer { size = 1; } bits[n]; }; };");
+    for (unsigned packet = 0; packet < 24; packet++) {
+        blob_add_hex(&stream, "10f80000");
+        blob_print(&stream, "p%04u%c", packet, 0);
+        for (unsigned bytes = packet % 8 == 7 ? 1974 : 0, left = 7928; left; left -= 8 + bytes) {
+            blob_add(&stream, (uint8_t[]){(uint8_t)(bytes * 8), (uint8_t)(bytes / 32), 0, 0}, 4);
+            blob_print(&stream, "%03u%c", left % 1000, 0);
+            for (unsigned i = 0; i < bytes; i++)
+                blob_add(&stream, &(uint8_t){(uint8_t)(i * left)}, 1);
+        }
+    }
+    blob_save(&metadata, folder, "metadata");
+    blob_save(&stream, folder, "stream");
+    assert_int_equal(assert_all_agree(folder, (struct task){.format = "text"}).losses, 0);
+    blob_free(&metadata);
+    blob_free(&stream);
+}
+
+static void by_name(ctfp_reader *reader)
+{
+    assert_true(ctfp_reader_select_events(reader, "e[14]"));
+}
+
+static void by_value_and_time(ctfp_reader *reader)
+{
+    struct ctfp_moment begin = {.in_cycles = true, .cycles = 10000000};
+    struct ctfp_moment end = {.in_cycles = true, .cycles = 40000000};
+    assert_true(ctfp_reader_select_range(reader, &begin, &end));
+    assert_true(ctfp_reader_select_where(reader, "f0 > f1"));
+}
+
+static void with_context(ctfp_reader *reader)
+{
+    assert_true(ctfp_reader_select_events(reader, "e2"));
+    ctfp_reader_select_context(reader, 1, 2);
+    ctfp_reader_select_first(reader, 2000);
+}
+
+static void filters_and_stopping_early(void **state)
+{
+    (void)state;
+    struct producer producer = start_producer(usual_layout(1), 1);
+    producer.is_quiet = true;
+    produce_packets(&producer, 300, 100);
+    const char *folder = save(&producer);
+    assert_all_agree(folder, (struct task){.select = by_name});
+    assert_all_agree(folder, (struct task){"text", .select = by_value_and_time});
+    assert_all_agree(folder, (struct task){"text", .select = with_context});
+    assert_all_agree(folder, (struct task){"jsonl", .most_bytes = 700000});
+}
+
+static void a_seek_while_jobs_are_out(void **state)
+{
+    (void)state;
+    struct producer producer = start_producer(usual_layout(1), 1);
+    producer.is_quiet = true;
+    produce_packets(&producer, 400, 100);
+    ctfp_reader *reader = ctfp_reader_new();
+    ctfp_reader_set_threads(reader, 3);
+    assert_true(ctfp_reader_add_input(reader, save(&producer)));
+    for (int round = 0; round < 3; round++) {
+        assert_int_equal(ctfp_reader_next(reader), CTFP_EVENT);
+        assert_true(ctfp_reader_seek(reader, NULL));
+    }
+    uint64_t counts[6] = {0};
+    assert_int_equal(ctfp_reader_count(reader, counts), CTFP_END);
+    assert_int_equal(counts[0] + counts[1] + counts[2] + counts[3] + counts[4] + counts[5], 40000);
+    ctfp_reader_free(reader);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_damaged_link_with_drops_and_resets),
+        cmocka_unit_test(packet_times_that_hang_on_the_packets_before),
+        cmocka_unit_test(texts_of_merged_streams_in_packets_of_any_size),
+        cmocka_unit_test(events_that_grow_far_beyond_their_packets),
+        cmocka_unit_test(filters_and_stopping_early),
+        cmocka_unit_test(a_seek_while_jobs_are_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
