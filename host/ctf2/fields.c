@@ -18,7 +18,7 @@ struct json *ctfp_ctf2_unalias(struct ctf2_reader *r, struct json *type)
 {
     if (type->kind != JSON_STRING)
         return ctfp_ctf2_expect(r, type, JSON_OBJECT);
-    struct json *meaning = ctfp_map_get(&r->names, &r->aliases, type->text);
+    struct json *meaning = ctfp_map_get(&r->names, &r->aliases, ctfp_ctf2_string(r, type));
     if (!meaning)
         ctfp_ctf2_fail(r, type->place,
                        ctfp_ctf2_suggest(r, ctfp_map_nearest(&r->names, &r->aliases, type->text),
@@ -32,7 +32,6 @@ void ctfp_ctf2_build(struct ctf2_reader *r, struct json *type, struct ctfp_field
     if (r->depth++ > CTFP_MAX_NESTING)
         ctfp_ctf2_fail(r, type->place, NULL, "this is nested more than %d deep", CTFP_MAX_NESTING);
     type = ctfp_ctf2_unalias(r, type);
-    ctfp_ctf2_spend(r, type->count / 16, type->place);
     r->build(r, type, field);
     ctfp_ctf2_finish(r, type);
     r->model->largest_align = CTFP_MAX(r->model->largest_align, field->align);
@@ -224,10 +223,8 @@ static int by_name(const void *left, const void *right)
 /* Flags go in the order of their names, as babeltrace2 prints them. */
 void ctfp_ctf2_set_labels(struct ctf2_reader *r, struct ctfp_field *field, struct json *labels)
 {
-    if (!labels || ctfp_ctf2_expect(r, labels, JSON_OBJECT)->count == 0)
-        return;
-    field->enumeration = labels->enumeration;
-    if (field->enumeration)
+    field->enumeration = labels ? labels->enumeration : NULL;
+    if (!labels || field->enumeration || ctfp_ctf2_expect(r, labels, JSON_OBJECT)->count == 0)
         return;
     if (field->form == CTFP_FORM_BIT_MAP)
         qsort(labels->items, labels->count, sizeof(struct json *), by_name);

@@ -31,7 +31,6 @@ static void locate_key(struct ctf2_reader *r, struct json *location, struct ctfp
     ctfp_ctf2_finish(r, location);
     if (path->count == 0)
         ctfp_ctf2_fail(r, path->place, NULL, "a path cannot be empty");
-    ctfp_ctf2_spend(r, path->count / 4, path->place);
 
     struct ctfp_field *start = origin ? r->scopes[CTF2_CHOOSE(r, origin, ctf2_origins, 0)]
                                       : ctfp_ctf2_structure_around(user);
@@ -78,7 +77,6 @@ static void read_roles(struct ctf2_reader *r, struct json *type, struct ctfp_fie
     struct json *roles = ctfp_ctf2_expect(r, ctfp_ctf2_take(r, type, "roles"), JSON_ARRAY);
     for (size_t i = 0; roles && i < roles->count; i++)
         read_role(r, roles->items[i], field);
-    ctfp_ctf2_spend(r, roles ? roles->count / 4 : 0, type->place);
 }
 
 static void read_fixed(struct ctf2_reader *r, struct json *type, struct ctfp_field *field)

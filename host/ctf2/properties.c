@@ -33,6 +33,10 @@ struct json *ctfp_ctf2_expect(struct ctf2_reader *r, struct json *value, enum js
                                         "a string", "an array",      "an object"};
     if (value && value->kind != kind)
         ctfp_ctf2_fail(r, value->place, NULL, "%s must be %s", subject(r, value), kinds[kind]);
+    /* An alias is read again at each use, so what is long in it counts as several fields. */
+    if (value)
+        ctfp_ctf2_spend(r, value->text ? strlen(value->text) / 256 : value->count / 16,
+                        value->place);
     return value;
 }
 

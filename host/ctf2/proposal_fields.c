@@ -8,7 +8,6 @@ static struct json **path_names(struct ctf2_reader *r, struct json **path, size_
     if ((*path)->kind == JSON_STRING)
         return path;
     *count = ctfp_ctf2_expect(r, *path, JSON_ARRAY)->count;
-    ctfp_ctf2_spend(r, *count / 4, (*path)->place);
     for (size_t i = 0; i < *count; i++)
         ctfp_ctf2_expect(r, (*path)->items[i], JSON_STRING);
     return (*path)->items;

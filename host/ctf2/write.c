@@ -51,6 +51,14 @@ static void add_json(struct ctfp_page *page, const char *name, const char *json)
     ctfp_print(page, "%s", json);
 }
 
+/* LTTng's clocks do, and do not say so. Without it, babeltrace2 would not merge their traces. */
+static bool counts_from_epoch(const struct ctfp_model *model, const struct ctfp_clock *clock)
+{
+    const struct ctfp_env_entry *tracer = ctfp_model_env(model, "tracer_name");
+    return clock->is_absolute ||
+           (tracer && tracer->text && strncmp(tracer->text, "lttng", strlen("lttng")) == 0);
+}
+
 const char *ctfp_ctf2_clock_id(struct ctf2_writer *w, const struct ctfp_clock *clock)
 {
     const char *id = ctfp_ctf2_quote(w, clock->name);
@@ -61,7 +69,7 @@ const char *ctfp_ctf2_clock_id(struct ctf2_writer *w, const struct ctfp_clock *c
     add_json(page, "id", id);
     add_json(page, "name", id);
     add_number(page, "frequency", clock->frequency);
-    if (clock->is_absolute)
+    if (counts_from_epoch(w->model, clock))
         add_json(page, "origin", "\"unix-epoch\"");
     add_key(page, "offset-from-origin");
     ctfp_print(page, "{\"seconds\": %" PRId64 ", \"cycles\": %" PRIu64 "}", clock->offset_seconds,

@@ -4,7 +4,15 @@
 . "$(dirname "$0")/../support/common.sh"
 data=${CTFP_TEST_DATA:-}
 [[ -d $data ]] || skip "CTFP_TEST_DATA names no folder"
-need babeltrace2
+need babeltrace2 jq
+
+# The fragments of CTF 2 metadata, less what has no bearing on decoding, and what is implied.
+essence() {
+    tr -d '\036' <"$1" | jq -sS 'map(walk(if type != "object" then . else
+        del(.attributes, .uid, .namespace, .description, .precision, ."minimum-alignment") |
+        with_entries(select(.value != 0 and .value != "" and .value != [] and .value != {} and
+            . != {key: "alignment", value: 1})) end)) | sort_by(.type, ."data-stream-class-id", .id)'
+}
 
 twins=0
 for trace in "$data"/corpus/ctf2/*; do
@@ -14,6 +22,12 @@ for trace in "$data"/corpus/ctf2/*; do
     babeltrace2 --clock-seconds "$twin" >theirs 2>/dev/null
     same out theirs "$trace"
     twins=$((twins + 1))
+    # Their CTF 2 was made from the twin by others, so ours must say the same.
+    [[ -e $twin/metadata ]] || continue
+    exits 0 ctfprobe convert -f ctf2 -o "ours-$twins" "$twin"
+    essence "ours-$twins/metadata" >ours
+    essence "$trace/metadata" >theirs
+    same ours theirs "the metadata of $trace"
 done
 ((twins > 0)) || fail "no trace has a twin"
 echo "$twins traces match what babeltrace2 makes of their twins"

@@ -126,7 +126,8 @@ static bool take_address(struct network *network, const struct addrinfo *address
         return false;
     if (!network->listens) {
         tune_connection(descriptor);
-        return network->has_peer = connect_in_time(descriptor, address, network->timeout_ms);
+        network->has_peer = connect_in_time(descriptor, address, network->timeout_ms);
+        return network->has_peer;
     }
     if (network->is_udp)
         set_option(descriptor, SOL_SOCKET, SO_RCVBUF, DATAGRAM_BUFFER_BYTES);
