@@ -24,7 +24,7 @@ static const char reading_help[] =
     "  -j, --threads N       use at most N threads; by default, one for each core\n"
     "  -h, --help\n"
     "\n"
-    "INPUT is a trace folder (searched recursively), a dump, or - for standard input.\n"
+    "INPUT is a trace folder (searched recursively), a dump, JSON CTF, or - for standard input.\n"
     "A dump may be compressed, or hexadecimal text.\n"
     "\n"
     "Exit: 0 done; 1 refused or failed; 2 wrong usage; 3 done, but some input was damaged.\n";

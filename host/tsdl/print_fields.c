@@ -84,16 +84,23 @@ static const char *byte_order(const struct tsdl_printer *p, const struct ctfp_fi
     return field->big_endian ? " byte_order = be;" : " byte_order = le;";
 }
 
+/* A size that counted bytes needs more bits to count bits. */
+static uint32_t bits_of(struct tsdl_printer *p, const struct ctfp_field *field)
+{
+    bool is_size = field->role == CTFP_ROLE_PACKET_SIZE || field->role == CTFP_ROLE_CONTENT_SIZE;
+    bool is_stamp = field->role == CTFP_ROLE_TIMESTAMP &&
+                    ctfp_tsdl_spelling(p, field)->scope == PRINT_EVENT_HEADER;
+    return (is_size && p->model->has_sizes_in_bytes) || (is_stamp && p->widens_time) ? 64
+                                                                                     : field->bits;
+}
+
 static void print_integer(struct tsdl_printer *p, const struct ctfp_field *field)
 {
     static const uint32_t times =
         1U << CTFP_ROLE_TIMESTAMP | 1U << CTFP_ROLE_PACKET_BEGIN | 1U << CTFP_ROLE_PACKET_END;
-    bool is_widened = p->widens_time && field->role == CTFP_ROLE_TIMESTAMP &&
-                      ctfp_tsdl_spelling(p, field)->scope == PRINT_EVENT_HEADER;
     ctfp_print(&p->page, "integer { size = %" PRIu32 "; align = %" PRIu32 ";%s%s%s",
-               is_widened ? 64 : field->bits, field->align,
-               field->is_signed ? " signed = true;" : "", byte_order(p, field),
-               field->is_character ? " encoding = UTF8;" : "");
+               bits_of(p, field), field->align, field->is_signed ? " signed = true;" : "",
+               byte_order(p, field), field->is_character ? " encoding = UTF8;" : "");
     if (field->base && field->base != 10)
         ctfp_print(&p->page, " base = %u;", field->base);
     const char *clock = field->clock ? ctfp_tsdl_clock_name(p, field->clock) : NULL;
