@@ -56,7 +56,7 @@ endforeach()
 set(source ${PROJECT_SOURCE_DIR})
 install(DIRECTORY ${source}/rtl ${source}/metadata DESTINATION ${CMAKE_INSTALL_DATADIR}/ctfprobe)
 install(FILES ${source}/ctfprobe.core DESTINATION ${CMAKE_INSTALL_DATADIR}/ctfprobe)
-install(FILES ${source}/hw/60-ctfprobe.rules DESTINATION lib/udev/rules.d OPTIONAL)
+install(FILES ${source}/hw/60-ctfprobe.rules DESTINATION lib/udev/rules.d)
 install(FILES ctfprobe.bash RENAME ctfprobe
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${source}/README.md ${source}/CONTRIBUTING.md ${source}/LICENSE TYPE DOC)

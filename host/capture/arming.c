@@ -90,7 +90,7 @@ bool ctfp_check_arming(ctfp_capture *capture)
 bool ctfp_arm_probe(ctfp_capture *capture)
 {
     struct ctfp_dialogue *dialogue = &capture->dialogue;
-    struct plan plan;
+    struct plan plan = {0};
     if (!make_plan(capture, &plan))
         return false;
     capture->arming = (struct ctfp_arming){.awaited = plan.flags & ~(uint32_t)CTFP_HOLD,

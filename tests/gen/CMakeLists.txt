@@ -18,9 +18,9 @@ foreach(script IN LISTS scripts)
     add_gen_test(monitor.${name} test-monitor.sh ${name})
 endforeach()
 
-file(GLOB makefiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/Makefile)
-foreach(makefile IN LISTS makefiles)
-    string(REGEX REPLACE ".*/([^/]*)/Makefile" "\\1" name ${makefile})
+file(GLOB designs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/events.tsdl)
+foreach(design IN LISTS designs)
+    string(REGEX REPLACE ".*/([^/]*)/events.tsdl" "\\1" name ${design})
     add_gen_test(example.${name} test-example.sh ${name})
 endforeach()
 
