@@ -23,6 +23,10 @@ check_crossings() {
         END { exit late }'
 }
 
+check_pins() {
+    [[ $1 == *_uart ]] || awk -v "design=$1" -f hw/pin-timing.awk routed.sdf
+}
+
 # place DESIGN SEED: succeeds if all timing is met, and says how well in timing.txt.
 place() {
     local design=$1 part=(--up5k --package sg48)
@@ -31,8 +35,8 @@ place() {
         --pcf hw/*/"$design.pcf" --asc routed.asc --sdf routed.sdf >nextpnr.log 2>&1 ||
         fail "$design: $(grep ERROR nextpnr.log)"
     routed | sed -n 's/.*Max frequency for clock *//p' >timing.txt
-    grep -q PASS timing.txt && ! grep -q FAIL timing.txt && check_crossings >>timing.txt &&
-        { [[ $design != *_sync_fifo ]] || awk -f hw/pin-timing.awk routed.sdf >>timing.txt; }
+    grep -q PASS timing.txt && ! grep -q FAIL timing.txt &&
+        { check_crossings && check_pins "$design"; } >>timing.txt
 }
 
 build_ice40() {

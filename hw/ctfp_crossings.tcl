@@ -8,8 +8,10 @@ set ctfp_limit [lindex [lsort -real [get_property PERIOD [get_clocks]]] 0]
 
 foreach ctfp_cell [get_cells -quiet -hierarchical -filter {NAME =~ *ctfp_crossed_reg*}] {
     set ctfp_input [get_pins -of_objects $ctfp_cell -filter {REF_PIN_NAME == D}]
-    set_max_delay -datapath_only -from [all_fanin -flat -startpoints_only $ctfp_input] \
-        -to $ctfp_input $ctfp_limit
+    set ctfp_sources [all_fanin -quiet -flat -startpoints_only $ctfp_input]
+    if {[llength $ctfp_sources]} {
+        set_max_delay -datapath_only -from $ctfp_sources -to $ctfp_input $ctfp_limit
+    }
 }
 
 # A memory in block RAM has no such path.

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Each design's constraints give every port a pin of its own, and name no other port. The script
-# that checks the FIFO's inputs refuses paths that are too short or too long.
+# that checks the FIFOs' pins refuses paths that are too short or too long.
 # shellcheck source=tests/support/common.sh
 . "$(dirname "$0")/../support/common.sh"
 # shellcheck source=hw/common.sh
@@ -35,18 +35,28 @@ grep -o 'ctfp_cross[a-z_]*_reg' hw/ctfp_crossings.tcl | while read -r name; do
     grep -Eq "reg .* ${name%_reg}\b" rtl/*.v || fail "no register is named ${name%_reg}"
 done
 
-# routed PICOSECONDS [INPUTS]: delays as nextpnr writes them, with a gate of 400 ps on the way.
+# routed IN OUT: delays as nextpnr writes them. An input passes a gate, which adds 1,000 ps.
 routed() {
-    local input
-    for input in {txe,rxf}_n\\\$sb_io 'data_pin\['{0..7}'\]'; do
-        echo "(INTERCONNECT $input/D_IN_0 gate/I0 ($1:$1:$1) ($1:$1:$1))"
-    done | head -n "${2:-10}"
+    local pin
+    for pin in {txe,rxf}_n\\\$sb_io 'data_pin\['{0..7}'\]'; do
+        echo "(INTERCONNECT $pin/D_IN_0 gate/I0 ($1:$1:$1) ($1:$1:$1))"
+    done
+    for pin in {wr,rd}_n\\\$sb_io/D_OUT_0 'data_pin\['{0..7}'\]'/{D_OUT_0,OUTPUT_ENABLE}; do
+        echo "(INTERCONNECT source/O $pin ($2:$2:$2) ($2:$2:$2))"
+    done
     printf '%s\n' '(INTERCONNECT gate/O register/I0 (600:600:600) (600:600:600))' \
         '(INSTANCE gate)' '(IOPATH I0 O (400:400:400) (400:400:400))'
 }
 
-exits 0 awk -f hw/pin-timing.awk <(routed 4000)
-has out 'take 5.0 to 5.0 ns: slack 1.7 ns for hold, 3.1 for setup'
-exits 1 awk -f hw/pin-timing.awk <(routed 1800)
-exits 1 awk -f hw/pin-timing.awk <(routed 7200)
-exits 1 awk -f hw/pin-timing.awk <(routed 4000 9)
+while read -r design in out code said; do
+    exits "$code" awk -v "design=$design" -f hw/pin-timing.awk <(routed "$in" "$out")
+    has out "$said"
+done <<'DELAYS'
+hx8k_sync_fifo        4000 0     0 slack 1.7 ns for hold, 3.1 for setup
+hx8k_sync_fifo        1800 0     1 slack -0.1 ns for hold
+hx8k_sync_fifo        7200 0     1 , -0.1 for setup
+icebreaker_async_fifo 4000 6000  0 slack 9.8 ns for an answer, 9.8 for setup
+icebreaker_async_fifo 9000 11000 1 slack -0.2 ns for an answer
+icebreaker_async_fifo 1000 16000 1 , -0.2 for setup
+DELAYS
+exits 1 awk -v design=hx8k_sync_fifo -f hw/pin-timing.awk <(routed 4000 0 | grep -v txe_n)
