@@ -21,7 +21,7 @@ endfunction()
 
 # In each layer's folder, test_NAME.c and test-NAME.sh are the test LAYER.NAME. A script runs
 # the program of its own name itself.
-foreach(layer base model tsdl ctf2 decode source scheme wire trace query output cli)
+foreach(layer base model tsdl ctf2 decode source scheme wire trace query output json writer cli)
     file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${layer}/test_*.c)
     file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${layer}/test-*.sh)
     foreach(source IN LISTS programs)
@@ -43,6 +43,7 @@ add_shell_test(layers test-layers.sh)
 foreach(kind traces conformance cases)
     add_shell_test(public.${kind} test-public-data.sh ${kind})
 endforeach()
+add_shell_test(public.round-trips writer/public-round-trips.sh)
 
 add_subdirectory(capture)
 add_subdirectory(formal)

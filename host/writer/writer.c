@@ -115,5 +115,7 @@ static bool finish(ctfp_writer *writer, const void *argument)
 
 bool ctfp_writer_finish(ctfp_writer *writer)
 {
+    while (writer->reader && !writer->has_failed && ctfp_reader_next(writer->reader) > CTFP_END)
+        continue;
     return ctfp_writer_do(writer, finish, NULL);
 }

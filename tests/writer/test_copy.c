@@ -38,8 +38,6 @@ static struct copy copy_dump(const struct producer *p, const struct blob *dump,
         select(reader, p);
     ctfp_writer_open(writer, copy.folder, form);
     ctfp_writer_copy(writer, reader);
-    while (ctfp_reader_next(reader) > CTFP_END)
-        continue;
     if (!ctfp_writer_finish(writer))
         fail_msg("%s", ctfp_message_cause(ctfp_writer_error(writer)));
     ctfp_writer_free(writer);

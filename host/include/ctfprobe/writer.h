@@ -98,7 +98,10 @@ bool ctfp_writer_event(ctfp_writer *writer, const char *name, uint64_t cycles);
 /* Records that events were dropped here. Fails if the stream has no field that can count them. */
 bool ctfp_writer_dropped(ctfp_writer *writer, uint64_t count);
 
-/* Puts the whole trace at its path, in one step. It fails if a reader that it copies has. */
+/*
+ * Puts the whole trace at its path, in one step. A reader that it copies is first read to its end,
+ * and must not have failed.
+ */
 bool ctfp_writer_finish(ctfp_writer *writer);
 
 /* NULL while nothing has failed. */
