@@ -3,6 +3,7 @@
 # shellcheck source=tests/support/common.sh
 . "$(dirname "$0")/../support/common.sh"
 
+need openssl xxd xz bzip2
 "$root/tests/fuzz/make-seeds.sh" seeds
 fuzz_tsdl seeds/tsdl/*
 fuzz_ctf2 seeds/ctf2/*
