@@ -4,7 +4,11 @@
 #include "capture/capture.h"
 
 enum {
-    CLOCK_SAMPLES = 8
+    CLOCK_SAMPLES = 8,
+    /* How long to wait for all of a backlog, unless the link is fast. */
+    BACKLOG_MILLISECONDS = 100,
+    USUAL_BACKLOG_BYTES = 16 << 10,
+    LARGEST_BACKLOG_BYTES = 256 << 10,
 };
 
 static bool refuse_design(ctfp_capture *capture)
@@ -244,8 +248,34 @@ static bool greet(ctfp_capture *capture)
     return true;
 }
 
+/*
+ * A probe that cannot be stopped still sends what it held when it overflowed, and then the count of
+ * all that it has dropped. A gap that has lasted longer than the link has been open is from before.
+ */
+static void pass_backlog(ctfp_capture *capture, int64_t opened_at)
+{
+    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    const struct ctfp_link *link = dialogue->link;
+    const struct ctfp_model *model = capture->description.model;
+    if (capture->options.backlog || link->is_patient || link->is_network || !model->is_probe ||
+        !model->streams[0].clock)
+        return;
+    int64_t until = capture->started_at + BACKLOG_MILLISECONDS * CTFP_MILLISECOND +
+                    CTFP_MIN(ctfp_link_time_for(link, USUAL_BACKLOG_BYTES), 2 * CTFP_SECOND);
+    while (link->as_of < until && dialogue->packet_bytes < LARGEST_BACKLOG_BYTES &&
+           !ctfp_capture_should_end(capture) && ctfp_dialogue_step(dialogue)) {
+    }
+    double seconds = (double)(ctfp_now() - opened_at) / CTFP_SECOND + 0.1;
+    double cycles = seconds * (double)model->streams[0].clock->frequency;
+    if (ctfp_recorder_drop_backlog(&capture->recorder, (uint64_t)CTFP_MIN(cycles, 0x1p63)))
+        ctfp_tell(
+            &capture->listener, CTFP_NOTE, ctfp_whole_file(NULL), "--backlog keeps them",
+            "the probe had overflowed before the capture, and the packets it held are left out");
+}
+
 bool ctfp_attach(ctfp_capture *capture)
 {
+    int64_t opened_at = ctfp_now();
     struct ctfp_dialogue *dialogue = &capture->dialogue;
     bool may_ask = may_command(capture);
     if (!may_ask && !can_listen(capture, "nothing is sent this way"))
@@ -266,5 +296,7 @@ bool ctfp_attach(ctfp_capture *capture)
     capture->started_at = ctfp_now();
     if (may_ask && !greet(capture))
         return false;
+    if (!capture->is_commanding)
+        pass_backlog(capture, opened_at);
     return !capture->is_commanding || begin_commanding(capture);
 }

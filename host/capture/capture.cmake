@@ -4,7 +4,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(ctfp PUBLIC Threads::Threads)
 
 file(GLOB capture_sources CONFIGURE_DEPENDS
-    ${CMAKE_CURRENT_LIST_DIR}/*.c ${CMAKE_CURRENT_LIST_DIR}/link/*.c)
+    ${CMAKE_CURRENT_LIST_DIR}/*.c ${CMAKE_CURRENT_LIST_DIR}/link/*.c
+    ${CMAKE_CURRENT_LIST_DIR}/ftdi/holder.c)
 target_sources(ctfp PRIVATE ${capture_sources})
 
 if(CTFP_FTDI)

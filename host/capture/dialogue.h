@@ -72,6 +72,7 @@ struct ctfp_quest {
     const uint8_t *greeting; /* sent again and again, unless it is NULL */
     size_t greeting_size;
     bool (*recognises)(const uint8_t *bytes, size_t size);
+    bool stays; /* on the way that an earlier search found */
 };
 
 bool ctfp_search(struct ctfp_dialogue *dialogue, const struct ctfp_quest *quest);

@@ -121,8 +121,10 @@ void ctfp_recorder_settle(struct ctfp_recorder *recorder, const struct ctfp_repl
                                       .begin = quiet->now};
     memcpy(next.uuid, quiet->uuid, sizeof next.uuid);
     ctfp_recorder_condemn(recorder);
+    /* A reader reports a reset at the first packet after it. */
+    bool is_unannounced = recorder->store.status->runs > 1 && recorder->account_count == 0;
     struct ctfp_account *account = account_for(recorder, &next);
-    if (!account || !leaves_gap(account, &next))
+    if (!account || !(is_unannounced || leaves_gap(account, &next)))
         return;
     next.end = CTFP_MAX(quiet->now, account->last.end);
     advance(recorder, account, &next);
@@ -169,10 +171,32 @@ void ctfp_recorder_discard(struct ctfp_recorder *recorder, bool is_discarding)
     ctfp_buffer_free(&recorder->held);
 }
 
+bool ctfp_recorder_drop_backlog(struct ctfp_recorder *recorder, uint64_t cycles)
+{
+    struct ctfp_packet_header last = {.end = UINT64_MAX};
+    struct ctfp_piece piece;
+    for (size_t start = 0, at = 0; next_held(&recorder->held, &at, &piece); start = at) {
+        if (piece.kind != CTFP_PIECE_PACKET || piece.epoch != recorder->first_origin.epoch)
+            continue;
+        struct ctfp_packet_header next = ctfp_packet_read(piece.bytes);
+        if (next.dropped > last.dropped && next.begin > last.end &&
+            next.begin - last.end > cycles) {
+            ctfp_buffer_drop_front(&recorder->held, start);
+            return true;
+        }
+        last = next;
+    }
+    return false;
+}
+
 static void tell_of_reset(const struct ctfp_recorder *recorder)
 {
     const struct ctfp_store *store = &recorder->store;
-    ctfp_tell(recorder->listener, CTFP_WARNING, ctfp_whole_file(NULL), NULL,
+    const char *hint =
+        store->options->event_count
+            ? "it may begin with events that were not chosen, as a reset enables them all"
+            : NULL;
+    ctfp_tell(recorder->listener, CTFP_WARNING, ctfp_whole_file(NULL), hint,
               "the probe was reset, and what it had not yet sent is lost; run %u begins, in %s/%s",
               store->status->runs, store->options->folder, store->prefix);
 }

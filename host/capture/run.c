@@ -165,7 +165,7 @@ static bool end_commanding(ctfp_capture *capture)
     if (needs_run(capture) && ctfp_describes(&capture->description, dialogue->watch.uuid))
         ctfp_recorder_open(&capture->recorder, dialogue->watch.epoch, &dialogue->best_fix);
     if (!is_quiet) {
-        capture->has_changed_probe = false; /* it is out of reach */
+        capture->has_changed_probe = ctfp_is_given_up(dialogue); /* or else it is out of reach */
         return false;
     }
     if (dialogue->reply.state & CTFP_STATE_QUIET && !needs_run(capture))

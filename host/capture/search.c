@@ -49,6 +49,8 @@ struct outcome {
     bool has_listened, was_refused;
     struct ctfp_message refusal;
     uint64_t noise;
+    uint64_t most_noise;     /* on one way, */
+    struct ctfp_link blamed; /* as the link was then; or else before any way was taken */
 };
 
 static bool take_way(struct ctfp_dialogue *dialogue, size_t way, struct outcome *outcome)
@@ -63,11 +65,22 @@ static bool take_way(struct ctfp_dialogue *dialogue, size_t way, struct outcome 
     return false;
 }
 
+static void note_noise(struct outcome *outcome, const struct ctfp_link *link, uint64_t noise)
+{
+    outcome->noise += noise;
+    if (noise > outcome->most_noise) {
+        outcome->most_noise = noise;
+        outcome->blamed = *link;
+    }
+}
+
 static bool fail_search(const struct ctfp_dialogue *dialogue, const struct outcome *outcome)
 {
-    const struct ctfp_link *link = dialogue->link;
+    struct ctfp_link *link = dialogue->link;
     if (dialogue->flow == CTFP_FLOW_FAILED)
         return false;
+    memcpy(link->name, outcome->blamed.name, sizeof link->name);
+    link->baud = outcome->blamed.baud;
     if (ctfp_is_given_up(dialogue))
         return ctfp_fail(dialogue->error, link->name, "interrupted while looking for the probe");
     if (!outcome->has_listened || (outcome->was_refused && link->is_partly_busy)) {
@@ -81,18 +94,20 @@ static bool fail_search(const struct ctfp_dialogue *dialogue, const struct outco
 bool ctfp_search(struct ctfp_dialogue *dialogue, const struct ctfp_quest *quest)
 {
     struct ctfp_link *link = dialogue->link;
-    struct outcome outcome = {0};
+    struct outcome outcome = {.blamed = *link};
+    size_t ways = quest->stays ? 1 : link->way_count;
     int64_t deadline = ctfp_now() + dialogue->patience;
     int64_t dwell = FIRST_DWELL_MILLISECONDS * CTFP_MILLISECOND;
-    for (size_t turn = 0; turn < link->way_count || (outcome.has_listened && ctfp_now() < deadline);
-         turn++) {
-        if (turn && turn % link->way_count == 0)
+    for (size_t turn = 0; turn < ways || (outcome.has_listened && ctfp_now() < deadline); turn++) {
+        if (turn && turn % ways == 0)
             dwell = CTFP_MIN(2 * dwell, LAST_DWELL_MILLISECONDS * CTFP_MILLISECOND);
-        if (!take_way(dialogue, turn % link->way_count, &outcome))
+        if (!quest->stays && !take_way(dialogue, turn % ways, &outcome))
             continue;
         outcome.has_listened = true;
-        if (listen_for(dialogue, quest, dwell, &outcome.noise))
+        uint64_t noise = 0;
+        if (listen_for(dialogue, quest, dwell, &noise))
             return true;
+        note_noise(&outcome, link, noise);
         if (dialogue->flow <= CTFP_FLOW_ENDED || ctfp_is_given_up(dialogue))
             break;
         if (link->type->is_waiting && link->type->is_waiting(link))
@@ -113,6 +128,6 @@ bool ctfp_search_for_probe(struct ctfp_dialogue *dialogue, bool may_ask)
         return !link->type->tune || link->type->tune(link, 0, dialogue->error);
     uint8_t greeting[2 * CTFP_COMMAND_BYTES] = {0};
     ctfp_command_write(greeting + CTFP_COMMAND_BYTES, CTFP_OP_IDENTIFY, dialogue->tag, 0);
-    return ctfp_search(dialogue,
-                       &(struct ctfp_quest){may_ask ? greeting : NULL, sizeof greeting, has_magic});
+    return ctfp_search(dialogue, &(struct ctfp_quest){may_ask ? greeting : NULL, sizeof greeting,
+                                                      has_magic, false});
 }

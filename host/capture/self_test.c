@@ -6,8 +6,11 @@ enum {
     KNOCK_RUN = 3,
     KNOCK_BYTES = 120,
     MARK_BYTES = 16,
+    MOST_KNOCKS = 8,
     COMMANDS = 64,
 };
+
+static const char flaky_cure[] = "suspect timing, a loose or long wire, or a missing ground";
 
 /* Bit N: byte N of the pattern's first half is all ones. */
 static const unsigned mark = 0x6e32;
@@ -26,17 +29,11 @@ static bool is_marked(const uint8_t *bytes)
     return bytes[0] != bytes[1];
 }
 
-/* It must come twice alike, so that neither a glitch nor an event's data can pass for it. */
 static const uint8_t *find_pattern(const uint8_t *bytes, size_t size)
 {
-    const uint8_t *before = NULL;
-    for (size_t at = 0; at + CTFP_PAGE_BYTES <= size; at++) {
-        if (!is_marked(bytes + at))
-            continue;
-        if (before && memcmp(before, bytes + at, CTFP_PAGE_BYTES) == 0)
-            return before;
-        before = bytes + at;
-    }
+    for (size_t at = 0; at + CTFP_PAGE_BYTES <= size; at++)
+        if (is_marked(bytes + at))
+            return bytes + at;
     return NULL;
 }
 
@@ -93,16 +90,33 @@ static void describe_line(const struct echo *echo, unsigned line, char *text)
     }
 }
 
-static bool check_lines(ctfp_capture *capture)
+/* It must come twice alike, so that neither a glitch nor an event's data can pass for it. */
+static bool get_pattern(struct ctfp_dialogue *dialogue, uint8_t pattern[CTFP_PAGE_BYTES])
 {
-    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    struct ctfp_buffer *input = &dialogue->slicer.input;
     uint8_t knock[KNOCK_BYTES];
     for (size_t i = 0; i < sizeof knock; i++)
         knock[i] = i / KNOCK_RUN % 2 ? 0xff : 0;
-    if (!ctfp_search(dialogue, &(struct ctfp_quest){knock, sizeof knock, has_pattern}))
-        return false;
+    for (int i = 0; i < MOST_KNOCKS; i++) {
+        if (!ctfp_search(dialogue, &(struct ctfp_quest){knock, sizeof knock, has_pattern, i > 0}))
+            return false;
+        const uint8_t *found = find_pattern(input->data, input->size);
+        if (i > 0 && memcmp(pattern, found, CTFP_PAGE_BYTES) == 0)
+            return true;
+        memcpy(pattern, found, CTFP_PAGE_BYTES);
+        input->size = 0;
+    }
+    ctfp_fail(dialogue->error, dialogue->link->name,
+              "the self-test failed: the pattern never comes twice alike");
+    return ctfp_hint(dialogue->error, "%s", flaky_cure);
+}
 
-    const uint8_t *pattern = find_pattern(dialogue->slicer.input.data, dialogue->slicer.input.size);
+static bool check_lines(ctfp_capture *capture)
+{
+    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    uint8_t pattern[CTFP_PAGE_BYTES] = {0};
+    if (!get_pattern(dialogue, pattern))
+        return false;
     struct echo echo = {pattern[0], pattern[1], pattern + MARK_BYTES, pattern + MARK_BYTES + LINES};
     char faults[CTFP_CAUSE_SIZE] = "";
     for (unsigned line = 0; line < LINES; line++)
@@ -134,7 +148,7 @@ static bool check_commands(ctfp_capture *capture)
         return true;
     ctfp_fail(&capture->error, name,
               "the self-test failed: the lines are right, but some bytes arrive damaged");
-    return ctfp_hint(&capture->error, "suspect timing, long wires, or a missing ground");
+    return ctfp_hint(&capture->error, "%s", flaky_cure);
 }
 
 bool ctfp_capture_self_test(ctfp_capture *capture)

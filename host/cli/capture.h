@@ -28,7 +28,7 @@ void take_terminal(void);
 void leave_terminal(bool is_within_line);
 void show_status(const struct ctfp_capture_status *status);
 void show_lag(const struct ctfp_capture_status *status, bool has_ended);
-void show_summary(const struct ctfp_capture_status *status, const char *folder);
+void show_summary(const struct ctfp_capture_status *status, const char *folder, bool has_failed);
 bool has_losses(const struct ctfp_capture_status *status);
 
 #endif

@@ -158,7 +158,7 @@ static void show_losses(const struct ctfp_capture_status *status)
                status->overruns ? "flow control or a lower rate prevents that" : "");
 }
 
-void show_summary(const struct ctfp_capture_status *status, const char *folder)
+void show_summary(const struct ctfp_capture_status *status, const char *folder, bool has_failed)
 {
     take_terminal();
     fputs("ctfprobe: ", stderr);
@@ -170,7 +170,7 @@ void show_summary(const struct ctfp_capture_status *status, const char *folder)
     if (status->removed_bytes)
         fprintf(stderr, ", of which rotation removed %s",
                 amount((double)status->removed_bytes).text);
-    fputs(has_losses(status) ? "\n" : "; nothing was lost\n", stderr);
+    fputs(has_losses(status) || has_failed ? "\n" : "; nothing was lost\n", stderr);
     if (has_losses(status))
         show_losses(status);
     leave_terminal(false);

@@ -175,7 +175,7 @@ static int conclude(const struct job *job)
     const ctfp_message *error = ctfp_capture_error(job->capture);
     take_terminal();
     if (status->runs)
-        show_summary(status, request->options.folder);
+        show_summary(status, request->options.folder, error);
     int code = status->rejected_bytes ? EXIT_DAMAGED : EXIT_DONE;
     if (error) {
         show_message(error);

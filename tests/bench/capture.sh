@@ -35,8 +35,8 @@ for packets in 200000 1000000; do
     fake-probe events=$events $packets >canned
     bytes=$(stat -c %s canned)
     if [[ ! -v peer ]]; then
-        measure ftdi-client open=A mode=0x40 "read=$bytes"
-        row ftdi_read_data "$bytes"
+        measure ftdi-client open=A mode=0x40 read=20000000
+        row ftdi_read_data 20000000
         peer=$(<rate)
     fi
     measure ctfprobe capture --link sync-fifo --listen-only --strict --max-size "$bytes" -o trace --force \

@@ -1,6 +1,10 @@
 add_executable(fake-probe fake_probe.c)
 target_link_libraries(fake-probe PRIVATE ZLIB::ZLIB)
 
+add_executable(test_holder test_holder.c)
+target_link_libraries(test_holder PRIVATE test_support)
+add_test(NAME capture.holder COMMAND test_holder)
+
 # Those that need the virtual board skip themselves without it.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test-*.sh)
 list(REMOVE_ITEM scripts test-link.sh)

@@ -38,9 +38,14 @@ wired 0 "until=$start 1 interrupt before=$stop interrupt 1 serve"
 holds t 0-19
 
 # With -m, a probe that sends packets and no replies is taken as it is.
-wired 0 'until=0 deaf=999 3 serve' -m ticks -n 30 --timeout 3s
-holds t 0-29
+wired 0 'until=0 deaf=999 2 drop=5 1 serve' -m ticks -n 30 --timeout 3s
+holds t '0-19 dropped:5 25-34'
 has err 'wired to transmit only'
+
+# What such a probe held from an old overflow is left out.
+wired 0 'until=0 deaf=999 2 drop=5 1 drop=7 uptime=9000 2 serve' -m ticks -n 20 --timeout 3s
+holds t 42-61
+has err 'had overflowed before the capture'
 
 wired 0 "before=0 3 until=$start 1 interrupt serve" --backlog
 holds t 0-39
@@ -57,6 +62,8 @@ holds t/run-2 0-29
 # A reset that no packet follows, one just before the end, and another design.
 wired 0 "until=$start 1 reset until=6 interrupt serve" -e tick
 holds t/run-2 ''
+exits 1 ctfprobe decode --strict t
+has err 'was reset'
 wired 0 "until=$start 1 interrupt before=$stop reset 1 skip=1 serve"
 holds t/run-2 '0-9 missing:1'
 sed 's/"00010203/"09010203/; s/name = tick/name = tock/' ticks >tocks
@@ -82,6 +89,7 @@ exits 1 fake-probe serve -- ctfprobe capture -d port --timeout 60s -o t
 has err 'no metadata in a ROM'
 wired 1 "until=$start 2 until=$flush until=$flush"
 has err 'the port has gone'
+! grep 'nothing was lost' err || fail 'that cannot be known'
 holds t 0-19
 
 rm -r t

@@ -23,11 +23,11 @@ refused 'sync-fifo --fault no-permission' '' 'no permission' '60-ctfprobe.rules'
 refused 'uart --fault busy' '' 'it is busy' fuser
 refused 'sync-fifo --fault wrong-eeprom' '--link sync-fifo' 'only silence' 'EEPROM sets channel A to UART'
 refused 'sync-fifo --fault blank-eeprom' '' 'only silence' 'needs it set to 245 FIFO'
-refused 'sync-fifo --fault no-clock' '' 'only silence' 'has a clock'
+refused 'sync-fifo --fault no-clock' '' 'CTFP0001: only silence' 'has a clock'
 refused uart '-d ftdi:CTFP0001:A --baud 12000000' 'only silence' 'channel may be wrong'
 
-board 1 uart --uptime 1s -- ctfprobe capture -d ftdi:CTFP0001:B --baud 3000000 --timeout 2s -o t
-has err 'only noise'
+board 1 uart -- ctfprobe capture --baud 3000000 --timeout 3s -o t
+has err 'CTFP0001:B: only noise'
 has err 'baud rate is probably not 3000000'
 
 # A device that cannot be read does not end the scan, and twins are told apart by their ports.
@@ -51,7 +51,20 @@ board 0 sync-fifo --scenario idle --neighbour locked -- \
 has err 'from ftdi:CTFP0001:A \(sync-fifo\)'
 
 board 1 sync-fifo --scenario idle --fault stuck-low=3 --fault swap=0,7 -- \
-    "${capture[@]}" --link sync-fifo --self-test
+    "${capture[@]}" --self-test
 has err 'failed: D0 and D7 are swapped; D3 is stuck low$'
 board 1 async-fifo --fault stuck-high=5 -- "${capture[@]}" --self-test
 has err 'failed: D5 is stuck high$'
+
+# The board has no such faults, so this is the pattern as they would leave it: D1 and D2 shorted
+# with low winning, D4 to D6 in a ring, and D7 inverted.
+for byte in 00 ff 00 00 ff ff 00 00 00 ff ff ff 00 ff ff 00 01 02 04 08 10 20 40 80 fe fd fb f7 ef df bf 7f; do
+    sent=$((16#$byte))
+    printf '%02x' $(((sent & 9 | (sent & 6) / 6 * 6 | sent << 1 & 0x60 | sent >> 2 & 0x10 | sent & 0x80) ^ 0x80))
+done >pattern.hex
+bytes "$(<pattern.hex)" >canned
+for _ in {1..14}; do
+    cat canned canned >twice && mv twice canned
+done
+exits 1 ctfprobe sim --board async-fifo --canned canned -- "${capture[@]}" --link async-fifo --self-test
+has err "failed: D1 and D2 are shorted together; the FPGA's D4 arrives on D5; .*D6 arrives on D4; D7 is inverted$"

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "capture/ftdi/chips.h"
+#include "capture/ftdi/holder.h"
 #include "capture/ftdi/ring.h"
 
 enum {
@@ -102,11 +103,27 @@ static bool fail_chip(struct ftdi_link *self, struct ctfp_message *error)
     return ctfp_hint(error, "plug it in again, or try another cable");
 }
 
+static bool is_free(struct ftdi_link *self, int channel, struct ctfp_message *error)
+{
+    char interface[96];
+    struct ctfp_holder holder;
+    snprintf(interface, sizeof interface, "/sys/bus/usb/devices/%s:1.%d", self->chip->port,
+             channel);
+    if (!ctfp_find_holder(interface, "/dev", &holder))
+        return true;
+    self->link.is_partly_busy = true;
+    ctfp_fail(error, self->link.name, "it is busy: process %ld has its serial port, %s, open",
+              holder.process, holder.port);
+    return ctfp_hint(error, "close that program, or name another channel");
+}
+
 static bool open_channel(struct ftdi_link *self, int channel, struct ctfp_message *error)
 {
     struct ftdi_context *ftdi = self->ftdi;
     close_channel(self);
     snprintf(self->link.name, sizeof self->link.name, "%s:%c", self->chip->name, 'A' + channel);
+    if (!is_free(self, channel, error))
+        return false;
     ftdi_set_interface(ftdi, (enum ftdi_interface)(INTERFACE_A + channel));
     ftdi->module_detach_mode = AUTO_DETACH_REATACH_SIO_MODULE;
     int result = ftdi_usb_open_dev(ftdi, self->chip->device);
@@ -214,7 +231,7 @@ static void explain(const struct ctfp_link *link, bool is_noisy, struct ctfp_mes
                   ctfp_mode_name(mode_for(first->kind)));
     else if (!is_noisy)
         explain_silence(self, error);
-    else if (first->kind == CTFP_LINK_UART)
+    else if (link->baud)
         ctfp_explain_baud(self->options, error);
     else
         ctfp_hint(error, "a data line may be stuck, or two swapped: --self-test names them");

@@ -173,7 +173,8 @@ static void refuse_several(const struct ctfp_chips *chips, const char *device, s
     ctfp_hint(error, "choose one with -d ('ctfprobe devices' says more):");
     for (size_t i = 0; i < chips->count; i++)
         if (has_name(&chips->items[i], device ? device : "", length))
-            ctfp_hint(error, " %s", chips->items[i].name);
+            ctfp_hint(error, " %s%s", chips->items[i].name,
+                      chips->items[i].access == LIBUSB_ERROR_ACCESS ? " (no permission)" : "");
 }
 
 static void refuse_none(const struct ctfp_chips *chips, const char *device,
