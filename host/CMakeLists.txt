@@ -11,6 +11,14 @@ add_library(ctfp STATIC ${library_sources})
 target_include_directories(ctfp PUBLIC include PRIVATE .)
 target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ctfp PRIVATE Threads::Threads ZLIB::ZLIB PkgConfig::deflate PkgConfig::yajl m)
+
+# GCC copies and clears structures with x86's string instructions, which are slow to start. That
+# is paid several times for each packet.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND
+   CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(ctfp PRIVATE -mstringop-strategy=libcall)
+endif()
+
 include(gen/gen.cmake)
 include(wire/wire.cmake)
 include(scheme/scheme.cmake)

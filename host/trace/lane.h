@@ -5,6 +5,7 @@
 #include <ctfprobe/loss.h>
 
 #include "decode/event.h"
+#include "model/second.h"
 #include "trace/crew.h"
 #include "trace/scanner.h"
 
@@ -54,6 +55,7 @@ struct ctfp_lane {
 
     /* For the merge. */
     bool is_merging;
+    struct ctfp_second second;
     struct ctfp_turn {
         unsigned run;
         struct ctfp_time time;

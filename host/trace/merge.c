@@ -49,7 +49,7 @@ static int compare_numbers(uint64_t a, uint64_t b)
 }
 
 /* For events at one time: the order that babeltrace2 has. */
-static int compare_streams(const struct ctfp_lane *a, const struct ctfp_lane *b)
+CTFP_NOINLINE static int compare_streams(const struct ctfp_lane *a, const struct ctfp_lane *b)
 {
     const struct ctfp_model *left = a->key.stream->model;
     const struct ctfp_model *right = b->key.stream->model;
@@ -64,7 +64,7 @@ static int compare_streams(const struct ctfp_lane *a, const struct ctfp_lane *b)
     return order ? order : compare_numbers(a->feed->serial, b->feed->serial);
 }
 
-static bool comes_before(const struct ctfp_lane *a, const struct ctfp_lane *b)
+CTFP_INLINE bool comes_before(const struct ctfp_lane *a, const struct ctfp_lane *b)
 {
     int order = compare_numbers(a->turn.run, b->turn.run);
     if (!order)
@@ -72,19 +72,38 @@ static bool comes_before(const struct ctfp_lane *a, const struct ctfp_lane *b)
     return (order ? order : compare_streams(a, b)) < 0;
 }
 
-/* A loss takes its turn where it begins. What has no time goes before all that has. */
+/* What has no time goes before all that has. */
+static const struct ctfp_time earliest = {INT64_MIN, 0};
+
+CTFP_INLINE struct ctfp_turn turn_of_record(struct ctfp_lane *lane, size_t index)
+{
+    const struct ctfp_clock *clock = lane->key.stream->clock;
+    uint64_t cycles = CTFP_ITEMS(lane->records, struct ctfp_record)[index].cycles;
+    return (struct ctfp_turn){lane->origin.run,
+                              clock ? ctfp_second_time(&lane->second, clock, cycles) : earliest};
+}
+
+/* A loss takes its turn where it begins. */
 static void find_turn(struct ctfp_lane *lane)
 {
-    static const struct ctfp_time earliest = {INT64_MIN, 0};
-    const struct ctfp_clock *clock = lane->key.stream->clock;
     if (lane->next_report < lane->report_count) {
         const struct ctfp_loss *loss = &lane->reports[lane->next_report].loss;
         lane->turn = (struct ctfp_turn){loss->run, loss->begin.known ? loss->begin.time : earliest};
     } else {
-        uint64_t cycles = ctfp_lane_record(lane)->cycles;
-        lane->turn =
-            (struct ctfp_turn){lane->origin.run, clock ? ctfp_clock_time(clock, cycles) : earliest};
+        lane->turn = turn_of_record(lane, lane->next_record);
     }
+}
+
+size_t ctfp_merge_reach(struct ctfp_merge *merge)
+{
+    struct ctfp_lane *lane = merge->current;
+    size_t reach = heap_size(merge) ? lane->next_record + 1 : lane->record_count;
+    for (; reach < lane->record_count; reach++) {
+        lane->turn = turn_of_record(lane, reach);
+        if (comes_before(heap_of(merge)[0], lane))
+            break;
+    }
+    return reach;
 }
 
 static bool heap_push(struct ctfp_merge *merge, struct ctfp_lane *lane)

@@ -23,10 +23,10 @@ bool ctfp_merge_add(struct ctfp_merge *merge, struct ctfp_feed *feed);
  */
 bool ctfp_merge_next(struct ctfp_merge *merge, struct ctfp_message *error);
 
-/* If so, all that the current lane has ready may be taken without asking again. */
-static inline bool ctfp_merge_is_alone(const struct ctfp_merge *merge)
-{
-    return merge->heap.size == 0;
-}
+/*
+ * If the current lane's ready item is an event: the index of its first record that must wait for
+ * another lane, or else its count of records. Those before may be taken without asking again.
+ */
+size_t ctfp_merge_reach(struct ctfp_merge *merge);
 
 #endif

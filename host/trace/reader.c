@@ -187,7 +187,8 @@ CTFP_NOINLINE static enum ctfp_item merge_next(ctfp_reader *reader)
             if (is_wanted && !(reader->wanted_run && reader->loss->kind == CTFP_LOSS_RESET))
                 return CTFP_LOSS;
         } else if (is_wanted) {
-            reader->burst = ctfp_merge_is_alone(&reader->merge) ? lane : NULL;
+            reader->burst = lane;
+            reader->reach = ctfp_merge_reach(&reader->merge);
             return take_event(reader, lane);
         } else {
             lane->next_record = lane->record_count;
@@ -199,7 +200,7 @@ CTFP_NOINLINE static enum ctfp_item merge_next(ctfp_reader *reader)
 CTFP_INLINE enum ctfp_item next_unsifted(ctfp_reader *reader)
 {
     struct ctfp_lane *lane = reader->burst;
-    if (lane && lane->next_record < lane->record_count)
+    if (lane && lane->next_record < reader->reach)
         return take_event(reader, lane);
     return merge_next(reader);
 }
@@ -251,11 +252,11 @@ enum ctfp_item ctfp_reader_next_slice(ctfp_reader *reader, struct ctfp_slice *sl
     *slice = (struct ctfp_slice){rest - 1, 1, ctfp_decoder_values(&lane->decoder), lane->origin};
 
     const struct ctfp_sieve *sieve = &reader->sieve;
-    if (!reader->burst || !ctfp_sieve_is_memoryless(sieve))
+    if (!ctfp_sieve_is_memoryless(sieve))
         return item;
     struct ctfp_slice all = *slice;
     all.records = rest;
-    all.count = lane->record_count - lane->next_record;
+    all.count = reader->reach - lane->next_record;
     lane->next_record += all.count;
     slice->count += sieve->is_active ? ctfp_sift_slice(sieve, &all, rest) : all.count;
     return item;

@@ -8,7 +8,8 @@
 #include "trace/merge.h"
 
 struct ctfp_reader {
-    struct ctfp_lane *burst; /* the only lane, whose decoded events need no merging; or NULL */
+    struct ctfp_lane *burst; /* whose records need no merging until `reach`; or NULL */
+    size_t reach;
     struct ctfp_event event;
     const struct ctfp_event *shown; /* that, or a copy that the sieve held */
     const struct ctfp_loss *loss;
