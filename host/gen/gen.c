@@ -134,7 +134,7 @@ static void add_constraints(struct ctfp_design *design)
     if (!design->crossing_count && !ctfp_gen_has_link(&design->options, "sync-fifo"))
         return;
     for (size_t i = 0; i < ctfp_gen_library_count; i++)
-        if (strcmp(ctfp_gen_library[i].name, "ctfp_crossings.tcl") == 0)
+        if (strstr(ctfp_gen_library[i].name, "ctfp_crossings."))
             *CTFP_PUSH(&design->arena, design->outputs, design->output_count) = ctfp_gen_library[i];
 }
 

@@ -72,7 +72,8 @@ module bench;
             crc = ~32'd0;
             for (k = 0; k < 64; k = k + 1) crc = crc >> 1 ^ {32{crc[0] ^ bytes[k]}} & 32'hEDB88320;
             bytes[95:64] = ~crc;
-            for (k = 0; k < 12; k = k + 1) @(negedge clk) {rx_valid, rx_data} = {1'b1, bytes[8*k+:8]};
+            for (k = 0; k < 12; k = k + 1)
+                @(negedge clk) {rx_valid, rx_data} = {1'b1, bytes[8*k+:8]};
             @(negedge clk) rx_valid = 1'b0;
         end
     endtask

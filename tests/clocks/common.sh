@@ -5,10 +5,12 @@
 need iverilog verilator babeltrace2
 
 # generate_small [OPTION]...: a probe that overflows and flushes often.
+# shellcheck disable=SC2120 # some callers give none
 generate_small() {
     generate --depth 30 --packet-bytes 256 --flush 512c "$@" "$here/events.tsdl"
 }
 
+# shellcheck disable=SC2120 # likewise
 compile() {
     quietly iverilog -g2005 -Wall -Wno-timescale -y probe -o bench "$@" "$here"/*.v
 }
@@ -16,7 +18,8 @@ compile() {
 # agrees SCENARIO A_PERIOD B_PERIOD [SEED]: whether the file `stream` is true to the bench's log.
 # Sets `delivered` and `lost`.
 agrees() {
-    ./bench +scenario="$1" +a="$2" +b="$3" +seed="${4:-1}" +tracer=sunk >said || fail "$*: $(cat said)"
+    ./bench +scenario="$1" +a="$2" +b="$3" +seed="${4:-1}" +tracer=sunk >said ||
+        fail "$*: $(cat said)"
     [ ! -e sunk ] || mv sunk stream
     ctfprobe decode -m probe/metadata -f jsonl stream >json-lines 2>said || fail "$*: $(cat said)"
     awk -v a="$2" -v b="$3" -f "$here/hold-to-log.awk" log json-lines >figures || return 1

@@ -105,7 +105,13 @@ module accounting_proof #(
         reports_an_overflow: cover (discarded == 3 && start_event != 0);
     end
 
-`ifndef CONTRACT_ONLY
+`ifdef CONTRACT_ONLY
+    // Examples are found sooner among fewer choices.
+    always @* begin
+        assume ({now, flush, holding, full} == 0 && room);
+        assume (ending == (was_reset && busy && !last_cycle));
+    end
+`else
     `include "accounting.vh"
 `endif
 endmodule

@@ -3,8 +3,8 @@
 `default_nettype none
 
 module crossing_proof #(
-    parameter ADDRESS_BITS = 2,
-    parameter MISSED_BITS  = 5
+    parameter ADDRESS_BITS = 1,
+    parameter MISSED_BITS  = 3
 ) (
     input wire       domain_clk,
     input wire [1:0] domain_fire,

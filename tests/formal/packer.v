@@ -35,7 +35,7 @@ module packer_proof #(
     always @(posedge clk) if (rst) was_reset <= 1'b1;
 
     reg  [POSITION_BITS-1:0] position;
-    wire [  POSITION_BITS:0] next = chunk_align ? (position + 7) / 8 * 8 : position + chunk_bits;
+    wire [  POSITION_BITS:0] next = chunk_align ? position + 7 & ~7 : position + chunk_bits;
 
     // The sizes proof shows that the encoder keeps to these.
     always @* if (was_reset) begin
