@@ -127,7 +127,9 @@ bool ctfp_copy_stretch(struct ctfp_track *track, const struct ctfp_stretch *stre
     bool is_needed = keeps_all(track) || ctfp_emitter_has_loss(&track->emitter);
     if (stretch->opens && is_needed && !packer->is_open && !open_packet(track))
         return false;
-    bool keeps_bits = keeps_all(track) && track->volume->edition->is_same_layout &&
+    /* A cut may fall after the alignment for an event, which other readers take for part of one. */
+    bool keeps_bits = keeps_all(track) && track->lane->packet->frame.kind != CTFP_FRAME_CUT &&
+                      track->volume->edition->is_same_layout &&
                       ctfp_packer_can_copy(packer, stretch);
     return (keeps_bits ? ctfp_packer_copy(packer, stretch) : add_events(track)) &&
            (!stretch->closes || close_packet(track));

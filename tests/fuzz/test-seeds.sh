@@ -8,3 +8,4 @@ need openssl xxd xz bzip2
 fuzz_tsdl seeds/tsdl/*
 fuzz_ctf2 seeds/ctf2/*
 fuzz_packets seeds/packets/*
+fuzz_json seeds/json/*

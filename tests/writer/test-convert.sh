@@ -39,8 +39,7 @@ mkfifo pipe
 ctfprobe convert -f ctf -m trace/metadata -o x pipe 2>/dev/null &
 exec 3>pipe
 for _ in $(seq 40); do cat trace/stream; done >&3 2>/dev/null # more than the pipe holds
-kill -KILL $!
-wait $! 2>/dev/null || true
+{ kill -KILL $! && wait $!; } 2>/dev/null || true
 exec 3>&-
 leaves_only pipe trace
 
@@ -74,6 +73,15 @@ FILTERS
 exits 0 ctfprobe convert -f ctf --begin 100000s -o nothing trace
 has err 'no events'
 exits 0 babeltrace2 nothing
+
+# A dump that is cut within an event, or in the alignment before one, becomes
+# a trace that babeltrace2 reads to its end.
+make-trace aligned wild 116 20
+for length in 56 80 83 136; do
+    head -c "$length" aligned/stream >aligned/.cut
+    exits 3 ctfprobe convert -f ctf -o "cut-$length" aligned/.cut
+    exits 0 babeltrace2 "cut-$length"
+done
 
 # Where narrow timestamps rely on every event, a part gets wider ones.
 mkdir narrow
