@@ -37,6 +37,8 @@ static const char help[] =
     "Fields are uintN_t, intN_t or hexN_t of any width N, bool, float, double, enum { A, B },\n"
     "char text[8], arrays and structures. 'monitor { name = cpu; type = wishbone; };' adds the\n"
     "events of a bus; the types are axi_lite, change, log, stream and wishbone.\n"
+    "For another clock, declare 'domain { name = rx; freq = 125000000; };', and give its\n"
+    "events and monitors 'domain = rx;'.\n"
     "\n"
     "Exit: 0 done; 1 refused or failed; 2 wrong usage.\n";
 
