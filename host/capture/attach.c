@@ -5,9 +5,9 @@
 
 enum {
     CLOCK_SAMPLES = 8,
-    /* How long to wait for all of a backlog, unless the link is fast. */
-    BACKLOG_MILLISECONDS = 100,
-    USUAL_BACKLOG_BYTES = 16 << 10,
+    /* A backlog has come by the time that any of these is reached. */
+    BACKLOG_PAUSE_MILLISECONDS = 200,
+    BACKLOG_MILLISECONDS = 2000,
     LARGEST_BACKLOG_BYTES = 256 << 10,
 };
 
@@ -248,23 +248,30 @@ static bool greet(ctfp_capture *capture)
     return true;
 }
 
+static void await_backlog(ctfp_capture *capture)
+{
+    struct ctfp_dialogue *dialogue = &capture->dialogue;
+    const struct ctfp_link *link = dialogue->link;
+    int64_t heard_at = capture->started_at;
+    while (link->as_of < capture->started_at + BACKLOG_MILLISECONDS * CTFP_MILLISECOND &&
+           link->as_of < heard_at + BACKLOG_PAUSE_MILLISECONDS * CTFP_MILLISECOND &&
+           dialogue->packet_bytes < LARGEST_BACKLOG_BYTES && !ctfp_capture_should_end(capture) &&
+           ctfp_dialogue_step(dialogue))
+        heard_at = dialogue->flow == CTFP_FLOW_BYTES ? link->as_of : heard_at;
+}
+
 /*
  * A probe that cannot be stopped still sends what it held when it overflowed, and then the count of
  * all that it has dropped. A gap that has lasted longer than the link has been open is from before.
  */
 static void pass_backlog(ctfp_capture *capture, int64_t opened_at)
 {
-    struct ctfp_dialogue *dialogue = &capture->dialogue;
-    const struct ctfp_link *link = dialogue->link;
+    const struct ctfp_link *link = capture->dialogue.link;
     const struct ctfp_model *model = capture->description.model;
     if (capture->options.backlog || link->is_patient || link->is_network || !model->is_probe ||
         !model->streams[0].clock)
         return;
-    int64_t until = capture->started_at + BACKLOG_MILLISECONDS * CTFP_MILLISECOND +
-                    CTFP_MIN(ctfp_link_time_for(link, USUAL_BACKLOG_BYTES), 2 * CTFP_SECOND);
-    while (link->as_of < until && dialogue->packet_bytes < LARGEST_BACKLOG_BYTES &&
-           !ctfp_capture_should_end(capture) && ctfp_dialogue_step(dialogue)) {
-    }
+    await_backlog(capture);
     double seconds = (double)(ctfp_now() - opened_at) / CTFP_SECOND + 0.1;
     double cycles = seconds * (double)model->streams[0].clock->frequency;
     if (ctfp_recorder_drop_backlog(&capture->recorder, (uint64_t)CTFP_MIN(cycles, 0x1p63)))

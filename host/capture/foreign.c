@@ -14,7 +14,7 @@ struct foreign {
     ctfp_capture *capture;
     struct ctfp_framer framer;
     struct ctfp_window window;
-    unsigned run;         /* the framer's, which is being written */
+    bool has_told_of_doubt;
     int64_t linger_until; /* 0 until the capture is to end */
 };
 
@@ -28,12 +28,30 @@ static void reject(struct foreign *foreign, const uint8_t *bytes, size_t size)
     }
 }
 
-/* A suspect packet is left out: away from the noise that follows it, no reader would doubt it. */
 static bool is_sound(const struct ctfp_frame *frame)
 {
     enum ctfp_order order = frame->progress.order;
-    return frame->kind == CTFP_FRAME_GOOD &&
+    return (frame->kind == CTFP_FRAME_GOOD || frame->kind == CTFP_FRAME_SUSPECT) &&
            (order == CTFP_ORDER_ONWARD || order == CTFP_ORDER_RESET);
+}
+
+/* 0 for a packet that is compressed or encrypted. */
+static uint64_t inspect(struct foreign *foreign, const struct ctfp_frame *frame,
+                        const uint8_t *bytes)
+{
+    ctfp_capture *capture = foreign->capture;
+    /* Away from the noise that follows it, no reader will doubt it. */
+    if (frame->kind == CTFP_FRAME_SUSPECT && !foreign->has_told_of_doubt) {
+        foreign->has_told_of_doubt = true;
+        ctfp_tell(&capture->listener, CTFP_WARNING, ctfp_whole_file(NULL),
+                  "such packets are written if all their events come out right",
+                  "noise follows a packet that has no CRC, so its end may be wrong");
+    }
+    uint64_t events = 0;
+    if (!frame->head.roles[CTFP_ROLE_COMPRESSION] && !frame->head.roles[CTFP_ROLE_ENCRYPTION] &&
+        ctfp_count_events(&capture->description, bytes, frame->size, &events) != CTFP_FIT_WHOLE)
+        ctfp_recorder_tell_of_misfit(&capture->recorder);
+    return events;
 }
 
 static void take_packet(struct foreign *foreign, const struct ctfp_frame *frame,
@@ -50,12 +68,10 @@ static void take_packet(struct foreign *foreign, const struct ctfp_frame *frame,
     capture->status.lost_packets += counts ? frame->progress.missing_packets : 0;
     capture->status.dropped_events += counts ? frame->progress.discarded_events : 0;
     if (!is_sound(frame)) {
-        capture->status.lost_packets += frame->kind == CTFP_FRAME_SUSPECT;
         reject(foreign, bytes, frame->size);
         return;
     }
-    uint64_t events;
-    ctfp_count_events(&capture->description, bytes, frame->size, &events);
+    uint64_t events = inspect(foreign, frame, bytes);
     ctfp_recorder_condemn(recorder);
     ctfp_store_add(&recorder->store, frame->head.stream->id,
                    frame->head.roles[CTFP_ROLE_STREAM_INSTANCE], bytes, frame->size, events);
@@ -83,6 +99,14 @@ static void refill(struct foreign *foreign)
         dialogue->is_over || (foreign->linger_until && link->as_of > foreign->linger_until);
 }
 
+static bool refuse_all(ctfp_capture *capture, const struct ctfp_skip *skip)
+{
+    char reason[CTFP_CAUSE_SIZE] = "";
+    ctfp_fault_describe(reason, &skip->fault, capture->description.model);
+    return ctfp_fail(&capture->error, capture->dialogue.link->name,
+                     "no packet fits the metadata: %s", reason);
+}
+
 static bool take_all(struct foreign *foreign)
 {
     ctfp_capture *capture = foreign->capture;
@@ -103,7 +127,8 @@ static bool take_all(struct foreign *foreign)
         if (size)
             take_packet(foreign, &frame, foreign->window.bytes - size);
         if (is_found && frame.kind == CTFP_FRAME_END)
-            break;
+            return capture->recorder.is_open || !frame.skip.packets ||
+                   refuse_all(capture, &frame.skip);
         if (!is_found)
             refill(foreign);
     }

@@ -70,7 +70,7 @@ void ctfp_recorder_condemn(struct ctfp_recorder *recorder)
     recorder->loose_bytes = 0;
 }
 
-static void tell_of_misfit(struct ctfp_recorder *recorder)
+void ctfp_recorder_tell_of_misfit(struct ctfp_recorder *recorder)
 {
     if (!recorder->has_told_of_misfit)
         ctfp_tell(recorder->listener, CTFP_WARNING, ctfp_whole_file(NULL),
@@ -101,7 +101,7 @@ static void record(struct ctfp_recorder *recorder, const struct ctfp_piece *piec
         return;
     }
     if (fit == CTFP_FIT_HEADER)
-        tell_of_misfit(recorder);
+        ctfp_recorder_tell_of_misfit(recorder);
     ctfp_recorder_condemn(recorder);
     advance(recorder, account, &header);
     account->last.number++;

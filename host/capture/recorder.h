@@ -63,6 +63,9 @@ void ctfp_recorder_open(struct ctfp_recorder *recorder, unsigned epoch, const st
 /* For a reply that says quiet: accounts for all up to it. */
 void ctfp_recorder_settle(struct ctfp_recorder *recorder, const struct ctfp_reply *quiet);
 
+/* Warns, once, of a packet that is written though its events do not come out right. */
+void ctfp_recorder_tell_of_misfit(struct ctfp_recorder *recorder);
+
 /* Counts the junk since the last packet as damage. */
 void ctfp_recorder_condemn(struct ctfp_recorder *recorder);
 

@@ -179,7 +179,7 @@ static void place_frame(struct ctfp_feed_order *order, struct ctfp_frame *frame)
         frame->kind = ctfp_frame_is_bare(frame) ? frame->kind : CTFP_FRAME_SALVAGE;
         frame->progress = (struct ctfp_progress){0};
         frame->run = 0;
-        frame->skip.packets = 0; /* the gaps in the streams count them */
+        frame->skip.is_shared = true; /* so that only the gaps in the streams count its packets */
     } else if (order->follows_reset && frame->kind == CTFP_FRAME_GOOD) {
         frame->progress.order = CTFP_ORDER_RESET;
         order->follows_reset = false;

@@ -29,6 +29,8 @@ has_size t/.rejected 149 || fail "the dot-file is not the 149 bad bytes"
 exits 3 ctfprobe decode --salvage -f jsonl t
 [[ $(grep -c '"salvaged"' out) == 10 ]] || fail "--salvage does not give the damaged packet"
 has out '"n": 28\b'
+has err 'rejected, bytes 0-148.*CRC'
+has err ': 1 packet lost'
 piped 3 '2 cut=70 2 cut=99'
 holds t '0-19 missing:1 30-49'
 piped 3 '3 again 1'
@@ -88,3 +90,10 @@ same <(babeltrace2 o) <(babeltrace2 other)
 exits 3 ctfprobe capture -d sent -m other/metadata -o o --force
 same o/stream_* other/stream
 same o/run-2/stream_* other/stream
+make-trace plain usual 2 200
+{ cat plain/stream && echo 'login: on the same line'; } >sent
+exits 3 ctfprobe capture -d sent -m plain/metadata -o o --force
+same o/stream_* plain/stream
+sed -E 's/uuid = ".{8}/uuid = "ffffffff/' plain/metadata >stale
+exits 1 ctfprobe capture -d sent -m stale -o o --force
+has err 'no packet fits the metadata: .*UUID'

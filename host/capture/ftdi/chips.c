@@ -22,11 +22,11 @@ static const char udev_cure[] = "copy hw/60-ctfprobe.rules to /etc/udev/rules.d/
 static const struct ctfp_chip_model *model_of(const struct libusb_device_descriptor *descriptor)
 {
     static const struct ctfp_chip_model usb3 = {.name = "FT60x"};
-    static const struct ctfp_chip_model other = {0, "FTDI", 1, 3000000, 0, false};
+    static const struct ctfp_chip_model other = {"FTDI", 0, 1, 3000000, 0, false};
     static const struct ctfp_chip_model models[] = {
-        {0x0500, "FT2232D", 2, 3000000, 0x07, false}, {0x0600, "FT232R", 1, 3000000, 0, false},
-        {0x0700, "FT2232H", 2, 12000000, 0x07, true}, {0x0800, "FT4232H", 4, 12000000, 0, false},
-        {0x0900, "FT232H", 1, 12000000, 0x0f, true},  {0x1000, "FT-X", 1, 3000000, 0, false},
+        {"FT2232D", 0x0500, 2, 3000000, 0x07, false}, {"FT232R", 0x0600, 1, 3000000, 0, false},
+        {"FT2232H", 0x0700, 2, 12000000, 0x07, true}, {"FT4232H", 0x0800, 4, 12000000, 0, false},
+        {"FT232H", 0x0900, 1, 12000000, 0x0f, true},  {"FT-X", 0x1000, 1, 3000000, 0, false},
     };
     if (descriptor->idProduct == FT600_PRODUCT || descriptor->idProduct == FT601_PRODUCT)
         return &usb3;
@@ -158,10 +158,10 @@ static const char *problem_of(const struct ctfp_chip *chip)
 
 static bool has_name(const struct ctfp_chip *chip, const char *device, size_t length)
 {
-    bool is_port = device[0] == 'u';
+    bool is_port = device && device[0] == 'u';
     const char *own = is_port ? chip->port : chip->serial;
     size_t scheme = strlen(is_port ? "usb:" : "ftdi:");
-    return length <= scheme ||
+    return !device || length <= scheme ||
            (strlen(own) == length - scheme && memcmp(own, device + scheme, length - scheme) == 0);
 }
 
@@ -172,7 +172,7 @@ static void refuse_several(const struct ctfp_chips *chips, const char *device, s
               device ? "several FTDI devices have this name" : "several FTDI devices are attached");
     ctfp_hint(error, "choose one with -d ('ctfprobe devices' says more):");
     for (size_t i = 0; i < chips->count; i++)
-        if (has_name(&chips->items[i], device ? device : "", length))
+        if (has_name(&chips->items[i], device, length))
             ctfp_hint(error, " %s%s", chips->items[i].name,
                       chips->items[i].access == LIBUSB_ERROR_ACCESS ? " (no permission)" : "");
 }
@@ -212,19 +212,20 @@ const struct ctfp_chip *ctfp_chips_select(const struct ctfp_chips *chips, const 
     *channel = letter >= 0 && letter < CTFP_MOST_CHANNELS ? letter : -1;
     length -= *channel >= 0 ? 2 : 0;
 
-    const struct ctfp_chip *chosen = NULL;
+    size_t matches = 0, chosen = 0;
     for (size_t i = 0; i < chips->count; i++) {
-        if (!has_name(&chips->items[i], device ? device : "", length))
-            continue;
-        if (chosen) {
-            refuse_several(chips, device, length, error);
-            return NULL;
+        if (has_name(&chips->items[i], device, length)) {
+            chosen = i;
+            matches++;
         }
-        chosen = &chips->items[i];
     }
-    if (!chosen)
+    if (matches == 0)
         refuse_none(chips, device, error);
-    return chosen && is_usable(chosen, *channel, error) ? chosen : NULL;
+    else if (matches > 1)
+        refuse_several(chips, device, length, error);
+    else if (is_usable(&chips->items[chosen], *channel, error))
+        return &chips->items[chosen];
+    return NULL;
 }
 
 static void visit_channels(const struct ctfp_chip *chip, ctfp_device_handler *visit, void *context)

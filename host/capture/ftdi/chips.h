@@ -20,8 +20,8 @@ enum ctfp_channel_mode {
 };
 
 struct ctfp_chip_model {
-    uint16_t release; /* bcdDevice */
     const char *name;
+    uint16_t release;  /* bcdDevice */
     unsigned channels; /* 0 if libftdi cannot drive it */
     uint32_t fastest_baud;
     uint8_t mode_bits; /* of a channel's byte in the EEPROM; 0 if it has no choice */
