@@ -162,7 +162,7 @@ static void out_counter(struct ctfp_print *print, const struct counter *counter,
     const uint64_t *values = ctfp_path_follow(&counter->path, event);
     if (!values || (field->kind == CTFP_FLOAT && !ctfp_float_split(field, values).is_finite))
         return;
-    ctfp_template_print(&print->out, counter->heading, NULL);
+    ctfp_template_print(&print->out, counter->heading, event->values);
     out_where(print, FIRST_EVENT_TRACK + event->class->index, state->now);
     ctfp_out_text(&print->out, ", \"args\": {\"value\": ");
     if (field->kind == CTFP_FLOAT)
@@ -189,7 +189,7 @@ static void print_event(struct ctfp_print *print, void *prepared, const struct c
         state->now = ctfp_clock_time(stream->clock, event->cycles);
     else if (++state->now.nanoseconds == CTFP_NS_PER_SECOND)
         state->now = (struct ctfp_time){state->now.seconds + 1, 0};
-    ctfp_template_print(out, track->heading, NULL);
+    ctfp_template_print(out, track->heading, event->values);
     out_where(print, index, state->now);
     ctfp_out_json_count(out, ", \"args\": {\"cycles\": ", event->cycles, stream->clock);
     out->at = ctfp_put_json_origin(ctfp_out_room(out), stream->id, event->origin);
