@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
-project(ctfprobe VERSION 0.1.0 LANGUAGES C)
+project(ctfprobe VERSION 1.0.0 LANGUAGES C)
 
-option(CTFP_SIM "Build the Verilator simulation" ON)
+option(CTFP_SIM "Build the simulation, if Verilator is there" ON)
 option(CTFP_TESTS "Build the tests" OFF)
 option(CTFP_WERROR "Treat compiler warnings as errors" OFF)
 option(CTFP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -34,6 +34,14 @@ endif()
 
 if(CTFP_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+if(CTFP_SIM)
+    find_program(VERILATOR_PROGRAM verilator HINTS $ENV{VERILATOR_ROOT}/bin)
+    if(NOT VERILATOR_PROGRAM)
+        message(WARNING "'ctfprobe sim' is left out: it needs Verilator and a C++ compiler")
+        set(CTFP_SIM OFF)
+    endif()
 endif()
 
 add_subdirectory(host)
