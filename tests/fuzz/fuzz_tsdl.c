@@ -20,6 +20,27 @@ static void check_message(void *context, const ctfp_message *message)
         abort();
 }
 
+static void add_and_remove(void *context)
+{
+    struct ctfp_model *model = context;
+    struct ctfp_message error;
+    const char *text = ctfp_tsdl_with_additions(&model->arena, model->text,
+                                                (struct ctfp_tsdl_needs){true, true, 16}, &error);
+    if (!text || !ctfp_tsdl_has_additions(text))
+        abort();
+    ctfp_tsdl_without_additions(&model->arena, text);
+}
+
+/* Any sound text can be given the fields for packet schemes. */
+static void try_additions(struct ctfp_model *model, const uint8_t *data, size_t size)
+{
+    char *text = strndup((const char *)data, size);
+    model->text = text;
+    if (text && strlen(text) == size && model->dialect == CTFP_DIALECT_1_8)
+        ctfp_arena_try(&model->arena, add_and_remove, model);
+    free(text);
+}
+
 static void parse(const uint8_t *data, size_t size)
 {
     struct ctfp_message error;
@@ -30,6 +51,8 @@ static void parse(const uint8_t *data, size_t size)
         ctfp_plan_free(ctfp_plan_new(model));
     else
         check_message(NULL, &error);
+    if (model)
+        try_additions(model, data, size);
     ctfp_model_free(model);
 }
 
