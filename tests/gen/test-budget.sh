@@ -23,6 +23,7 @@ same_block_rams --depth 2 --packet-bytes 128
 same_block_rams --depth 14 --packet-bytes 4096
 same_block_rams --depth 255 --packets 4
 same_block_rams --depth 4000
+same_block_rams --link sync-fifo
 
 # The sync-fifo link carries 40 MB/s. gen may understate its rate a little, but not overstate it.
 echo 'event { name = a; fields := struct { uint45_t x; }; };' >events.tsdl

@@ -15,7 +15,8 @@ module generated_board (
 `ifdef UART
         .ctfp_txd(txd), .ctfp_rxd(rxd), .ctfp_cts_n(cts_n),
 `else
-        .ctfp_data(data), .ctfp_txe_n(txe_n), .ctfp_rxf_n(rxf_n), .ctfp_wr_n(wr_n), .ctfp_rd_n(rd_n),
+        .ctfp_data(data), .ctfp_txe_n(txe_n), .ctfp_rxf_n(rxf_n),
+        .ctfp_wr_n(wr_n), .ctfp_rd_n(rd_n),
 `endif
 `ifdef SYNC_FIFO
         .ctfp_oe_n(oe_n), .ctfp_clkout(clkout),

@@ -96,7 +96,9 @@ module link_bench #(
 
     generate
         if (LINK == "sync-fifo") begin : sync_fifo
-            ctfp_link_sync_fifo link (`PROBE_SIDE, `FLAGS, `LINK_BUS, .oe_n(oe_n), .clkout(chip_clk));
+            ctfp_link_sync_fifo link (
+                `PROBE_SIDE, `FLAGS, `LINK_BUS, .oe_n(oe_n), .clkout(chip_clk)
+            );
             ftdi_sync_fifo #(.SEED(SEED)) chip (
                 `HOST_SIDE, `FLAGS, `CHIP_BUS, .oe_n(oe_n), .siwu_n(1'b1)
             );
@@ -127,7 +129,8 @@ module link_bench #(
             limit = $time + 100 * BYTE_TIME * (up + down);
             while (arrived < up_goal || commands < down_goal) begin
                 @(posedge clk or posedge chip_clk);
-                if ($time > limit) fail(arrived < up_goal ? "bytes are stuck" : "commands are stuck");
+                if ($time > limit)
+                    fail(arrived < up_goal ? "bytes are stuck" : "commands are stuck");
             end
         end
     endtask
