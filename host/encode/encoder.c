@@ -11,10 +11,11 @@ enum {
     GROWTH_BYTES = 256,
 };
 
-/* Those that are known only when a packet closes. */
-static const uint32_t late_roles = CTFP_ROLE_BIT(CTFP_ROLE_PACKET_SIZE) |
-                                   CTFP_ROLE_BIT(CTFP_ROLE_CONTENT_SIZE) |
-                                   CTFP_ROLE_BIT(CTFP_ROLE_PACKET_END);
+/* The late ones are known only when a packet closes. */
+enum {
+    SIZE_ROLES = CTFP_ROLE_BIT(CTFP_ROLE_PACKET_SIZE) | CTFP_ROLE_BIT(CTFP_ROLE_CONTENT_SIZE),
+    LATE_ROLES = SIZE_ROLES | CTFP_ROLE_BIT(CTFP_ROLE_PACKET_END),
+};
 
 bool ctfp_encoder_init(struct ctfp_encoder *encoder, const struct ctfp_model *model,
                        struct ctfp_message *error)
@@ -133,26 +134,31 @@ void ctfp_encoder_fill(struct ctfp_encoder *encoder, const struct ctfp_spot *spo
         put_number(encoder->bytes.data, spot->position, spot->field, &value);
 }
 
-/* Of a packet's head. Gives the value that is to be written now. */
-static bool settle_role(struct ctfp_encoder *encoder, const struct ctfp_field *field,
-                        uint64_t *value)
-{
-    uint32_t roles = ctfp_field_roles(field);
-    uint32_t replaced = roles & encoder->overrides->roles;
-    if (replaced)
-        *value = encoder->overrides->values[__builtin_ctz(replaced)] & ctfp_mask(field->bits);
-    struct ctfp_spot spot = {field, encoder->position, *value};
-    if (roles & late_roles)
-        *value = 0;
-    return ctfp_buffer_append(&encoder->spots, &spot, sizeof spot) ||
-           ctfp_fail_memory(encoder->error);
-}
-
 static bool refuse(struct ctfp_encoder *encoder, const struct ctfp_field *field, const char *why)
 {
     char path[CTFP_CAUSE_SIZE] = "";
     ctfp_field_add_path(path, field);
     return ctfp_fail(encoder->error, NULL, "'%s' %s", path, why);
+}
+
+/* Of a packet's head. Gives the value that is to be written now. */
+static bool settle_role(struct ctfp_encoder *encoder, const struct ctfp_field *field,
+                        uint64_t *value)
+{
+    uint32_t roles = ctfp_field_roles(field);
+    bool has_two_masters =
+        (roles & (roles - 1) && roles != SIZE_ROLES) || (roles & LATE_ROLES && field->key_number);
+    if (has_two_masters)
+        return refuse(encoder, field,
+                      "has several meanings, and no one value would serve them all");
+    uint32_t replaced = roles & encoder->overrides->roles;
+    if (replaced)
+        *value = encoder->overrides->values[__builtin_ctz(replaced)] & ctfp_mask(field->bits);
+    struct ctfp_spot spot = {field, encoder->position, *value};
+    if (roles & LATE_ROLES)
+        *value = 0;
+    return ctfp_buffer_append(&encoder->spots, &spot, sizeof spot) ||
+           ctfp_fail_memory(encoder->error);
 }
 
 static bool encode_number(struct ctfp_encoder *encoder, const struct ctfp_field *field,
@@ -167,7 +173,7 @@ static bool encode_number(struct ctfp_encoder *encoder, const struct ctfp_field 
     }
 
     uint64_t start = encoder->position;
-    unsigned size = roles & late_roles ? LONGEST_LEB128 : leb128_size(value, field->is_signed);
+    unsigned size = roles & LATE_ROLES ? LONGEST_LEB128 : leb128_size(value, field->is_signed);
     if (start % 8 && encoder->last && encoder->last->big_endian != field->big_endian)
         return refuse(encoder, field, "would share a byte with a field of the other byte order");
     encoder->last = field;

@@ -121,6 +121,11 @@ sed 's/"as int": 4276736/"as int": 4276737/' proposal.json >torn.json
 exits 1 ctfprobe decode torn.json
 has err '^torn.json:[0-9]+:.*does not agree with the other members of its union'
 
+# A size is put right, so it cannot be a time as well.
+sed 's/\(packet-content-size[^[]*\[..\)content/\1from/' proposal.json >twofold.json
+exits 1 ctfprobe decode twofold.json
+has err "'from' has several meanings"
+
 # CTF 1.8 refuses what it cannot express, and warns of what it shows differently.
 exits 1 ctfprobe convert -f ctf -o x final
 has err "^final/metadata:[0-9]+:.*cannot express 'list'"
