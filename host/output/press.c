@@ -12,10 +12,10 @@
 #include "trace/reader.h"
 
 enum {
-    USUAL_TEXT = 256 << 10,
-    MOST_TEXT = 4 * USUAL_TEXT,
-    MOST_SPENT = 1 << 20,
-    FIRST_EVENTS = 256, /* of a sheet; later, as many as make about the usual text */
+    USUAL_TEXT = 1536 << 10, /* in all the sheets together */
+    MOST_SPENT = 6 << 20,    /* likewise */
+    MOST_TEXT = 1 << 20,     /* in one */
+    FIRST_EVENTS = 256, /* of a sheet; later, as many as make its share of the text */
     MOST_EVENTS = 8192,
     MOST_ENTRIES = 2048,
     SPARE_SHEETS = 2, /* beyond two for each thread */
@@ -162,7 +162,7 @@ static void write_oldest(struct ctfp_press *press)
     } else {
         ctfp_out_pass_on(&print->out, (const char *)sheet->text.data, sheet->text.size);
         memcpy(print->state, sheet->print.state, sheet->format->state_size);
-        size_t fitting = USUAL_TEXT * sheet->event_count / CTFP_MAX(sheet->text.size, 1);
+        size_t fitting = USUAL_TEXT / press->sheet_count * sheet->event_count / CTFP_MAX(sheet->text.size, 1);
         press->wanted_events = CTFP_MIN(fitting + 1, (size_t)MOST_EVENTS);
     }
     clear_sheet(press, sheet);
@@ -210,7 +210,7 @@ static struct entry *add_entry(struct ctfp_press *press, struct sheet **sheet)
 {
     *sheet = sheet_at(press, press->busy);
     if ((*sheet)->entry_count == MOST_ENTRIES || (*sheet)->event_count >= press->wanted_events ||
-        press->reader->crew.spent.bytes >= MOST_SPENT) {
+        press->reader->crew.spent.bytes * press->sheet_count >= MOST_SPENT) {
         submit_open_sheet(press);
         *sheet = sheet_at(press, press->busy);
     }

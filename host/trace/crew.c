@@ -9,7 +9,7 @@ enum {
     LEAST_BATCH = 64 << 10,
     GREATEST_BATCH = 2 << 20,
     LEAST_LEAD = 16 << 10,
-    MOST_LEADING_THREADS = 4, /* more could not be kept busy by the one that frames */
+    MOST_LEADING_THREADS = 3, /* more could not be kept busy by the one that frames */
     ROOMY_FACTOR = 64,
 };
 
