@@ -180,16 +180,16 @@ static void a_damaged_link_with_drops_and_resets(void **state)
     }
 }
 
-/* They are right as 48 bits, but a draft cannot know how often those have wrapped. */
+/* A begin of 48 bits that steps back a little has wrapped, which a draft cannot know. */
 static void packet_times_that_hang_on_the_packets_before(void **state)
 {
     (void)state;
     struct producer producer = start_producer(usual_layout(3), 3);
     producer.layout.time_bits = 48;
     producer.layout.has_crc = producer.is_quiet = true;
-    producer.clock = (UINT64_C(1) << 48) - 10000000;
-    produce_packets(&producer, 200, 100);
-    assert_true(producer.clock >> 48);
+    produce_packets(&producer, 100, 100);
+    producer.clock -= 50;
+    produce_packets(&producer, 100, 100);
     struct task task = {"text", .flags = CTFP_PRINT_CLOCK_CYCLES};
     assert_true(assert_all_agree(save(&producer), task).has_drafted);
 }
