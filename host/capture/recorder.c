@@ -218,7 +218,10 @@ static void begin_run(struct ctfp_recorder *recorder, unsigned epoch, const stru
                            : (struct ctfp_origin_of_run){.is_known = true, .epoch = epoch};
     recorder->is_open = true;
     recorder->account_count = 0;
-    recorder->loose_bytes = 0; /* a reset cuts a packet short */
+    /* A reset cuts one packet short, and excuses no more than that. */
+    if (recorder->loose_bytes >= CTFP_LARGEST_PACKET_BYTES)
+        ctfp_recorder_condemn(recorder);
+    recorder->loose_bytes = 0;
 }
 
 void ctfp_recorder_open(struct ctfp_recorder *recorder, unsigned epoch, const struct ctfp_fix *fix)

@@ -1,5 +1,6 @@
 /* The status line and the closing summary of a capture. */
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -7,7 +8,8 @@
 
 #include "capture.h"
 
-/* There is one standard error, whose lock guards this. */
+/* There is one terminal, and so one status line. */
+static pthread_mutex_t terminal_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     bool is_shown, is_within_line;
     struct ctfp_capture_status measured; /* when the rate last was */
@@ -56,7 +58,7 @@ static double seconds(uint64_t nanoseconds)
 
 void take_terminal(void)
 {
-    flockfile(stderr);
+    pthread_mutex_lock(&terminal_lock);
     if (line.is_shown) {
         fputs("\r\033[K", stderr);
         fflush(stderr);
@@ -67,7 +69,7 @@ void take_terminal(void)
 void leave_terminal(bool is_within_line)
 {
     line.is_within_line = is_within_line;
-    funlockfile(stderr);
+    pthread_mutex_unlock(&terminal_lock);
 }
 
 bool has_losses(const struct ctfp_capture_status *status)
@@ -106,7 +108,7 @@ void show_status(const struct ctfp_capture_status *status)
         return;
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    flockfile(stderr);
+    pthread_mutex_lock(&terminal_lock);
     if (!line.is_within_line) {
         /* A line that wrapped could not be taken back. */
         fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79,
@@ -114,7 +116,7 @@ void show_status(const struct ctfp_capture_status *status)
         fflush(stderr);
         line.is_shown = true;
     }
-    funlockfile(stderr);
+    pthread_mutex_unlock(&terminal_lock);
 }
 
 void show_lag(const struct ctfp_capture_status *status, bool has_ended)
@@ -138,8 +140,8 @@ static void show_place(const char *place, const struct phrase *losses, const cha
 static void show_losses(const struct ctfp_capture_status *status)
 {
     struct phrase probe = {""}, link = {""}, host = {""};
-    add_count(&probe, status->dropped_events, "event", " dropped");
     add_count(&probe, status->runs - 1, "reset", "");
+    add_count(&probe, status->dropped_events, "event", " dropped");
     struct phrase *carrier = status->overruns ? &host : &link;
     add_count(carrier, status->lost_packets, "packet", " missing");
     add_count(carrier, status->rejected_bytes, "byte", " damaged");

@@ -173,9 +173,9 @@ static int conclude(const struct job *job)
     const struct capture_request *request = job->request;
     const struct ctfp_capture_status *status = ctfp_capture_status(job->capture);
     const ctfp_message *error = ctfp_capture_error(job->capture);
-    take_terminal();
     if (status->runs)
         show_summary(status, request->options.folder, error);
+    take_terminal();
     int code = status->rejected_bytes ? EXIT_DAMAGED : EXIT_DONE;
     if (error) {
         show_message(error);

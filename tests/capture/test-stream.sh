@@ -44,7 +44,7 @@ holds t 70-89
 holds t/run-2 0-19
 holds t/run-3 'missing:1 dropped:4 14-23'
 has err 'run 2 begins, in t/run-2'
-has err 'lost in the probe: 4 events dropped, 2 resets'
+has err 'lost in the probe: 2 resets, 4 events dropped'
 has out '"run": 3.*"n": 23\b'
 [[ $(story_of_jsonl <out) == '70-89 reset 0-19 reset missing:1 dropped:4 14-23' ]] ||
     fail "live output has $(story_of_jsonl <out)"
@@ -52,6 +52,7 @@ without_places() {
     sed -E 's/"file": "[^"]*"//'
 }
 same <(without_places <out) <(ctfprobe decode -f jsonl t 2>/dev/null | without_places)
+piped 3 '1 noise=5000 reset 1'
 piped 0 '1 reset 1' -f csv
 [[ $(grep -c '^cycles' out) == 1 && $(grep -c tick out) == 20 ]] || fail "csv: $(cat out)"
 piped 0 '1 reset 1' -f vcd
