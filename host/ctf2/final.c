@@ -81,17 +81,12 @@ static void read_clock(struct ctf2_reader *r, struct json *fragment)
     ctfp_ctf2_string(r, ctfp_ctf2_take(r, fragment, "description"));
 }
 
-static struct json *own_attribute(struct ctf2_reader *r, struct json *fragment, const char *name)
-{
-    return ctfp_ctf2_attribute(r, fragment, CTF2_OWN_NAMESPACE, name);
-}
-
 /* An only class whose id no field holds must have 0 in CTF 2. It may have had another before. */
 static void restore_id(struct ctf2_reader *r, struct json *fragment,
                        const struct ctfp_field *holder, size_t count, uint64_t *id)
 {
     if (!holder && count == 1)
-        *id = ctfp_ctf2_unsigned(r, own_attribute(r, fragment, "id"), 0, UINT64_MAX, *id);
+        *id = ctfp_ctf2_unsigned(r, ctf2_own_attribute(r, fragment, "id"), 0, UINT64_MAX, *id);
 }
 
 static void read_stream(struct ctf2_reader *r, struct json *fragment)
@@ -109,7 +104,7 @@ static void read_stream(struct ctf2_reader *r, struct json *fragment)
 static void read_log_level(struct ctf2_reader *r, struct json *fragment,
                            struct ctfp_event_class *event)
 {
-    struct json *number = own_attribute(r, fragment, "log-level");
+    struct json *number = ctf2_own_attribute(r, fragment, "log-level");
     struct json *word = ctfp_ctf2_attribute(r, fragment, CTF2_BABELTRACE_NAMESPACE, "log-level");
     word = word ? word : ctfp_ctf2_attribute(r, fragment, "lttng.org,2009", "log-level");
     event->has_log_level = number;
@@ -134,9 +129,9 @@ static void read_event(struct ctf2_reader *r, struct json *fragment)
     const struct ctfp_stream_class *stream = &r->stream->class;
     restore_id(r, fragment, stream->roles[CTFP_ROLE_EVENT_ID], stream->event_count, &event->id);
     read_log_level(r, fragment, event);
-    event->callsite_file = ctfp_ctf2_string(r, own_attribute(r, fragment, "file"));
+    event->callsite_file = ctfp_ctf2_string(r, ctf2_own_attribute(r, fragment, "file"));
     event->callsite_line =
-        ctfp_ctf2_unsigned(r, own_attribute(r, fragment, "line"), 0, UINT64_MAX, 0);
+        ctfp_ctf2_unsigned(r, ctf2_own_attribute(r, fragment, "line"), 0, UINT64_MAX, 0);
 }
 
 void ctfp_ctf2_read_final(struct ctf2_reader *r, const struct json *fragments)

@@ -2,11 +2,6 @@
 #include "base/limits.h"
 #include "ctf2/reader.h"
 
-static struct json *own_attribute(struct ctf2_reader *r, struct json *type, const char *name)
-{
-    return ctfp_ctf2_attribute(r, type, CTF2_OWN_NAMESPACE, name);
-}
-
 /* A null goes out by one structure, and so undoes the name before it. Gives the names left. */
 static size_t reduce_path(struct ctf2_reader *r, const struct json *path, struct json **names,
                           struct ctfp_field **start)
@@ -46,39 +41,6 @@ static void locate_key(struct ctf2_reader *r, struct json *location, struct ctfp
     ctfp_ctf2_set_key(r, user, &found, path->place);
 }
 
-static void use_stream_clock(struct ctf2_reader *r, struct ctfp_field *field,
-                             const struct json *name)
-{
-    field->clock = r->stream ? r->stream->class.clock : NULL;
-    if (!field->clock)
-        ctfp_ctf2_fail(r, name->place, "give the data stream class a 'default-clock-class-id'",
-                       "there is no clock for this timestamp");
-}
-
-static void read_role(struct ctf2_reader *r, struct json *name, struct ctfp_field *field)
-{
-    enum ctfp_role role = (enum ctfp_role)CTF2_CHOOSE(r, name, ctf2_roles, 0);
-    if (r->is_trial)
-        return;
-    if (role == CTFP_ROLE_TIMESTAMP && r->scope == CTF2_PACKET_CONTEXT)
-        role = CTFP_ROLE_PACKET_BEGIN;
-    if (ctf2_scope_of(role) != r->scope)
-        ctfp_ctf2_fail(r, name->place, NULL, "this role belongs in the %s, not the %s",
-                       ctf2_origins[ctf2_scope_of(role)], ctf2_origins[r->scope]);
-    if (role == CTFP_ROLE_UUID && !r->model->has_uuid)
-        ctfp_ctf2_fail(r, name->place, NULL, "this role needs a 'uuid' in the preamble");
-    if (CTF2_TIME_ROLES >> role & 1)
-        use_stream_clock(r, field, name);
-    ctfp_ctf2_give_role(r, field, role, name);
-}
-
-static void read_roles(struct ctf2_reader *r, struct json *type, struct ctfp_field *field)
-{
-    struct json *roles = ctfp_ctf2_expect(r, ctfp_ctf2_take(r, type, "roles"), JSON_ARRAY);
-    for (size_t i = 0; roles && i < roles->count; i++)
-        read_role(r, roles->items[i], field);
-}
-
 static void read_fixed(struct ctf2_reader *r, struct json *type, struct ctfp_field *field)
 {
     ctfp_ctf2_set_width(r, field, ctfp_ctf2_require(r, type, "length"));
@@ -98,7 +60,7 @@ static void build_bit_array(struct ctf2_reader *r, struct json *type, struct ctf
     read_fixed(r, type, field);
     field->form = CTFP_FORM_BIT_ARRAY;
     field->base = 16;
-    struct json *exponent = own_attribute(r, type, "exponent-bits");
+    struct json *exponent = ctf2_own_attribute(r, type, "exponent-bits");
     if (!exponent)
         return;
     uint32_t most = CTFP_MIN(field->bits - 1, (uint32_t)CTFP_MAX_EXPONENT_BITS);
@@ -141,11 +103,11 @@ static void build_integer(struct ctf2_reader *r, struct json *type, struct ctfp_
     else
         read_fixed(r, type, field);
     bool is_unsigned = type_says(r, type, "unsigned");
-    field->is_signed = !is_unsigned || ctfp_ctf2_boolean(r, own_attribute(r, type, "signed"));
+    field->is_signed = !is_unsigned || ctfp_ctf2_boolean(r, ctf2_own_attribute(r, type, "signed"));
     ctfp_ctf2_set_base(r, field, ctfp_ctf2_take(r, type, "preferred-display-base"));
     ctfp_ctf2_set_labels(r, field, ctfp_ctf2_take(r, type, "mappings"));
     if (is_unsigned)
-        read_roles(r, type, field);
+        ctfp_ctf2_read_roles(r, type, field);
 }
 
 static void read_length(struct ctf2_reader *r, struct json *type, struct ctfp_field *field)
@@ -178,7 +140,7 @@ static void build_blob(struct ctf2_reader *r, struct json *type, struct ctfp_fie
     ctfp_ctf2_make_bytes(r, field, CTFP_ARRAY);
     read_length(r, type, field);
     if (type_says(r, type, "static"))
-        read_roles(r, type, field);
+        ctfp_ctf2_read_roles(r, type, field);
 }
 
 static void build_array(struct ctf2_reader *r, struct json *type, struct ctfp_field *field)
@@ -299,53 +261,6 @@ static void build_variant(struct ctf2_reader *r, struct json *type, struct ctfp_
     check_choices(r, field);
 }
 
-static void read_own_form(struct ctf2_reader *r, struct json *name, struct ctfp_field *field)
-{
-    enum ctfp_form form = (enum ctfp_form)CTF2_CHOOSE(r, name, ctf2_own_forms, 0);
-    bool is_bare = field->form == CTFP_FORM_PLAIN && field->role == CTFP_ROLE_NONE &&
-                   !field->child_count && !field->enumeration && !field->is_signed;
-    if (!is_bare || field->kind != (form == CTFP_FORM_NULL ? CTFP_STRUCT : CTFP_INTEGER))
-        ctfp_ctf2_fail(r, name->place, NULL, "this field cannot have that form");
-    field->form = form;
-    if (form == CTFP_FORM_BOOLEAN)
-        ctfp_ctf2_make_boolean(field);
-}
-
-static void read_own_role(struct ctf2_reader *r, struct json *name, struct ctfp_field *field)
-{
-    enum ctfp_role role = (enum ctfp_role)CTF2_CHOOSE(r, name, ctf2_own_roles, 0);
-    bool is_bare = field->parent && field->parent->kind == CTFP_STRUCT && !field->child_count &&
-                   field->kind != CTFP_STRING && field->role == CTFP_ROLE_NONE;
-    if (r->is_trial)
-        return;
-    if (role == CTFP_ROLE_PADDING && is_bare) {
-        field->role = role;
-        field->name = NULL;
-        return;
-    }
-    if (role == CTFP_ROLE_PADDING || field->role == CTFP_ROLE_PADDING ||
-        (role != CTFP_ROLE_TIMESTAMP && r->scope > CTF2_PACKET_CONTEXT))
-        ctfp_ctf2_fail(r, name->place, NULL, "this field cannot have that role");
-    if (role == CTFP_ROLE_TIMESTAMP)
-        use_stream_clock(r, field, name);
-    ctfp_ctf2_give_role(r, field, role, name);
-}
-
-/* What ctfp_ctf2_write() kept of another dialect. */
-static void read_own_attributes(struct ctf2_reader *r, struct json *type, struct ctfp_field *field)
-{
-    struct json *form = own_attribute(r, type, "form");
-    struct json *clock = own_attribute(r, type, "clock");
-    struct json *roles = ctfp_ctf2_expect(r, own_attribute(r, type, "roles"), JSON_ARRAY);
-    if (form)
-        read_own_form(r, form, field);
-    if (clock && !field->clock && field->kind == CTFP_INTEGER)
-        field->clock = ctfp_ctf2_find_clock(r, clock);
-    for (size_t i = 0; roles && i < CTFP_MIN(roles->count, (size_t)CTFP_ROLE_COUNT); i++)
-        read_own_role(r, roles->items[i], field);
-    field->is_shown = field->name && ctfp_ctf2_boolean(r, own_attribute(r, type, "shown"));
-}
-
 void ctfp_ctf2_build_final(struct ctf2_reader *r, struct json *type, struct ctfp_field *field)
 {
     static const struct {
@@ -375,5 +290,5 @@ void ctfp_ctf2_build_final(struct ctf2_reader *r, struct json *type, struct ctfp
     for (size_t i = 0; i < CTFP_COUNT(classes); i++)
         names[i] = classes[i].name;
     classes[CTF2_CHOOSE(r, ctfp_ctf2_require(r, type, "type"), names, 0)].build(r, type, field);
-    read_own_attributes(r, type, field);
+    ctfp_ctf2_read_own_attributes(r, type, field);
 }

@@ -186,6 +186,15 @@ ctf2_builder ctfp_ctf2_build_final, ctfp_ctf2_build_proposal;
 struct json *ctfp_ctf2_attribute(struct ctf2_reader *r, struct json *object, const char *space,
                                  const char *name);
 
+static inline struct json *ctf2_own_attribute(struct ctf2_reader *r, struct json *object,
+                                              const char *name)
+{
+    return ctfp_ctf2_attribute(r, object, CTF2_OWN_NAMESPACE, name);
+}
+
+/* final_roles.c */
+ctf2_builder ctfp_ctf2_read_roles, ctfp_ctf2_read_own_attributes;
+
 /* proposal_fields.c: the fields that an absolute path leads to. */
 struct ctf2_found ctfp_ctf2_follow_absolute(struct ctf2_reader *r, struct json *path,
                                             const struct ctfp_field *user, enum ctf2_scope *scope);

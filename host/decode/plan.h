@@ -28,22 +28,22 @@ CTFP_INLINE uint64_t ctfp_leaf_value(const struct ctfp_leaf *leaf, uint64_t bits
 
 enum ctfp_opcode {
     CTFP_OP_END,
-    CTFP_OP_RUN,    /* aligns, then reads `leaves`, `amount` bits in all */
-    CTFP_OP_KEEP,   /* copies a value to `reg`, less the bits of `amount`: a role has no sign */
-    CTFP_OP_CLOCK,  /* moves the clock on with a value; `amount` is its mask, or 0 for LEB128 */
-    CTFP_OP_UUID,   /* copies sixteen values to the decoder's UUID */
-    CTFP_OP_STRING, /* reads up to a NUL */
-    CTFP_OP_TEXT,   /* reads as many characters as `reg` says, or else `amount` */
-    CTFP_OP_LOOP,   /* starts an array whose length is found likewise; `target` is past its end */
-    CTFP_OP_NEXT,   /* ends an element; `target` starts the next */
-    CTFP_OP_CHOOSE, /* goes to one of `options`, by the tag in `reg` */
+    CTFP_OP_RUN,     /* aligns, then reads `leaves`, `amount` bits in all */
+    CTFP_OP_KEEP,    /* copies a value to `reg`, less the bits of `amount`: a role has no sign */
+    CTFP_OP_CLOCK,   /* moves the clock on with a value; `amount` is its mask, or 0 for LEB128 */
+    CTFP_OP_ADVANCE, /* moves `reg` on likewise */
+    CTFP_OP_UUID,    /* copies sixteen values to the decoder's UUID */
+    CTFP_OP_STRING,  /* reads up to a NUL */
+    CTFP_OP_TEXT,    /* reads as many characters as `reg` says, or else `amount` */
+    CTFP_OP_LOOP,    /* starts an array whose length is found likewise; `target` is past its end */
+    CTFP_OP_NEXT,    /* ends an element; `target` starts the next */
+    CTFP_OP_CHOOSE,  /* goes to one of `options`, by the tag in `reg` */
     CTFP_OP_JUMP,
 
     /* For what only CTF 2 has. */
     CTFP_OP_REVERSED, /* a run whose leaves have their bits the other way round */
     CTFP_OP_LEB128,   /* a run of one leaf, of variable length */
     CTFP_OP_COPY,     /* reads a string or a text that its value cannot point to */
-    CTFP_OP_ADVANCE,  /* moves `reg` on with a value, as if it were the clock */
     CTFP_OP_SET,      /* puts `amount` in `reg` */
     CTFP_OP_REQUIRE,  /* fails if `reg` is 0 */
     CTFP_OP_UNION,    /* starts a union */

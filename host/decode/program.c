@@ -1,24 +1,7 @@
 /* The careful path: runs any program, and checks every step against the end of the data. */
 #include <stdlib.h>
 
-#include "base/limits.h"
-#include "decode/decoder.h"
-
-/* An array, or a union. */
-struct loop {
-    uint64_t left; /* or where the union's first member ended */
-    uint64_t element_start;
-};
-
-struct machine {
-    struct ctfp_decoder *decoder;
-    size_t next;
-    size_t size_limit;    /* of the values, in bytes */
-    uint64_t leb128_mask; /* of the latest such integer */
-    unsigned empty_elements;
-    unsigned depth;
-    struct loop loops[CTFP_MAX_NESTING + 1];
-};
+#include "decode/machine.h"
 
 bool ctfp_decoder_init(struct ctfp_decoder *decoder, const struct ctfp_plan *plan)
 {
@@ -34,48 +17,9 @@ void ctfp_decoder_free(struct ctfp_decoder *decoder)
     ctfp_buffer_free(&decoder->values);
 }
 
-static bool fail(struct ctfp_decoder *decoder, enum ctfp_fault_kind kind,
-                 const struct ctfp_field *field, uint64_t found)
-{
-    decoder->fault = (struct ctfp_fault){
-        .kind = kind, .position = decoder->position, .field = field, .found = found};
-    return false;
-}
-
-CTFP_INLINE uint64_t *add_values(struct machine *m, size_t count)
-{
-    struct ctfp_buffer *values = &m->decoder->values;
-    size_t size = count * sizeof(uint64_t);
-    if (CTFP_UNLIKELY(values->size + size > m->size_limit)) {
-        fail(m->decoder, CTFP_FAULT_TOO_MANY_VALUES, NULL, 0);
-        return NULL;
-    }
-    if (CTFP_UNLIKELY(size > values->capacity - values->size) &&
-        !ctfp_buffer_reserve(values, size)) {
-        fail(m->decoder, CTFP_FAULT_MEMORY, NULL, 0);
-        return NULL;
-    }
-    values->size += size;
-    return (uint64_t *)(void *)(values->data + values->size - size);
-}
-
-static bool add_value(struct machine *m, uint64_t value)
-{
-    uint64_t *slot = add_values(m, 1);
-    if (slot)
-        *slot = value;
-    return slot;
-}
-
 static const uint64_t *value_for(const struct ctfp_decoder *decoder, const struct ctfp_op *op)
 {
     return ctfp_decoder_values(decoder) + CTFP_ITEM_COUNT(decoder->values, uint64_t) - op->back;
-}
-
-CTFP_INLINE uint64_t read_leaf(const uint8_t *data, uint64_t start, const struct ctfp_leaf *leaf)
-{
-    return ctfp_leaf_value(
-        leaf, ctfp_read_bits(data, start + leaf->offset, leaf->bits, leaf->big_endian));
 }
 
 /* Shows an observer the leaves that fit. Gives the first that does not, or NULL. */
@@ -120,11 +64,6 @@ static bool read_run(struct machine *m, const struct ctfp_op *run)
             values[i] = read_leaf(data, start, &leaves[i]);
     decoder->position = start + run->amount;
     return true;
-}
-
-static uint64_t length_of(const struct ctfp_decoder *decoder, const struct ctfp_op *op)
-{
-    return op->reg ? decoder->registers[op->reg] : op->amount;
 }
 
 /* The run before has aligned the position to a byte. */
@@ -226,142 +165,6 @@ static void keep_uuid(uint8_t *restrict uuid, const uint64_t *restrict values)
         uuid[i] = (uint8_t)values[i];
 }
 
-static void observe_number(const struct ctfp_decoder *decoder, const struct ctfp_leaf *leaf,
-                           uint64_t position, uint64_t value)
-{
-    if (decoder->observer)
-        decoder->observer->number(decoder->observer->context, leaf, position, value);
-}
-
-static bool read_reversed(struct machine *m, const struct ctfp_op *run)
-{
-    struct ctfp_decoder *decoder = m->decoder;
-    if (run->amount > decoder->end - decoder->position)
-        return fail(decoder, CTFP_FAULT_OVERRUN, run->leaves->field, 0);
-    for (const struct ctfp_leaf *leaf = run->leaves; leaf < run->leaves + run->leaf_count; leaf++) {
-        uint64_t stored = read_leaf(decoder->data, decoder->position, leaf);
-        uint64_t value = ctfp_leaf_value(leaf, ctfp_reverse_bits(stored, leaf->bits));
-        observe_number(decoder, leaf, decoder->position + leaf->offset, value);
-        if (!add_value(m, value))
-            return false;
-    }
-    decoder->position += run->amount;
-    return true;
-}
-
-/* Whether the bits of a group that lie above 64 are all as the sign, or 0, would have them. */
-static bool is_only_fill(uint64_t group, uint64_t shift, uint64_t value, bool is_signed)
-{
-    unsigned used = shift < 64 ? (unsigned)(64 - shift) : 0;
-    uint64_t fill = is_signed && value >> 63 ? 0x7f : 0;
-    return used >= 7 || group >> used == fill >> used;
-}
-
-/* The run before has aligned the position to a byte. */
-static bool read_leb128(struct machine *m, const struct ctfp_op *op)
-{
-    struct ctfp_decoder *decoder = m->decoder;
-    const struct ctfp_field *field = op->leaves->field;
-    uint64_t position = decoder->position;
-    uint64_t value = 0;
-    uint64_t shift = 0;
-    uint64_t byte;
-    do {
-        if (position + 8 > decoder->end)
-            return fail(decoder, CTFP_FAULT_OVERRUN, field, 0);
-        byte = decoder->data[position / 8];
-        value |= shift < 64 ? (byte & 0x7f) << shift : 0;
-        if (!is_only_fill(byte & 0x7f, shift, value, field->is_signed))
-            return fail(decoder, CTFP_FAULT_TOO_WIDE, field, 0);
-        position += 8;
-        shift += 7;
-    } while (byte & 0x80);
-
-    m->leb128_mask = ctfp_mask((unsigned)CTFP_MIN(shift, 64));
-    if (field->is_signed && byte & 0x40)
-        value |= ~m->leb128_mask;
-    struct ctfp_leaf taken = *op->leaves;
-    taken.bits = (uint8_t)CTFP_MIN(position - decoder->position, UINT8_MAX / 8 * 8);
-    observe_number(decoder, &taken, decoder->position, value);
-    decoder->position = position;
-    return add_value(m, value);
-}
-
-static bool add_copy(struct machine *m, struct ctfp_units units)
-{
-    struct ctfp_text text = {NULL, ctfp_units_to_utf8(units, NULL)};
-    size_t count = CTFP_TEXT_VALUES + (text.length + 7) / 8;
-    uint64_t *values = add_values(m, count);
-    if (!values)
-        return false;
-    values[count - 1] = 0;
-    memcpy(values, &text, sizeof text);
-    ctfp_units_to_utf8(units, (char *)(values + CTFP_TEXT_VALUES));
-    return true;
-}
-
-static bool copy_text(struct machine *m, const struct ctfp_op *op)
-{
-    struct ctfp_decoder *decoder = m->decoder;
-    const struct ctfp_field *field = op->field;
-    uint64_t unit = ctfp_unit_bytes(field->encoding);
-    uint64_t room = (decoder->end - decoder->position) / 8;
-    uint64_t size = field->kind == CTFP_STRING ? room : length_of(decoder, op);
-    struct ctfp_units units = {decoder->data, decoder->position, CTFP_MIN(size, room) / unit,
-                               field->encoding, field->big_endian};
-    units.count = ctfp_units_before_nul(units);
-    if (field->kind == CTFP_STRING)
-        size = (units.count + 1) * unit;
-    if (size > room)
-        return fail(decoder, CTFP_FAULT_OVERRUN, field, 0);
-    if (size % unit && units.count == size / unit)
-        return fail(decoder, CTFP_FAULT_PART_OF_CHARACTER, field, size);
-    if (decoder->observer)
-        decoder->observer->text(decoder->observer->context, field, decoder->position, size * 8);
-    if (!add_copy(m, units))
-        return false;
-    decoder->position += size * 8;
-    return true;
-}
-
-static bool end_member(struct machine *m, const struct ctfp_field *member)
-{
-    struct loop *loop = &m->loops[m->depth];
-    const struct ctfp_field *first = member->parent->children;
-    if (member != first && m->decoder->position != loop->left)
-        return fail(m->decoder, CTFP_FAULT_UNEVEN_UNION, member, 0);
-    loop->left = m->decoder->position;
-    if (member + 1 < first + member->parent->child_count)
-        m->decoder->position = loop->element_start;
-    else if (m->depth)
-        m->depth--;
-    return true;
-}
-
-/* Out of line, so that it takes nothing from the usual ops. */
-CTFP_NOINLINE static bool rare_step(struct machine *m, const struct ctfp_op *op)
-{
-    uint64_t *registers = m->decoder->registers;
-    switch (op->code) {
-    case CTFP_OP_REVERSED:
-        return read_reversed(m, op);
-    case CTFP_OP_LEB128:
-        return read_leb128(m, op);
-    case CTFP_OP_COPY:
-        return copy_text(m, op);
-    case CTFP_OP_SET:
-        registers[op->reg] = op->amount;
-        return true;
-    case CTFP_OP_REQUIRE:
-        return registers[op->reg] || fail(m->decoder, CTFP_FAULT_ABSENT_KEY, op->field, 0);
-    case CTFP_OP_UNION:
-        m->loops[++m->depth] = (struct loop){0, m->decoder->position};
-        return true;
-    default:
-        return end_member(m, op->field);
-    }
-}
-
 static uint64_t advance(const struct machine *m, const struct ctfp_op *op, uint64_t now)
 {
     return ctfp_clock_advance(now, *value_for(m->decoder, op),
@@ -399,7 +202,7 @@ static bool step(struct machine *m, const struct ctfp_op *op)
         m->next = op->target;
         return true;
     default:
-        return rare_step(m, op);
+        return ctfp_rare_step(m, op);
     }
 }
 

@@ -80,6 +80,10 @@ static const char *kind_of(struct sheet *sheet, const struct ctfp_field *field)
                        : field->enumeration          ? "enumeration"
                        : field->is_signed            ? "signed"
                                                      : "unsigned";
+    if (field->encoding != CTFP_UTF8)
+        kind = ctfp_format(&sheet->arena, "%s UTF-%u",
+                           field->kind == CTFP_TEXT ? "bytes of" : "text that ends with a NUL, in",
+                           8 * ctfp_unit_bytes(field->encoding));
     if (field->key)
         return ctfp_format(&sheet->arena, "%s, by the value of '%s'", kind,
                            printable(sheet, field->key->name ? field->key->name : "an element"));
@@ -137,6 +141,11 @@ static const struct ctfp_field *header_option(struct sheet *sheet, const struct 
 
 static void add_field(struct sheet *sheet, const struct ctfp_field *field, const char *name);
 
+static bool ends_on_byte(const struct ctfp_field *field)
+{
+    return field->kind == CTFP_STRING || field->is_leb128 || field->form == CTFP_FORM_BLOB;
+}
+
 /* The first element in full, and one box for the others. */
 static void add_array(struct sheet *sheet, const struct ctfp_field *array, const char *name)
 {
@@ -180,7 +189,7 @@ static void add_field(struct sheet *sheet, const struct ctfp_field *field, const
     } else if (field->kind == CTFP_STRUCT) {
         add_members(sheet, field, name);
     } else if (bits == CTFP_VARIABLE_SIZE) {
-        end_run(sheet, field->kind == CTFP_STRING || field->is_leb128 ? 8 : 1);
+        end_run(sheet, ends_on_byte(field) ? 8 : 1);
         ctfp_print(&sheet->page, "    %s, of varying size: %s.\n", name, kind_of(sheet, field));
     } else if (field->kind == CTFP_ARRAY && bits && field->role == CTFP_ROLE_NONE &&
                field->form != CTFP_FORM_BLOB) {

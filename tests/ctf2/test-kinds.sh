@@ -52,6 +52,8 @@ EXPRESSIONS
 exits 0 ctfprobe check --explain=0 final
 has out 'turned = -2'
 has out 'wide = "é😀"'
+exits 0 ctfprobe check --layout -m final/metadata
+has out 'fixed +8 bytes of UTF-32'
 exits 0 ctfprobe check --layout -m proposal/metadata
 has out 'vok, of varying size: boolean, LEB128'
 
