@@ -8,7 +8,7 @@ module demo_board #(
 ) (
     input  wire clk,
     input  wire may_run,  // from any clock; the demo is in reset while it is low
-    output reg  rst = 1,
+    output reg  rst,
 
     output wire [7:0] tx_data,
     output wire       tx_valid,
@@ -22,6 +22,7 @@ module demo_board #(
     wire released, unused_idle;
     reg [ROUND_BITS-1:0] cycle;
     reg run;
+    initial rst = 1;
 
     ctfp_synchronizer reset (.clk(clk), .in(may_run), .out(released));
 

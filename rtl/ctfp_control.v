@@ -11,7 +11,6 @@ module ctfp_control #(
     parameter                  SOURCES         = 1,
     parameter [16*SOURCES-1:0] WIDTHS          = 1,
     parameter [32*SOURCES-1:0] IDS             = 0,
-    parameter [         127:0] UUID            = 0,
     parameter [           7:0] STREAM_ID       = 0,
     parameter [           7:0] INSTANCE_ID     = 0,
     parameter                  TRIGGER_BITS    = 0,
@@ -20,6 +19,7 @@ module ctfp_control #(
     parameter                  METADATA_BYTES  = 0,
     parameter [8*(METADATA_BYTES > 0 ? METADATA_BYTES : 1)-1:0] METADATA = 0,
 
+    parameter [         159:0] SIGNATURE = 0,  // as in ctfp_header_writer
     parameter [32*SOURCES-1:0] OFFSETS   = 0,  // where each source's bits lie in `row`
     parameter                  ROW_BITS  = 1,
     parameter                  SLOT_BITS = 1   // log2 of PACKETS
@@ -126,24 +126,27 @@ module ctfp_control #(
 
     assign gated_flush = design_flush || command[FLUSH] || at_rest;
 
-    // `now` is the intake's, which is a cycle behind the gate.
-    reg [63:0] command_time, trigger_time;
+    // The intake's `row_time` is no substitute for `was_now`, since it can pause as a gap begins.
+    // Where it cannot, synthesis merges the two.
+    reg [63:0] was_now, command_time, trigger_time;
     reg was_hit, quiet;
 
     always @(posedge clk) begin
         quiet   <= at_rest && !packing && stored == 0;
         was_hit <= |hit && !rst;
-        if (execute) command_time <= now;
-        if (was_hit) trigger_time <= now;
-        if (rst) trigger_time <= 0;
+        was_now <= now;
+        if (execute) command_time <= was_now;
+        if (was_hit) trigger_time <= was_now;
+        if (rst) {was_now, trigger_time} <= 0;
     end
 
     wire read_reply;
     wire [15:0] reply_word;
 
     ctfp_reply #(
-        .UUID(UUID), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID), .TRIGGER_BITS(TRIGGER_BITS),
-        .METADATA_BYTES(METADATA_BYTES), .METADATA(METADATA), .SLOT_BITS(SLOT_BITS)
+        .SIGNATURE(SIGNATURE), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID),
+        .TRIGGER_BITS(TRIGGER_BITS), .METADATA_BYTES(METADATA_BYTES), .METADATA(METADATA),
+        .SLOT_BITS(SLOT_BITS)
     ) reply (
         .clk(clk), .rst(rst), .page(argument[15:0]), .tag(tag),
         .state({armed[1], TRIGGER_PIN != 0, untouched, holding, quiet, phase}),

@@ -19,7 +19,7 @@ module ctfp_cross_fifo #(
 
     input  wire             out_clk,
     output reg  [WIDTH-1:0] out_data,
-    output reg              out_valid = 0,
+    output reg              out_valid,
     input  wire             out_ready
 );
     // A word is read no sooner than three edges after it was written. Timing constraints find the
@@ -45,6 +45,8 @@ module ctfp_cross_fifo #(
     );
 
     always @(posedge in_clk) if (in_push) ctfp_crossing_words[in_address] <= in_data;
+
+    initial out_valid = 0;
 
     always @(posedge out_clk) begin
         if (out_fetch) out_data <= ctfp_crossing_words[out_address];

@@ -11,21 +11,24 @@ module ctfp_cross_pointer #(
     input wire clk,
 
     input  wire                    step,
-    output reg                     may_step = WRITER != 0,
+    output reg                     may_step,
     output wire [ADDRESS_BITS-1:0] address,
 
-    output reg  [ADDRESS_BITS:0] gray = 0,
+    output reg  [ADDRESS_BITS:0] gray,
     input  wire [ADDRESS_BITS:0] other_gray  // in the other end's clock
 );
     // Adding a lap to a Gray code inverts its top two bits.
     localparam [ADDRESS_BITS:0] LEAD = WRITER != 0 ? 3 << (ADDRESS_BITS - 1) : 0;
 
-    reg  [ADDRESS_BITS:0] count = 0;
+    reg  [ADDRESS_BITS:0] count;
     wire [ADDRESS_BITS:0] next_count = count + 1'b1;
     wire [ADDRESS_BITS:0] next_gray = next_count ^ next_count >> 1;
     wire [ADDRESS_BITS:0] seen;
 
     ctfp_synchronizer #(.WIDTH(ADDRESS_BITS + 1)) other (.clk(clk), .in(other_gray), .out(seen));
+
+    initial {count, gray} = 0;
+    initial may_step = WRITER != 0;
 
     always @(posedge clk)
         if (step) begin

@@ -14,10 +14,12 @@ module ctfp_cross_tally #(
 
     input  wire            out_clk,
     input  wire            out_take,
-    output reg  [BITS-1:0] out_steps = 0,
-    output reg             out_any = 0     // `out_steps` is not 0
+    output reg  [BITS-1:0] out_steps,
+    output reg             out_any  // `out_steps` is not 0
 );
-    reg [BITS-1:0] in_next = 1, in_gray = 0;
+    reg [BITS-1:0] in_next, in_gray;
+    initial in_next = 1;
+    initial in_gray = 0;
 
     always @(posedge in_clk)
         if (in_step) begin
@@ -26,9 +28,11 @@ module ctfp_cross_tally #(
         end
 
     wire [BITS-1:0] out_gray;
-    reg [BITS-1:0] out_count = 0;
-    reg [BITS-1:0] out_not_taken = ~0;  // inverted, so that subtracting it needs only an adder
+    reg [BITS-1:0] out_count;
+    reg [BITS-1:0] out_not_taken;  // inverted, so that subtracting it needs only an adder
     integer i;
+    initial {out_count, out_steps, out_any} = 0;
+    initial out_not_taken = ~0;
 
     ctfp_synchronizer #(.WIDTH(BITS)) count (.clk(out_clk), .in(in_gray), .out(out_gray));
 

@@ -33,14 +33,16 @@ module ctfp_crossing #(
     wire domain_room, arrived;
 
     // Each overflow flips a bit, which `clk` sends back once the FIFO is empty.
-    reg domain_overflows = 1'b0, overflows_seen = 1'b0, drains = 1'b0;
+    reg domain_overflows, overflows_seen, drains;
     wire domain_drains, overflows;
+    initial {domain_overflows, overflows_seen, drains} = 0;
 
     wire domain_draining = domain_overflows != domain_drains;
     wire [SOURCES-1:0] domain_wanted = domain_fire & ~domain_unwanted;
     wire domain_offers = |domain_wanted && !domain_draining;
 
-    always @(posedge domain_clk) if (domain_offers && !domain_room) domain_overflows <= !domain_drains;
+    always @(posedge domain_clk)
+        if (domain_offers && !domain_room) domain_overflows <= !domain_drains;
 
     always @(posedge clk) begin
         overflows_seen <= overflows;  // keeps step with the FIFO and the tallies

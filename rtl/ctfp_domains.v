@@ -35,19 +35,29 @@ module ctfp_domains #(
     input wire [SOURCES-1:0] awaited,  // by a trigger, which sees disabled events too
     input wire               passing
 );
-    // How many of a domain's sources are below `limit`, or how many bits their payloads have.
-    function integer below(input integer limit, input integer domain, input in_bits);
-        integer s;
+    function integer domain_of(input integer of);
+        domain_of = {24'd0, SOURCE_DOMAINS[8*of+:8]};
+    endfunction
+
+    // For each source, how many come before it in its domain; and above them, how many each domain
+    // has. Or the same in bits of payload.
+    function [32*(SOURCES+DOMAINS)+31:0] places(input in_bits);
+        integer t;
         begin
-            below = 0;
-            for (s = 0; s < limit; s = s + 1)
-                if ({24'd0, SOURCE_DOMAINS[8*s+:8]} == domain)
-                    below = below + (in_bits ? {16'd0, WIDTHS[16*s+:16]} : 1);
+            places = 0;
+            for (t = 0; t < SOURCES; t = t + 1) begin
+                places[32*t+:32] = places[32*(SOURCES+domain_of(t))+:32];
+                places[32*(SOURCES+domain_of(t))+:32] =
+                    places[32*t+:32] + (in_bits ? {16'd0, WIDTHS[16*t+:16]} : 1);
+            end
         end
     endfunction
 
+    localparam [32*(SOURCES+DOMAINS)+31:0] INDICES = places(1'b0), PLACES = places(1'b1);
+
     wire [MISSED_BITS*SOURCES-1:0] missed;
     wire [SOURCES-1:0] missing;
+    wire unused_clocks = &domain_clk;  // of a domain with no source
 
     ctfp_shortfall #(
         .SOURCES(SOURCES), .MISSED_BITS(MISSED_BITS), .LOST_BITS(LOST_BITS),
@@ -60,8 +70,8 @@ module ctfp_domains #(
     genvar d, s;
     generate
         for (d = 0; d <= DOMAINS; d = d + 1) begin : domain
-            localparam MEMBERS = below(SOURCES, d, 1'b0);
-            localparam BITS = below(SOURCES, d, 1'b1);
+            localparam integer MEMBERS = INDICES[32*(SOURCES+d)+:32];
+            localparam integer BITS = PLACES[32*(SOURCES+d)+:32];
 
             if (MEMBERS > 0) begin : used
                 // Its own sources, side by side. The top bit keeps a payload from being empty.
@@ -76,7 +86,7 @@ module ctfp_domains #(
                     localparam integer WIDTH = {16'd0, WIDTHS[16*s+:16]};
 
                     if (SOURCE_DOMAINS[8*s+:8] == d) begin : member
-                        localparam INDEX = below(s, d, 1'b0);
+                        localparam integer INDEX = INDICES[32*s+:32];
 
                         assign in_fire[INDEX] = domain_fire[s];
                         assign out_wanted[INDEX] = enabled[s] || awaited[s];
@@ -85,7 +95,7 @@ module ctfp_domains #(
                             out_missed[MISSED_BITS*INDEX+:MISSED_BITS];
 
                         if (WIDTH > 0) begin : with_payload
-                            localparam AT = below(s, d, 1'b1);
+                            localparam integer AT = PLACES[32*s+:32];
 
                             assign in_payload[AT+:WIDTH] = domain_payload[OFFSETS[32*s+:32]+:WIDTH];
                             assign payload[OFFSETS[32*s+:32]+:WIDTH] = out_payload[AT+:WIDTH];
@@ -98,7 +108,8 @@ module ctfp_domains #(
                     assign {out_missed, out_missing} = 0;
                     wire unused_wanted = &out_wanted;
                 end else begin : crossed
-                    reg [MEMBERS-1:0] unwanted = 0;
+                    reg [MEMBERS-1:0] unwanted;
+                    initial unwanted = 0;
                     always @(posedge clk) unwanted <= ~out_wanted;
 
                     ctfp_crossing #(

@@ -10,11 +10,10 @@ module ctfp_encoder #(
     parameter [16*SOURCES-1:0] WIDTHS       = 1,
     parameter [32*SOURCES-1:0] IDS          = 0,
     parameter [   SOURCES-1:0] BYTE_ALIGNED = 0,
-    parameter [         127:0] UUID         = 0,
     parameter [           7:0] STREAM_ID    = 0,
     parameter [           7:0] INSTANCE_ID  = 0,
 
-    parameter [   SOURCES-1:0] EXTENDED     = 0,  // the sources that use the extended header
+    parameter [         159:0] SIGNATURE    = 0,  // as in ctfp_header_writer
     parameter [32*SOURCES-1:0] OFFSETS      = 0,  // where each source's bits lie in head_payload
     parameter                  PAYLOAD_BITS = 1   // the width of head_payload
 ) (
@@ -47,6 +46,13 @@ module ctfp_encoder #(
     output wire        closing,
     output wire [47:0] packet_seq_num
 );
+    function [SOURCES-1:0] need_extended_header(input integer sources);
+        integer t;
+        for (t = 0; t < sources; t = t + 1) need_extended_header[t] = IDS[32*t+:32] > 30;
+    endfunction
+
+    localparam [SOURCES-1:0] EXTENDED = need_extended_header(SOURCES);
+
     wire start_open, start_close, busy, header_ending, rewind;
     wire [SOURCES-1:0] start_event, event_ending, event_align;
 
@@ -61,7 +67,7 @@ module ctfp_encoder #(
     wire [15:0] header_word;
 
     ctfp_header_writer #(
-        .UUID(UUID), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID)
+        .SIGNATURE(SIGNATURE), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID)
     ) header_writer (
         .clk(clk), .rst(rst), .start_open(start_open), .start_close(start_close),
         .head_time(head_time), .discarded(discarded), .content_size(content_size),

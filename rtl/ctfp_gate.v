@@ -75,14 +75,15 @@ module ctfp_gate #(
     genvar t;
     generate
         if (TRIGGER_BITS != 0) begin : triggers
-            (* ASYNC_REG = "TRUE" *) reg [1:0] pin_synced;
-            reg pin_before;
+            wire pin_high;
+            reg pin_was_high;
 
-            always @(posedge clk) {pin_before, pin_synced} <= {pin_synced, pin};
+            ctfp_synchronizer pin_crossing (.clk(clk), .in(pin), .out(pin_high));
+            always @(posedge clk) pin_was_high <= pin_high;
 
             // The payloads of a cycle with a clash are not to be believed.
             wire [SOURCES:0] watched =
-                {pin_synced[1] && !pin_before, seen_fire & {SOURCES{!seen_clash}}};
+                {pin_high && !pin_was_high, seen_fire & {SOURCES{!seen_clash}}};
 
             wire [2*SOURCES-1:0] chosen;
             assign awaited = chosen[0+:SOURCES] | chosen[SOURCES+:SOURCES];

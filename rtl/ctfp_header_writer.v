@@ -8,7 +8,7 @@
 // verilator lint_off TIMESCALEMOD
 
 module ctfp_header_writer #(
-    parameter [127:0] UUID        = 0,  // of the trace, as it is written in the metadata
+    parameter [159:0] SIGNATURE   = 0,  // the magic number and the UUID, first byte lowest
     parameter [  7:0] STREAM_ID   = 0,  // the stream class
     parameter [  7:0] INSTANCE_ID = 0   // tells probes of one stream class apart
 ) (
@@ -28,14 +28,8 @@ module ctfp_header_writer #(
     output reg         commit,
     output wire [47:0] packet_seq_num  // of the next packet to be closed
 );
-    localparam [31:0] MAGIC = 32'hC1FC1FC1;
     localparam [11:0] TRAILER_WORDS = 2;
     localparam CLOSE_WORDS = 21;
-
-    function [127:0] first_byte_lowest(input [127:0] bytes);
-        integer i;
-        for (i = 0; i < 16; i = i + 1) first_byte_lowest[8*i+:8] = bytes[8*(15-i)+:8];
-    endfunction
 
     reg  [11:0] packet_words;
     wire [15:0] packet_size = {packet_words, 4'd0};
@@ -54,8 +48,7 @@ module ctfp_header_writer #(
         packet_size,
         INSTANCE_ID,
         STREAM_ID,
-        first_byte_lowest(UUID),
-        MAGIC,
+        SIGNATURE,
         16'd0  // the step in which the packer rewinds
     };
 

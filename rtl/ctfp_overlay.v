@@ -10,6 +10,7 @@ module ctfp_overlay #(
     parameter [16*SOURCES-1:0] WIDTHS  = 1,
     parameter [16*SOURCES-1:0] GROUPS  = 0,
 
+    parameter [16*SOURCES-1:0] GROUP_WIDTHS = 1,  // of each group's widest member
     parameter [32*SOURCES-1:0] OFFSETS      = 0,  // where each source's bits lie in `payload`
     parameter [32*SOURCES-1:0] ROW_OFFSETS  = 0,  // and in `row`
     parameter                  PAYLOAD_BITS = 1,
@@ -20,32 +21,25 @@ module ctfp_overlay #(
     output wire [    ROW_BITS-1:0] row,
     output wire                    clash
 );
-    // The other sources of its group.
-    function [SOURCES-1:0] mates(input integer of);
-        integer t;
-        for (t = 0; t < SOURCES; t = t + 1)
-            mates[t] = t != of && GROUPS[16*t+:16] == GROUPS[16*of+:16];
+    function integer group(input integer of);
+        group = {16'd0, GROUPS[16*of+:16]};
     endfunction
 
-    // The last of `among` that is below `limit` and has a payload, or -1.
-    function integer last_with_bits(input [SOURCES-1:0] among, input integer limit);
+    // For each source, the one before it in its group; and above them, each group's last. -1 is
+    // none. Sources narrower than `least_width` are passed over.
+    function [64*SOURCES-1:0] chains(input [15:0] least_width);
         integer t;
         begin
-            last_with_bits = -1;
-            for (t = 0; t < limit; t = t + 1)
-                if (among[t] && WIDTHS[16*t+:16] != 0) last_with_bits = t;
+            chains = 0;
+            chains = ~chains;
+            for (t = 0; t < SOURCES; t = t + 1) begin
+                chains[32*t+:32] = chains[32*(SOURCES+group(t))+:32];
+                if (WIDTHS[16*t+:16] >= least_width) chains[32*(SOURCES+group(t))+:32] = t;
+            end
         end
     endfunction
 
-    function integer widest(input [SOURCES-1:0] among, input integer own_width);
-        integer t;
-        begin
-            widest = own_width;
-            for (t = 0; t < SOURCES; t = t + 1)
-                if (among[t] && {16'd0, WIDTHS[16*t+:16]} > widest)
-                    widest = {16'd0, WIDTHS[16*t+:16]};
-        end
-    endfunction
+    localparam [64*SOURCES-1:0] STROBE_CHAINS = chains(0), PAYLOAD_CHAINS = chains(1);
 
     wire [SOURCES-1:0] clashes;
     assign clash = |clashes;
@@ -53,15 +47,24 @@ module ctfp_overlay #(
     genvar s;
     generate
         for (s = 0; s < SOURCES; s = s + 1) begin : source
-            localparam [SOURCES-1:0] MATES = mates(s);
             localparam integer WIDTH = {16'd0, WIDTHS[16*s+:16]};
-            localparam integer BITS = widest(MATES, WIDTH);
-            localparam integer EARLIER = last_with_bits(MATES, s);
+            localparam integer GROUP = group(s);
+            localparam integer MATE = STROBE_CHAINS[32*s+:32];
 
-            assign clashes[s] = fire[s] && |(fire & MATES);
+            wire mate_fires;  // any before it in its group
+            assign clashes[s] = fire[s] && mate_fires;
+
+            if (MATE < 0) begin : leads
+                assign mate_fires = 1'b0;
+            end else begin : follows
+                assign mate_fires = fire[MATE] || source[MATE].mate_fires;
+            end
 
             // A chain of choices, of which the group's last goes into the row.
             if (WIDTH > 0) begin : link
+                localparam integer BITS = {16'd0, GROUP_WIDTHS[16*GROUP+:16]};
+                localparam integer EARLIER = PAYLOAD_CHAINS[32*s+:32];
+
                 wire [BITS-1:0] own = {{BITS - WIDTH{1'b0}}, payload[OFFSETS[32*s+:32]+:WIDTH]};
                 wire [BITS-1:0] chosen;
 
@@ -70,7 +73,7 @@ module ctfp_overlay #(
                 end else begin : later
                     assign chosen = fire[s] ? own : source[EARLIER].link.chosen;
                 end
-                if (last_with_bits(MATES, SOURCES) < s) begin : last
+                if (PAYLOAD_CHAINS[32*(SOURCES+GROUP)+:32] == s) begin : last
                     assign row[ROW_OFFSETS[32*s+:32]+:BITS] = chosen;
                 end
             end

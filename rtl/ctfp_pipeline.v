@@ -1,5 +1,4 @@
-// The probe's stages, wired together. Instantiate ctfp_probe, which checks its parameters and
-// works these out from them.
+// The probe's stages, wired together. ctfp_core works these parameters out from the probe's.
 //
 //          rows        rows          chunks       words        words        bytes
 //   intake ----> queue ----> encoder -----> packer ----> buffer ----> framer ----> skid
@@ -14,10 +13,9 @@ module ctfp_pipeline #(
     parameter [16*SOURCES-1:0] WIDTHS       = 1,
     parameter [32*SOURCES-1:0] IDS          = 0,
     parameter [   SOURCES-1:0] BYTE_ALIGNED = 0,
-    parameter [         127:0] UUID         = 0,
+    parameter [         159:0] SIGNATURE    = 0,
     parameter [           7:0] STREAM_ID    = 0,
     parameter [           7:0] INSTANCE_ID  = 0,
-    parameter [   SOURCES-1:0] EXTENDED     = 0,
     parameter [32*SOURCES-1:0] OFFSETS      = 0,
     parameter                  PAYLOAD_BITS = 1,
 
@@ -95,8 +93,8 @@ module ctfp_pipeline #(
 
     ctfp_encoder #(
         .SOURCES(SOURCES), .WIDTHS(WIDTHS), .IDS(IDS), .BYTE_ALIGNED(BYTE_ALIGNED),
-        .UUID(UUID), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID),
-        .EXTENDED(EXTENDED), .OFFSETS(OFFSETS), .PAYLOAD_BITS(PAYLOAD_BITS)
+        .SIGNATURE(SIGNATURE), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID),
+        .OFFSETS(OFFSETS), .PAYLOAD_BITS(PAYLOAD_BITS)
     ) encoder (
         .clk(clk), .rst(rst),
         .head_valid(head_valid), .head_cut(head_cut), .head_fired(head_fired),
@@ -138,7 +136,7 @@ module ctfp_pipeline #(
         if (CONTROL != 0) begin : controlled
             ctfp_control #(
                 .SOURCES(SOURCES), .WIDTHS(WIDTHS), .IDS(IDS),
-                .UUID(UUID), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID),
+                .SIGNATURE(SIGNATURE), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID),
                 .TRIGGER_BITS(TRIGGER_BITS), .TRIGGER_PIN(TRIGGER_PIN),
                 .FLIGHT_RECORDER(FLIGHT_RECORDER),
                 .METADATA_BYTES(METADATA_BYTES), .METADATA(METADATA),
@@ -149,7 +147,7 @@ module ctfp_pipeline #(
                 .gated_fire(gated_fire), .gated_row(gated_payload), .gated_clash(gated_clash),
                 .gated_flush(gated_flush), .holding(holding),
                 .enabled(enabled), .awaited(awaited), .passing(passing),
-                .now(row_time), .discarded(discarded), .packet_seq_num(packet_seq_num),
+                .now(now), .discarded(discarded), .packet_seq_num(packet_seq_num),
                 .packing(owes_row || !empty || closing), .commit(commit),
                 .stored(stored), .stored_word(stored_word), .free_stored(free_stored),
                 .available(available), .read(read), .read_address(read_address[5:0]),

@@ -4,6 +4,8 @@
 // valid. Any sources may fire together, in every cycle: the probe never stalls the design, and
 // counts what it has to drop. Payloads lie side by side with source 0 lowest, and within one the
 // metadata's first field is lowest. Lists of parameters also have source 0 lowest.
+//
+// This module only checks the parameters. The logic starts in ctfp_core.
 `default_nettype none
 // verilator lint_off TIMESCALEMOD
 
@@ -17,8 +19,8 @@ module ctfp_probe #(
     parameter [32*SOURCES-1:0] IDS = source_numbers(SOURCES),
     // A bit a source: its payload starts on a byte boundary, as one that holds text must.
     parameter [SOURCES-1:0] BYTE_ALIGNED = 0,
-    // Each source's group, 16 bits a source; by default its number. Sources of one group share
-    // their bits of the queue. If two of them fire together, that starts a counted loss.
+    // Each source's group, 16 bits a source and below SOURCES; by default its number. Sources of
+    // one group share their bits of the queue. If two fire together, that starts a counted loss.
     parameter [16*SOURCES-1:0] GROUPS = own_groups(SOURCES),
     // The longest burst, in cycles with events, that an empty queue is sure to absorb. The queue
     // has two rows more, rounded up to a power of two.
@@ -68,7 +70,7 @@ module ctfp_probe #(
     input wire [payload_bits(SOURCES)-1:0] payload,
     input wire [                     63:0] time_in,
     input wire                             flush,  // send all up to this cycle without waiting
-    input wire                             trigger,  // from any clock
+    input wire                             trigger,  // from a register of any clock, or a pin
 
     // From the link
     input wire [7:0] rx_data,
@@ -94,49 +96,13 @@ module ctfp_probe #(
         width = {16'd0, WIDTHS[16*source+:16]};
     endfunction
 
-    function integer offset(input integer source);
-        integer s;
-        begin
-            offset = 0;
-            for (s = 0; s < source; s = s + 1) offset = offset + width(s);
-        end
-    endfunction
-
     // A port cannot be empty, so a probe without payloads has one bit that it ignores.
     function integer payload_bits(input integer sources);
-        payload_bits = offset(sources) > 0 ? offset(sources) : 1;
-    endfunction
-
-    function [32*SOURCES-1:0] offsets(input integer sources);
         integer s;
-        for (s = 0; s < sources; s = s + 1) offsets[32*s+:32] = offset(s);
-    endfunction
-
-    // Where each source's group lies in a row of the queue, and above them the bits of all groups.
-    function [32*SOURCES+31:0] row_layout(input integer sources);
-        integer s, t, total, widest;
-        reg is_first;
         begin
-            total = 0;
-            for (s = 0; s < sources; s = s + 1) begin
-                row_layout[32*s+:32] = total;
-                is_first = 1'b1;
-                widest = 0;
-                for (t = 0; t < sources; t = t + 1)
-                    if (GROUPS[16*t+:16] == GROUPS[16*s+:16]) begin
-                        if (t < s) is_first = 1'b0;
-                        if (t < s) row_layout[32*s+:32] = row_layout[32*t+:32];
-                        if (width(t) > widest) widest = width(t);
-                    end
-                if (is_first) total = total + widest;
-            end
-            row_layout[32*SOURCES+:32] = total > 0 ? total : 1;
+            payload_bits = WIDTHS == 0 ? 1 : 0;
+            for (s = 0; s < sources; s = s + 1) payload_bits = payload_bits + width(s);
         end
-    endfunction
-
-    function [SOURCES-1:0] extended(input integer sources);
-        integer s;
-        for (s = 0; s < sources; s = s + 1) extended[s] = IDS[32*s+:32] > 30;
     endfunction
 
     function integer largest_event_bits(input integer sources);
@@ -153,153 +119,122 @@ module ctfp_probe #(
     // Sources may share an id, as two instances of one block do, if they are laid out alike.
     function ids_clash(input integer sources);
         integer a, b;
+        reg [31:0] highest;  // spares the tools a search for each id of a rising list
         begin
             ids_clash = 1'b0;
+            highest = 0;
             for (a = 0; a < sources; a = a + 1)
-                for (b = 0; b < a; b = b + 1)
-                    if (IDS[32*a+:32] == IDS[32*b+:32])
-                        if (width(a) != width(b) || BYTE_ALIGNED[a] != BYTE_ALIGNED[b])
-                            ids_clash = 1'b1;
+                if (IDS[32*a+:32] > highest) highest = IDS[32*a+:32];
+                else
+                    for (b = 0; b < a; b = b + 1)
+                        if (IDS[32*a+:32] == IDS[32*b+:32])
+                            if (width(a) != width(b) || BYTE_ALIGNED[a] != BYTE_ALIGNED[b])
+                                ids_clash = 1'b1;
         end
+    endfunction
+
+    function in_range(input integer n, input integer least, input integer most);
+        in_range = n >= least && n <= most;
     endfunction
 
     function power_of_two(input integer n, input integer least, input integer most);
-        power_of_two = n >= least && n <= most && (n & (n - 1)) == 0;
+        power_of_two = in_range(n, least, most) && (n & (n - 1)) == 0;
     endfunction
 
-    function integer last_domain(input integer sources);
+    function groups_fit(input integer sources);
         integer s;
         begin
-            last_domain = 0;
+            groups_fit = 1'b1;
             for (s = 0; s < sources; s = s + 1)
-                if ({24'd0, SOURCE_DOMAINS[8*s+:8]} > last_domain)
-                    last_domain = {24'd0, SOURCE_DOMAINS[8*s+:8]};
+                if ({16'd0, GROUPS[16*s+:16]} >= sources) groups_fit = 1'b0;
         end
     endfunction
 
-    // 0 if any has a depth that is not allowed.
-    function integer deepest_crossing(input integer domains);
-        integer d, rows;
+    function domains_fit(input integer sources);
+        integer s;
         begin
-            deepest_crossing = 16;
-            for (d = 0; d < domains; d = d + 1) begin
-                rows = {16'd0, CROSSING_DEPTHS[16*d+:16]};
-                if (!power_of_two(rows, 16, 4096)) deepest_crossing = 0;
-                else if (deepest_crossing != 0 && rows > deepest_crossing) deepest_crossing = rows;
-            end
+            domains_fit = 1'b1;
+            for (s = 0; s < sources; s = s + 1)
+                if ({24'd0, SOURCE_DOMAINS[8*s+:8]} > DOMAINS) domains_fit = 1'b0;
         end
     endfunction
 
-    localparam PAYLOAD_BITS = payload_bits(SOURCES);
-    localparam GATE_CYCLES = TRIGGER_BITS != 0 ? 3 : 0;  // that events spend in ctfp_gate
+    function depths_fit(input integer domains);
+        integer d;
+        begin
+            depths_fit = 1'b1;
+            for (d = 0; d < domains; d = d + 1)
+                if (!power_of_two({16'd0, CROSSING_DEPTHS[16*d+:16]}, 16, 4096)) depths_fit = 1'b0;
+        end
+    endfunction
+
+    localparam NEEDS_CONTROL = TRIGGER_BITS != 0 || FLIGHT_RECORDER != 0 || METADATA_BYTES != 0;
     localparam HEADER_WORDS = 28;
     localparam TRAILER_WORDS = 2;
     localparam WORDS_IN_FLIGHT = 3;  // chunks that `full` has yet to count when an event starts
     localparam EVENT_WORDS = (largest_event_bits(SOURCES) + 15) / 16;
     localparam FULL_WORDS = PACKET_BYTES / 2 - TRAILER_WORDS - EVENT_WORDS - WORDS_IN_FLIGHT;
 
-    // Verilog-2005 has no $error, but every tool names a module that it cannot find.
+    // Verilog-2005 has no $error, but every tool names a module that it cannot find. A chain
+    // of `else if` would give `checked` another path in each tool.
     generate
         case (1'b1)
-            SOURCES < 1:
-                ctfp_error_SOURCES_must_be_at_least_1 error ();
-            ids_clash(SOURCES):
-                ctfp_error_IDS_repeats_an_id_with_another_width_or_alignment error ();
-            DEPTH < 1 || DEPTH > 65534:
-                ctfp_error_DEPTH_must_be_from_1_to_65534 error ();
-            !power_of_two(PACKET_BYTES, 128, 4096):
-                ctfp_error_PACKET_BYTES_must_be_a_power_of_two_from_128_to_4096 error ();
-            FULL_WORDS <= HEADER_WORDS:
-                ctfp_error_WIDTHS_has_an_event_too_large_for_PACKET_BYTES error ();
-            !power_of_two(PACKETS, 2, 65536):
-                ctfp_error_PACKETS_must_be_a_power_of_two_from_2_to_65536 error ();
-            !power_of_two(FLUSH_TICKS, 2, 1 << 27):
-                ctfp_error_FLUSH_TICKS_must_be_a_power_of_two_from_2_to_134217728 error ();
-            EXTERNAL_TIME != 0 && EXTERNAL_TIME != 1:
-                ctfp_error_EXTERNAL_TIME_must_be_0_or_1 error ();
-            STREAM_ID < 0 || STREAM_ID > 255:
-                ctfp_error_STREAM_ID_must_be_from_0_to_255 error ();
-            INSTANCE_ID < 0 || INSTANCE_ID > 255:
-                ctfp_error_INSTANCE_ID_must_be_from_0_to_255 error ();
-            DOMAINS < 0 || DOMAINS > 255:
-                ctfp_error_DOMAINS_must_be_from_0_to_255 error ();
-            last_domain(SOURCES) > DOMAINS:
-                ctfp_error_SOURCE_DOMAINS_has_a_number_above_DOMAINS error ();
-            deepest_crossing(DOMAINS) == 0:
-                ctfp_error_CROSSING_DEPTHS_must_be_powers_of_two_from_16_to_4096 error ();
-            CONTROL != 0 && CONTROL != 1:
-                ctfp_error_CONTROL_must_be_0_or_1 error ();
-            CONTROL == 0 && (TRIGGER_BITS != 0 || FLIGHT_RECORDER != 0 || METADATA_BYTES != 0):
-                ctfp_error_CONTROL_is_needed_by_triggers_a_flight_recorder_or_metadata error ();
-            CONTROL != 0 && STREAM_ID == 255:
-                ctfp_error_STREAM_ID_255_is_taken_by_replies error ();
-            TRIGGER_BITS < 0 || TRIGGER_BITS > 512 || TRIGGER_BITS % 32 != 0:
-                ctfp_error_TRIGGER_BITS_must_be_a_multiple_of_32_up_to_512 error ();
-            TRIGGER_PIN != 0 && TRIGGER_BITS == 0:
-                ctfp_error_TRIGGER_PIN_needs_TRIGGER_BITS error ();
-            METADATA_BYTES < 0 || METADATA_BYTES > 65535:
-                ctfp_error_METADATA_BYTES_must_be_from_0_to_65535 error ();
+            SOURCES < 1: begin : refused
+                ctfp_error_SOURCES_must_be_at_least_1 error (); end
+            ids_clash(SOURCES): begin : refused
+                ctfp_error_IDS_repeats_an_id_with_another_width_or_alignment error (); end
+            !groups_fit(SOURCES): begin : refused
+                ctfp_error_GROUPS_must_be_numbers_below_SOURCES error (); end
+            !in_range(DEPTH, 1, 65534): begin : refused
+                ctfp_error_DEPTH_must_be_from_1_to_65534 error (); end
+            !power_of_two(PACKET_BYTES, 128, 4096): begin : refused
+                ctfp_error_PACKET_BYTES_must_be_a_power_of_two_from_128_to_4096 error (); end
+            FULL_WORDS <= HEADER_WORDS: begin : refused
+                ctfp_error_WIDTHS_has_an_event_too_large_for_PACKET_BYTES error (); end
+            !power_of_two(PACKETS, 2, 65536): begin : refused
+                ctfp_error_PACKETS_must_be_a_power_of_two_from_2_to_65536 error (); end
+            !power_of_two(FLUSH_TICKS, 2, 1 << 27): begin : refused
+                ctfp_error_FLUSH_TICKS_must_be_a_power_of_two_from_2_to_134217728 error (); end
+            !in_range(EXTERNAL_TIME, 0, 1): begin : refused
+                ctfp_error_EXTERNAL_TIME_must_be_0_or_1 error (); end
+            !in_range(STREAM_ID, 0, 255): begin : refused
+                ctfp_error_STREAM_ID_must_be_from_0_to_255 error (); end
+            !in_range(INSTANCE_ID, 0, 255): begin : refused
+                ctfp_error_INSTANCE_ID_must_be_from_0_to_255 error (); end
+            !in_range(DOMAINS, 0, 255): begin : refused
+                ctfp_error_DOMAINS_must_be_from_0_to_255 error (); end
+            !domains_fit(SOURCES): begin : refused
+                ctfp_error_SOURCE_DOMAINS_has_a_number_above_DOMAINS error (); end
+            !depths_fit(DOMAINS): begin : refused
+                ctfp_error_CROSSING_DEPTHS_must_be_powers_of_two_from_16_to_4096 error (); end
+            !in_range(CONTROL, 0, 1): begin : refused
+                ctfp_error_CONTROL_must_be_0_or_1 error (); end
+            CONTROL == 0 && NEEDS_CONTROL: begin : refused
+                ctfp_error_CONTROL_is_needed_by_triggers_a_flight_recorder_or_metadata error (); end
+            CONTROL != 0 && STREAM_ID == 255: begin : refused
+                ctfp_error_STREAM_ID_255_is_taken_by_replies error (); end
+            !in_range(TRIGGER_BITS, 0, 512) || TRIGGER_BITS % 32 != 0: begin : refused
+                ctfp_error_TRIGGER_BITS_must_be_a_multiple_of_32_up_to_512 error (); end
+            TRIGGER_PIN != 0 && TRIGGER_BITS == 0: begin : refused
+                ctfp_error_TRIGGER_PIN_needs_TRIGGER_BITS error (); end
+            !in_range(METADATA_BYTES, 0, 65535): begin : refused
+                ctfp_error_METADATA_BYTES_must_be_from_0_to_65535 error (); end
             default: begin : checked
-                localparam [32*SOURCES+31:0] ROW_LAYOUT = row_layout(SOURCES);
-                localparam [32*SOURCES-1:0] ROW_OFFSETS = ROW_LAYOUT[32*SOURCES-1:0];
-                localparam integer ROW_BITS = ROW_LAYOUT[32*SOURCES+:32];
-
-                // A crossing of N rows drains in about N cycles, each with fewer than N of its own.
-                localparam MISSED_BITS = 2 * $clog2(deepest_crossing(DOMAINS)) + 1;
-                localparam LOST_BITS = DOMAINS > 0 ? MISSED_BITS + $clog2(SOURCES) : 0;
-
-                wire [63:0] now;
-                wire [SOURCES-1:0] local_fire, enabled, awaited;
-                wire [PAYLOAD_BITS-1:0] local_payload;
-                wire [ROW_BITS-1:0] overlaid;
-                wire [(DOMAINS > 0 ? LOST_BITS : 1)-1:0] lost;
-                wire clash, passing, gap;
-
-                if (DOMAINS > 0) begin : several_clocks
-                    ctfp_domains #(
-                        .SOURCES(SOURCES), .WIDTHS(WIDTHS), .DOMAINS(DOMAINS),
-                        .SOURCE_DOMAINS(SOURCE_DOMAINS), .CROSSING_DEPTHS(CROSSING_DEPTHS),
-                        .OFFSETS(offsets(SOURCES)), .PAYLOAD_BITS(PAYLOAD_BITS),
-                        .MISSED_BITS(MISSED_BITS), .LOST_BITS(LOST_BITS), .GATE_CYCLES(GATE_CYCLES)
-                    ) domains (
-                        .domain_clk(domain_clk), .domain_fire(fire), .domain_payload(payload),
-                        .clk(clk), .rst(rst), .fire(local_fire), .payload(local_payload),
-                        .gap(gap), .lost(lost),
-                        .enabled(enabled), .awaited(awaited), .passing(passing)
-                    );
-                end else begin : one_clock
-                    assign {local_fire, local_payload, gap, lost} = {fire, payload, 2'b00};
-                    wire unused_domains = &{domain_clk, enabled, awaited, passing};
-                end
-
-                ctfp_overlay #(
-                    .SOURCES(SOURCES), .WIDTHS(WIDTHS), .GROUPS(GROUPS),
-                    .OFFSETS(offsets(SOURCES)), .ROW_OFFSETS(ROW_OFFSETS),
-                    .PAYLOAD_BITS(PAYLOAD_BITS), .ROW_BITS(ROW_BITS)
-                ) overlay (
-                    .fire(local_fire), .payload(local_payload), .row(overlaid), .clash(clash)
-                );
-
-                ctfp_time_base #(.EXTERNAL(EXTERNAL_TIME), .LATENCY(GATE_CYCLES)) time_base (
-                    .clk(clk), .rst(rst), .time_in(time_in), .now(now)
-                );
-
-                ctfp_pipeline #(
+                ctfp_core #(
                     .SOURCES(SOURCES), .WIDTHS(WIDTHS), .IDS(IDS), .BYTE_ALIGNED(BYTE_ALIGNED),
+                    .GROUPS(GROUPS), .DEPTH(DEPTH), .PACKET_BYTES(PACKET_BYTES), .PACKETS(PACKETS),
+                    .FLUSH_TICKS(FLUSH_TICKS), .EXTERNAL_TIME(EXTERNAL_TIME),
                     .UUID(UUID), .STREAM_ID(STREAM_ID[7:0]), .INSTANCE_ID(INSTANCE_ID[7:0]),
-                    .EXTENDED(extended(SOURCES)), .OFFSETS(ROW_OFFSETS),
-                    .PAYLOAD_BITS(ROW_BITS), .WINDOW_BITS($clog2(FLUSH_TICKS)),
-                    .ROW_ADDRESS_BITS($clog2(DEPTH + 2)),
-                    .WORD_ADDRESS_BITS($clog2(PACKET_BYTES / 2)),
-                    .SLOT_BITS($clog2(PACKETS)), .FULL_WORDS(FULL_WORDS), .LOST_BITS(LOST_BITS),
+                    .DOMAINS(DOMAINS), .SOURCE_DOMAINS(SOURCE_DOMAINS),
+                    .CROSSING_DEPTHS(CROSSING_DEPTHS),
                     .CONTROL(CONTROL), .TRIGGER_BITS(TRIGGER_BITS), .TRIGGER_PIN(TRIGGER_PIN),
                     .FLIGHT_RECORDER(FLIGHT_RECORDER),
-                    .METADATA_BYTES(METADATA_BYTES), .METADATA(METADATA)
-                ) pipeline (
-                    .clk(clk), .rst(rst),
-                    .fire(local_fire), .payload(overlaid), .clash(clash), .flush(flush),
-                    .enabled(enabled), .awaited(awaited), .passing(passing), .gap(gap), .lost(lost),
-                    .now(now), .trigger(trigger), .rx_data(rx_data), .rx_valid(rx_valid),
+                    .METADATA_BYTES(METADATA_BYTES), .METADATA(METADATA),
+                    .PAYLOAD_BITS(payload_bits(SOURCES)), .FULL_WORDS(FULL_WORDS)
+                ) core (
+                    .clk(clk), .rst(rst), .domain_clk(domain_clk),
+                    .fire(fire), .payload(payload), .time_in(time_in), .flush(flush),
+                    .trigger(trigger), .rx_data(rx_data), .rx_valid(rx_valid),
                     .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
                 );
             end

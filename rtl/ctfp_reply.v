@@ -7,14 +7,14 @@
 
 module ctfp_reply #(
     // As in ctfp_probe
-    parameter [127:0] UUID           = 0,
     parameter [  7:0] STREAM_ID      = 0,
     parameter [  7:0] INSTANCE_ID    = 0,
     parameter         TRIGGER_BITS   = 0,
     parameter         METADATA_BYTES = 0,
     parameter [8*(METADATA_BYTES > 0 ? METADATA_BYTES : 1)-1:0] METADATA = 0,
 
-    parameter SLOT_BITS = 1  // log2 of PACKETS
+    parameter [159:0] SIGNATURE = 0,  // as in ctfp_header_writer
+    parameter         SLOT_BITS = 1   // log2 of PACKETS
 ) (
     input wire clk,
     input wire rst,
@@ -33,7 +33,6 @@ module ctfp_reply #(
 );
     localparam [7:0] VERSION = 1, REPLY_STREAM = 255;
     localparam [15:0] PACKET_SIZE = 800, CONTENT_SIZE = 768;
-    localparam [31:0] MAGIC = 32'hC1FC1FC1;
     localparam [255:0] TEST_PATTERN = {
         128'h7FBFDFEF_F7FBFDFE_80402010_08040201, 128'h00FFFF00_FFFFFF00_0000FFFF_0000FF00
     };
@@ -44,27 +43,32 @@ module ctfp_reply #(
     localparam PAGE_BITS = $clog2(PAGES);
     localparam integer SIZE = METADATA_BYTES, TRIGGER_WORDS = TRIGGER_BITS / 32, SLOTS = SLOT_BITS;
 
-    function [127:0] first_byte_lowest(input [127:0] bytes);
-        integer i;
-        for (i = 0; i < 16; i = i + 1) first_byte_lowest[8*i+:8] = bytes[8*(15-i)+:8];
-    endfunction
-
     localparam [511:0] FIXED = {
         SLOTS[7:0], TRIGGER_WORDS[7:0], 240'd0, SIZE[15:0], STREAM_ID, 16'd0, VERSION,
-        CONTENT_SIZE, PACKET_SIZE, INSTANCE_ID, REPLY_STREAM, first_byte_lowest(UUID), MAGIC
+        CONTENT_SIZE, PACKET_SIZE, INSTANCE_ID, REPLY_STREAM, SIGNATURE
     };
 
     localparam CHANGING_AT = 13, CHANGING_WORDS = 18;
     wire [16*CHANGING_WORDS-1:0] changing =
         {packets, trigger_time, now, dropped, 24'd0, state, tag, 8'd0};
 
-    localparam CONTENT_BITS = 256 + 8 * (METADATA_BYTES > 0 ? METADATA_BYTES : 1) + 256 + 512;
-    localparam [CONTENT_BITS-1:0] CONTENT = {256'd0, METADATA, TEST_PATTERN, FIXED};
+    // Yosys copies a whole constant for each slice of it, so the ROM is filled a block at a time.
+    localparam BLOCK_WORDS = 128, BLOCK_BITS = 16 * BLOCK_WORDS;
+    localparam CONTENT_BITS = BLOCK_BITS + 8 * (METADATA_BYTES > 0 ? METADATA_BYTES : 1) + 768;
+    localparam [CONTENT_BITS-1:0] CONTENT = {{BLOCK_BITS{1'b0}}, METADATA, TEST_PATTERN, FIXED};
 
     reg [15:0] rom[0:16*PAGES-1];
-    integer i;
 
-    initial for (i = 0; i < 16 * PAGES; i = i + 1) rom[i] = CONTENT[16*i+:16];
+    genvar first;
+    generate
+        for (first = 0; first < 16 * PAGES; first = first + BLOCK_WORDS) begin : block
+            localparam [BLOCK_BITS-1:0] BLOCK = CONTENT[16*first+:BLOCK_BITS];
+            localparam WORDS = 16 * PAGES - first < BLOCK_WORDS ? 16 * PAGES - first : BLOCK_WORDS;
+            integer i;
+
+            initial for (i = 0; i < WORDS; i = i + 1) rom[first+i] = BLOCK[16*i+:16];
+        end
+    endgenerate
 
     // A page past the end is never read, so that a simulation has no x to send.
     localparam [PAGE_BITS-1:0] FIRST_PAGE = HEADER_PAGES;

@@ -13,7 +13,8 @@ module ctfp_synchronizer #(
     input  wire [WIDTH-1:0] in,
     output wire [WIDTH-1:0] out  // 0 at power-up
 );
-    (* ASYNC_REG = "TRUE" *) reg [WIDTH-1:0] ctfp_crossed = 0, settled = 0;
+    (* ASYNC_REG = "TRUE" *) reg [WIDTH-1:0] ctfp_crossed, settled;
+    initial {ctfp_crossed, settled} = 0;
 
     always @(posedge clk) {settled, ctfp_crossed} <= {ctfp_crossed, in};
 

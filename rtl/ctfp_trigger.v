@@ -39,7 +39,9 @@ module ctfp_trigger #(
     integer w;
 
     always @(posedge clk) begin
-        if (write && setting == EVENT) chosen <= named;
+        // An event may have the id that stands for the pin.
+        if (write && setting == EVENT)
+            chosen <= {named[SOURCES], named[SOURCES-1:0] & {SOURCES{!named[SOURCES]}}};
         for (w = 0; w < BITS / 32; w = w + 1) begin
             if (write && setting == VALUE + w[5:0]) value[32*w+:32] <= argument;
             if (write && setting == MASK + w[5:0]) mask[32*w+:32] <= argument;

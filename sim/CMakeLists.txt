@@ -8,7 +8,7 @@ set(demo_bench SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/demo_bench.sv ${demo_sources}
     TOP_MODULE demo_bench INCLUDE_DIRS ${CMAKE_CURRENT_SOURCE_DIR}/demo ${PROJECT_SOURCE_DIR}/rtl
     ${PROJECT_SOURCE_DIR}/metadata)
 add_library(demo_model STATIC demo_model.cpp)
-verilate(demo_model ${demo_bench})
+verilate(demo_model PREFIX Vdemo_bench ${demo_bench})
 
 set(metadata ${PROJECT_SOURCE_DIR}/metadata)
 add_custom_command(OUTPUT demo_metadata.c

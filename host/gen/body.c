@@ -249,7 +249,7 @@ static void print_probe(const struct ctfp_design *design, struct ctfp_page *page
                    design->crossing_count);
     ctfp_print(page,
                "        .GROUPS(ctfp_groups), .DEPTH(%" PRIu64 "), .PACKETS(%" PRIu64 ")\n"
-               "    ) ctfp_core (\n",
+               "    ) ctfp_tracer (\n",
                options->depth, options->packets);
     print_signals(design, page, "");
     ctfp_print(page,
@@ -263,8 +263,8 @@ static void print_probe(const struct ctfp_design *design, struct ctfp_page *page
 static void print_transit(const struct ctfp_design *design, struct ctfp_page *page)
 {
     ctfp_print(page,
-               "    wire [%zu:0] ctfp_local_fire = ctfp_core.checked.local_fire;\n"
-               "    wire [%u:0] ctfp_local_payload = ctfp_core.checked.local_payload;\n"
+               "    wire [%zu:0] ctfp_local_fire = ctfp_tracer.checked.core.local_fire;\n"
+               "    wire [%u:0] ctfp_local_payload = ctfp_tracer.checked.core.local_payload;\n"
                "    wire [31:0] ctfp_lost, ctfp_held;\n\n"
                "    ctfp_transit #(\n"
                "        .SOURCES(%zu), .DOMAINS(%zu), .SOURCE_DOMAINS(ctfp_source_domains), "
@@ -272,7 +272,7 @@ static void print_transit(const struct ctfp_design *design, struct ctfp_page *pa
                "    ) ctfp_in_transit (\n"
                "        .domain_clk(ctfp_clocks), .domain_fire(ctfp_fire), .clk(clk), "
                ".fire(ctfp_local_fire),\n"
-               "        .missed(ctfp_core.checked.several_clocks.domains.missed),\n"
+               "        .missed(ctfp_tracer.checked.core.several_clocks.domains.missed),\n"
                "        .lost(ctfp_lost), .held(ctfp_held)\n"
                "    );\n\n",
                design->point_count - 1, (unsigned)CTFP_MAX(payload_bits(design), 1) - 1,

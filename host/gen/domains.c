@@ -103,7 +103,7 @@ void ctfp_gen_print_domain_ports(struct ctfp_design *design, struct ctfp_page *p
     }
 }
 
-/* As MISSED_BITS in rtl/ctfp_probe.v. */
+/* As MISSED_BITS in rtl/ctfp_core.v. */
 unsigned ctfp_gen_missed_bits(const struct ctfp_design *design)
 {
     unsigned address_bits = 0;

@@ -131,7 +131,8 @@ static void add_modules_used_by(struct ctfp_design *design, const char *verilog)
 
 static void add_constraints(struct ctfp_design *design)
 {
-    if (!design->crossing_count && !ctfp_gen_has_link(&design->options, "sync-fifo"))
+    if (!design->crossing_count && !design->options.trigger_pin &&
+        !ctfp_gen_has_link(&design->options, "sync-fifo"))
         return;
     for (size_t i = 0; i < ctfp_gen_library_count; i++)
         if (strstr(ctfp_gen_library[i].name, "ctfp_crossings."))

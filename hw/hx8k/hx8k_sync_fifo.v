@@ -61,7 +61,8 @@ module hx8k_sync_fifo (
         .early({txe_n, rxf_n, data_in}), .late({late_txe_n, late_rxf_n, late_data})
     );
 
-    reg [24:0] chip_cycles = 0;
+    reg [24:0] chip_cycles;
+    initial chip_cycles = 0;
     always @(posedge chip_clk) chip_cycles <= chip_cycles + 1'b1;
 
     assign led_clkout = chip_cycles[24];

@@ -24,7 +24,7 @@ module ctfp_link_async_fifo #(
     output wire       rd_n,
     input  wire [7:0] data_in,
     output reg  [7:0] data_out,
-    output reg        data_drive = 0  // put `data_out` on the pins
+    output reg        data_drive  // put `data_out` on the pins
 );
     // In cycles. PULSE is 40 ns: the chip wants 30, and answers an edge within 14, which leaves 26
     // for the way out and back. GUARD is 15 ns: the chip's 5 of setup or hold, and 10 for skew.
@@ -48,12 +48,15 @@ module ctfp_link_async_fifo #(
     );
 
     // The steps: at most one of these is high. Each lasts until `timer` is 0.
-    reg writing = 0, holding = 0, releasing = 0, reading = 0;
-    reg [TIMER_BITS-1:0] timer = 0;
-    reg full = 0, read_last = 0, received = 0;
+    reg writing, holding, releasing, reading;
+    reg [TIMER_BITS-1:0] timer;
+    reg full, read_last, received;
+    initial {writing, holding, releasing, reading, timer} = 0;
+    initial {full, read_last, received, data_drive} = 0;
 
     // A chip whose EEPROM says UART drives some of the data lines, but does not lower TXE#.
-    reg chip_is_fifo = 0;
+    reg chip_is_fifo;
+    initial chip_is_fifo = 0;
     always @(posedge clk) if (chip_has_room) chip_is_fifo <= 1;
 
     wire can_write = full && chip_has_room;

@@ -37,10 +37,11 @@ module ctfp_link_uart #(
     );
 
     // Sending. The stop bit is the last 1 in `unsent`.
-    reg  [8:0] unsent = 0;
-    reg        sending = 0, stopping = 0, txd_low = 0;
+    reg  [8:0] unsent;
+    reg        sending, stopping, txd_low;
     wire       bit_ends;
     wire       line_free = !sending || stopping && bit_ends;
+    initial {unsent, sending, stopping, txd_low} = 0;
 
     ctfp_bit_timer #(.CLOCK_HZ(CLOCK_HZ), .BAUD(BAUD), .RECEIVER(0)) send_timer (
         .clk(clk), .run(!line_free), .tick(bit_ends)
@@ -61,8 +62,9 @@ module ctfp_link_uart #(
     // Receiving. A frame starts at a falling edge, and is dropped unless its start bit is still
     // low in the middle and its stop bit is high.
     reg  [3:0] bit_number;
-    reg        receiving = 0, received = 0, rxd_was_low = 0;
+    reg        receiving, received, rxd_was_low;
     wire       mid_bit;
+    initial {receiving, received, rxd_was_low} = 0;
 
     ctfp_bit_timer #(.CLOCK_HZ(CLOCK_HZ), .BAUD(BAUD), .RECEIVER(1)) receive_timer (
         .clk(clk), .run(receiving), .tick(mid_bit)

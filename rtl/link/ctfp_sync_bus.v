@@ -42,21 +42,23 @@ module ctfp_sync_bus #(
     output wire       data_drive
 );
     // The chip's outputs at the last edge.
-    reg refused = 0, nothing_to_read = 0;
+    reg refused, nothing_to_read;
+    initial {refused, nothing_to_read} = 0;
     always @(posedge clk) {refused, nothing_to_read, rx_data} <= {txe_n, rxf_n, data_in};
 
     // Reading. The power-up value lets the registers above fill before they are believed.
-    reg  [6:0] turn = 7'h40;
+    reg  [6:0] turn;
     wire       start_turn = !nothing_to_read && rx_room && turn == 0;
     wire       bus_is_ours = !start_turn && turn[2:0] == 0;
 
+    initial turn = 7'h40;
     always @(posedge clk) turn <= {turn[5:0], start_turn};
     assign rx_valid = turn[3] && !nothing_to_read;
 
     // Writing. A byte is `offered` if WR# falls for it as long as TXE# has stayed low.
     reg [7:0] shown, judged;
-    reg shown_full = 0, shown_offered = 0, judged_full = 0, judged_offered = 0;
-    reg shown_is_newer = 0;
+    reg shown_full, shown_offered, judged_full, judged_offered, shown_is_newer;
+    initial {shown_full, shown_offered, judged_full, judged_offered, shown_is_newer} = 0;
 
     wire       again = judged_full && !(judged_offered && !refused);
     wire [7:0] next = again ? judged : tx_data;
@@ -80,7 +82,8 @@ module ctfp_sync_bus #(
 
     generate
         if (OUTPUT_REGISTERS != 0) begin : registered
-            reg [11:0] held = 12'he00;
+            reg [11:0] held;
+            initial held = 12'he00;
             always @(posedge clk) held <= pins;
             assign {wr_n, rd_n, oe_n, data_drive, data_out} = held;
         end else begin : early

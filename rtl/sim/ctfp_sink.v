@@ -43,7 +43,7 @@ module ctfp_sink #(
 
     input  wire [      SOURCES-1:0] fire,
     input  wire [payload_bits(0)-1:0] payload,
-    output reg                      flush = 1'b0,
+    output reg                      flush,
 
     // From ctfp_transit. What the crossings hold when a run ends counts as dropped.
     input wire [31:0] lost,
@@ -78,9 +78,11 @@ module ctfp_sink #(
     reg [WIDEST-1:0] values [0:HISTORY-1];
 
     reg [8*PACKET_BYTES+WIDEST-1:0] packet;
-    reg [63:0] now = 0, offered = 0, delivered = 0, discarded = 0, packets = 0;
-    reg was_reset = 1'b0, has_warned = 1'b0, has_host = 1'b0, unused_result;
-    integer file, received = 0, written = 0, idle = 0;
+    reg [63:0] now, offered, delivered, discarded, packets;
+    reg was_reset, has_warned, has_host, unused_result;
+    integer file, received, written, idle;
+    initial {now, offered, delivered, discarded, packets, received, written, idle} = 0;
+    initial {was_reset, has_warned, has_host, flush} = 0;
 
     // The file
 

@@ -39,7 +39,8 @@ module ctfp_transit #(
             localparam DOMAIN = SOURCE_DOMAINS[8*s+:8];
 
             if (DOMAIN != 0) begin : crossed
-                reg [31:0] entered = 0, left = 0;
+                reg [31:0] entered, left;
+                initial {entered, left} = 0;
 
                 always @(posedge domain_clk[DOMAIN-1]) if (domain_fire[s]) entered <= entered + 1;
                 always @(posedge clk)

@@ -12,7 +12,7 @@ file(GLOB link_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rtl/link/*.v ../f
 # The links are a model of their own, so that the probe is not built once for each.
 add_library(board_models STATIC full_demo_model.cpp wiring_model.cpp)
 verilate(board_models PREFIX Vfull_demo ${demo_bench} VERILATOR_ARGS -GFULL=1)
-verilate(board_models SOURCES wiring.sv ${link_sources} TOP_MODULE wiring
+verilate(board_models PREFIX Vwiring SOURCES wiring.sv ${link_sources} TOP_MODULE wiring
     INCLUDE_DIRS ../ftdi ${PROJECT_SOURCE_DIR}/rtl)
 
 # Verilator's run-time library takes longer to compile than the models, and demo_model has it.

@@ -13,10 +13,10 @@ module ftdi_async_fifo #(
 ) (
     input  wire clk,
     input  wire awkward,
-    output reg  breached = 0,
+    output reg  breached,
 
     output reg  [7:0] up_data,
-    output reg        up_valid = 0,
+    output reg        up_valid,
     input  wire       up_room,
     input  wire [7:0] down_data,
     input  wire       down_valid,
@@ -34,19 +34,22 @@ module ftdi_async_fifo #(
     `include "ftdi_model.vh"
 
     // In picoseconds.
-    localparam CYCLE = 1_000_000_000 / (CLOCK_HZ / 1000), LONG_AGO = 1_000_000_000;
+    localparam CYCLE = 1_000_000_000 / (CLOCK_HZ / 1000), LONG_AGO = 32'sd1_000_000_000;
     localparam PULSE = 30_000, SETUP = 5_000, HOLD = 5_000, BUSY = 49_000, SIWU = 250_000;
     localparam RELEASE = 14_000, ANSWER = 14_000 + 1000 * DELAY_NS;
 
-    reg [31:0] random = SEED;
+    reg [31:0] random;
     reg [ 7:0] waiting, was_data;
-    reg was_wr_n = 1, was_rd_n = 1, was_siwu_n = 1, fpga_drove = 0;
-    reg has_room = 0, has_byte = 0, was_txe_n = 1, was_rxf_n = 1;
+    reg was_wr_n, was_rd_n, was_siwu_n, fpga_drove;
+    reg has_room, has_byte, was_txe_n, was_rxf_n;
+    initial random = SEED;
+    initial {was_wr_n, was_rd_n, was_siwu_n, was_txe_n, was_rxf_n} = ~0;
+    initial {fpga_drove, has_room, has_byte, breached, up_valid} = 0;
 
     // A pin that differs from its last sample changed at the last edge. These are the times from
     // each change to that edge, and `age` gives them for the coming one.
-    integer wr_held = LONG_AGO, rd_held = LONG_AGO, siwu_held = LONG_AGO, data_held = LONG_AGO;
-    integer since_write = LONG_AGO, since_read = LONG_AGO;
+    integer wr_held, rd_held, siwu_held, data_held, since_write, since_read;
+    initial {wr_held, rd_held, siwu_held, data_held, since_write, since_read} = {6{LONG_AGO}};
 
     function integer age(input changed, input integer held);
         age = changed ? CYCLE : held < LONG_AGO ? held + CYCLE : held;

@@ -10,17 +10,17 @@ module ftdi_sync_fifo #(
 ) (
     input  wire clk,
     input  wire awkward,
-    output reg  breached = 0,
+    output reg  breached,
 
     output reg  [7:0] up_data,
-    output reg        up_valid = 0,
+    output reg        up_valid,
     input  wire       up_room,
     input  wire [7:0] down_data,
     input  wire       down_valid,
     output wire       down_ready,
 
-    output reg        txe_n = 1,
-    output reg        rxf_n = 1,
+    output reg        txe_n,
+    output reg        rxf_n,
     input  wire       wr_n,
     input  wire       rd_n,
     input  wire       oe_n,
@@ -33,10 +33,13 @@ module ftdi_sync_fifo #(
 
     localparam SIWU_CYCLES = 15;  // 250 ns
 
-    reg [31:0] random = SEED;
+    reg [31:0] random;
     reg [ 7:0] waiting;
-    reg [ 3:0] siwu_cycles = 0;
-    reg has_byte = 0, was_wr_n = 1, was_oe_n = 1, was_txe_n = 1, fpga_drove = 0;
+    reg [ 3:0] siwu_cycles;
+    reg has_byte, was_wr_n, was_oe_n, was_txe_n, fpga_drove;
+    initial random = SEED;
+    initial {siwu_cycles, has_byte, fpga_drove, breached, up_valid} = 0;
+    initial {was_wr_n, was_oe_n, was_txe_n, txe_n, rxf_n} = ~0;
 
     wire written = !wr_n && !txe_n;
     wire read = !rd_n && !rxf_n;

@@ -15,10 +15,10 @@ module ftdi_uart #(
     input  wire        flow_control,  // RTS# follows `up_room`; otherwise it stays low
     input  wire        strict,
     input  wire        awkward,
-    output reg         breached = 0,
+    output reg         breached,
 
     output reg  [7:0] up_data,
-    output reg        up_valid = 0,
+    output reg        up_valid,
     output reg        up_framing_error,  // with `up_valid`: the stop bit was low
     input  wire       up_room,
     input  wire [7:0] down_data,
@@ -28,7 +28,7 @@ module ftdi_uart #(
     // Named from the chip's side.
     input  wire rxd,
     output wire txd,
-    output reg  rts_n = 0
+    output reg  rts_n
 );
     `include "ftdi_model.vh"
 
@@ -37,8 +37,10 @@ module ftdi_uart #(
     // A bit is CLOCK_HZ of phase.
     wire [31:0] step = baud < CLOCK_HZ / 2 ? baud : CLOCK_HZ / 2;
 
-    reg  [31:0] random = SEED;
-    reg         sulks = 0;
+    reg  [31:0] random;
+    reg         sulks;
+    initial random = SEED;
+    initial {sulks, rts_n} = 0;
 
     always @(posedge clk) begin
         random <= xorshift(random);
@@ -49,8 +51,10 @@ module ftdi_uart #(
     // Receiving. `heard` is how far into bit `bit_number` this sample lies, at the least.
     reg [31:0] heard;
     reg [ 3:0] bit_number;
-    reg [ 1:0] late_frames = 0;
-    reg receiving = 0, was_rxd = 1;
+    reg [ 1:0] late_frames;
+    reg receiving, was_rxd;
+    initial {late_frames, receiving, breached, up_valid} = 0;
+    initial was_rxd = 1;
 
     wire starts = !receiving && was_rxd && !rxd;
     wire middle = receiving && heard <= CLOCK_HZ / 2 && heard + step > CLOCK_HZ / 2;
@@ -83,8 +87,9 @@ module ftdi_uart #(
         end
 
     // Sending. The phase runs on from frame to frame, so the mean rate is exact.
-    reg [31:0] sent = 0;
-    reg [ 9:0] frame = 0;
+    reg [31:0] sent;
+    reg [ 9:0] frame;
+    initial {sent, frame} = 0;
 
     wire bit_ends = sent + step >= CLOCK_HZ;
 

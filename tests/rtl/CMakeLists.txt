@@ -13,9 +13,9 @@ function(add_rtl_test name script)
 endfunction()
 
 # A model for each file in parameters/. Most of their build time is Verilator's headers, which a
-# unity build reads less often.
+# unity build reads less often. Two models cannot share a unit, so each folder is one.
 add_library(probe_models STATIC probe_model.cpp)
-set_target_properties(probe_models PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 32)
+set_target_properties(probe_models PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(probe_models PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 foreach(file IN LISTS parameter_files)
@@ -28,6 +28,13 @@ foreach(file IN LISTS parameter_files)
     string(APPEND includes "#include \"V${set}.h\"\n")
     string(APPEND sets " X(${set})")
     add_rtl_test(probe.${set} test-probe.sh ${set})
+endforeach()
+
+get_target_property(model_sources probe_models SOURCES)
+foreach(source IN LISTS model_sources)
+    if(source MATCHES "([A-Za-z_]+)(\\.dir)?/[^/]*\\.cpp$")
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+    endif()
 endforeach()
 file(CONFIGURE OUTPUT parameter_sets.h CONTENT "${includes}#define PARAMETER_SETS(X)${sets}\n")
 

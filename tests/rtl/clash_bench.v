@@ -8,7 +8,7 @@ module clash_bench;
     wire tx_valid;
 
     ctfp_probe #(
-        .SOURCES(4), .WIDTHS({16'd0, 16'd17, 16'd7, 16'd3}), .GROUPS({16'd9, 16'd9, 16'd5, 16'd9}),
+        .SOURCES(4), .WIDTHS({16'd0, 16'd17, 16'd7, 16'd3}), .GROUPS({16'd3, 16'd3, 16'd0, 16'd3}),
         .DEPTH(2), .PACKET_BYTES(128), .FLUSH_TICKS(64)
     ) probe (
         .clk(clk), .rst(rst), .fire(fire), .payload(payload), .time_in(64'd0), .flush(flush),

@@ -54,10 +54,10 @@ module icarus_bench;
         begin
 `ifndef NETLIST
             now = {later[63:4], now[3:0]};
-            wrapper.probe.checked.time_base.own.cycles.segment[0].value = now[19:4];
-            wrapper.probe.checked.time_base.own.cycles.segment[1].value = now[35:20];
-            wrapper.probe.checked.time_base.own.cycles.segment[2].value = now[51:36];
-            wrapper.probe.checked.time_base.own.cycles.segment[3].value = now[63:52];
+            wrapper.probe.checked.core.time_base.own.cycles.segment[0].value = now[19:4];
+            wrapper.probe.checked.core.time_base.own.cycles.segment[1].value = now[35:20];
+            wrapper.probe.checked.core.time_base.own.cycles.segment[2].value = now[51:36];
+            wrapper.probe.checked.core.time_base.own.cycles.segment[3].value = now[63:52];
 `endif
         end
     endtask

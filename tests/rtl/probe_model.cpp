@@ -25,8 +25,8 @@ template <class Bench> struct model_of : probe_model {
     {
         bench.eval();
         parameters.sources = bench.sources;
-        std::copy_n(bench.widths, bench.sources, parameters.widths);
-        std::copy_n(bench.ids, bench.sources, parameters.ids);
+        std::copy_n(&bench.widths[0], bench.sources, parameters.widths);
+        std::copy_n(&bench.ids[0], bench.sources, parameters.ids);
         parameters.byte_aligned = bench.byte_aligned;
         parameters.depth = bench.depth;
         parameters.packet_bytes = bench.packet_bytes;

@@ -1,0 +1,23 @@
+#!/bin/sh
+# Yosys takes a module with every feature without a warning, as far as its memories, and constraints
+# can find each of its crossings.
+# shellcheck source=tests/gen/common.sh
+. "$(dirname "$0")/common.sh"
+need yosys verilator
+
+cat >events.tsdl <<'EVENTS'
+domain { name = far; freq = 250000000; };
+event { name = a; share = g; fields := struct { uint9_t x; }; };
+event { name = b; share = g; id = 40; };
+event { name = c; domain = far; fields := struct { uint3_t x; }; };
+EVENTS
+generate --trigger-pin --flight-recorder --link uart events.tsdl
+lint
+quietly yosys -q -e . -p 'synth_ice40 -top tracer -run :map_ffram; check -assert' probe/*.v
+
+[ "$(grep -l ASYNC_REG probe/*.v)" = probe/ctfp_synchronizer.v ] ||
+    fail "a crossing does not use ctfp_synchronizer"
+
+echo 'event { name = a; };' >events.tsdl
+generate --trigger-pin events.tsdl
+has ctfp_crossed probe/ctfp_crossings.tcl
