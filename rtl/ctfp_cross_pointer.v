@@ -20,26 +20,27 @@ module ctfp_cross_pointer #(
     // Adding a lap to a Gray code inverts its top two bits.
     localparam [ADDRESS_BITS:0] LEAD = WRITER != 0 ? 3 << (ADDRESS_BITS - 1) : 0;
 
-    reg  [ADDRESS_BITS:0] count;
-    wire [ADDRESS_BITS:0] next_count = count + 1'b1;
+    // Kept a step ahead, so that no adder stands before the comparison. Both ends address by it.
+    reg  [ADDRESS_BITS:0] next_count;
     wire [ADDRESS_BITS:0] next_gray = next_count ^ next_count >> 1;
     wire [ADDRESS_BITS:0] seen;
 
     ctfp_synchronizer #(.WIDTH(ADDRESS_BITS + 1)) other (.clk(clk), .in(other_gray), .out(seen));
 
-    initial {count, gray} = 0;
+    initial next_count = 1;
+    initial gray = 0;
     initial may_step = WRITER != 0;
 
     always @(posedge clk)
         if (step) begin
-            count    <= next_count;
-            gray     <= next_gray;
-            may_step <= next_gray != (seen ^ LEAD);
+            next_count <= next_count + 1'b1;
+            gray       <= next_gray;
+            may_step   <= next_gray != (seen ^ LEAD);
         end else begin
             may_step <= gray != (seen ^ LEAD);
         end
 
-    assign address = count[ADDRESS_BITS-1:0];
+    assign address = next_count[ADDRESS_BITS-1:0];
 endmodule
 
 `default_nettype wire

@@ -11,8 +11,8 @@ generate --no-control events.tsdl
 lint
 
 # The first request is cut short by a reset, and the second is answered in its fourth cycle.
-cat >bench.v <<'BENCH'
-module bench;
+cat >monitor_bench.v <<'BENCH'
+module monitor_bench;
     reg clk = 0, rst = 1, slow_clk = 0;
     integer cycle = 0;
     always #5 clk = !clk;
@@ -31,7 +31,7 @@ module bench;
     );
 endmodule
 BENCH
-build icarus bench.v
+build icarus monitor_bench.v
 ./bench
 decode tracer.ctf
 

@@ -61,7 +61,7 @@ module cross_fifo_proof #(
 `ifndef CONTRACT_ONLY
     `include "cross_fifo.vh"
 
-    wire [ADDRESS_BITS-1:0] place = read + ahead - out_valid;
+    wire [ADDRESS_BITS-1:0] place = read + 1 + ahead - out_valid;
 
     always @* begin
         assert (words == stored + out_valid);

@@ -68,7 +68,7 @@ module crossing_proof #(
     always @* begin
         carried = 0;
         for (row = 0; row < ROWS; row = row + 1) begin
-            distance = row - read;
+            distance = row - read - 1;
             carried  = carried + (distance < stored && \dut.fifo.ctfp_crossing_words [WIDTH*row]);
         end
 
