@@ -74,6 +74,8 @@ struct ctfp_model {
     size_t env_count;
     uint32_t key_count;
     uint32_t largest_align;
+
+    const struct ctfp_model *first_run; /* of a capture, if this is a later run's; else NULL */
 };
 
 /* NULL if memory is short. */

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "base/page.h"
 #include "output/digits.h"
 #include "output/vcd_signals.h"
 #include "query/columns.h"
@@ -29,10 +30,17 @@ struct trace_field {
     struct ctfp_signal value, label;
 };
 
-struct group {
+struct strobe {
     struct pulse fire;
     struct ctfp_signal count_signal;
     uint64_t count;
+};
+
+/* The signals of an event class. */
+struct group {
+    struct strobe *strobe;
+    bool is_borrowed; /* from the same class in an earlier run */
+    const struct ctfp_column *columns;
     struct trace_field *fields;
     size_t field_count;
 };
@@ -108,19 +116,57 @@ static struct trace_field declare_field(struct ctfp_signals *signals,
 }
 
 /* The fields go first, so that it is they that keep a name like "count". */
-static void declare_group(struct ctfp_signals *signals, struct group *group,
-                          const struct ctfp_event_class *class)
+static void declare_group(struct ctfp_signals *signals, struct group *group, const char *name)
+{
+    ctfp_vcd_open_scope(signals, name);
+    for (size_t i = 0; i < group->field_count; i++)
+        group->fields[i] = declare_field(signals, &group->columns[i]);
+    group->strobe = CTFP_NEW(&signals->print->arena, struct strobe);
+    group->strobe->fire.signal = ctfp_vcd_declare(signals, "wire", 1, "fire");
+    group->strobe->count_signal = ctfp_vcd_declare(signals, "wire", COUNT_BITS, "fire_count");
+    ctfp_vcd_close_scope(signals);
+}
+
+static bool takes_same_signals(const struct ctfp_column *one, const struct ctfp_column *other)
+{
+    const struct ctfp_field *a = one->path.field, *b = other->path.field;
+    return strcmp(one->name, other->name) == 0 && a->kind == b->kind && a->bits == b->bits &&
+           a->is_signed == b->is_signed && has_label_signal(a) == has_label_signal(b) &&
+           characters_in(a) == characters_in(b);
+}
+
+static bool borrow_group(struct group *group, const struct group *earlier)
+{
+    if (earlier->field_count != group->field_count)
+        return false;
+    for (size_t i = 0; i < group->field_count; i++) {
+        if (!takes_same_signals(&group->columns[i], &earlier->columns[i]))
+            return false;
+        group->fields[i] = earlier->fields[i];
+        group->fields[i].path = group->columns[i].path;
+    }
+    group->strobe = earlier->strobe;
+    group->is_borrowed = true;
+    return true;
+}
+
+/* Each run of a capture has its own metadata, but its events go on along the same signals. */
+static void add_group(struct ctfp_signals *signals, struct ctfp_map *known, struct group *group,
+                      const struct ctfp_event_class *class)
 {
     struct ctfp_arena *arena = &signals->print->arena;
     struct ctfp_columns columns = ctfp_columns_of(arena, class, SHOWN_ELEMENTS);
-    ctfp_vcd_open_scope(signals, class->name);
-    for (size_t i = 0; i < columns.count; i++) {
-        struct trace_field field = declare_field(signals, &columns.items[i]);
-        *CTFP_PUSH(arena, group->fields, group->field_count) = field;
-    }
-    group->fire.signal = ctfp_vcd_declare(signals, "wire", 1, "fire");
-    group->count_signal = ctfp_vcd_declare(signals, "wire", COUNT_BITS, "fire_count");
-    ctfp_vcd_close_scope(signals);
+    group->columns = columns.items;
+    group->field_count = columns.count;
+    group->fields = ctfp_arena_alloc(arena, columns.count, sizeof *group->fields);
+
+    const struct ctfp_model *model = class->stream->model;
+    const char *key =
+        ctfp_format(arena, "%" PRIu64 " %" PRIu64 " %s", class->stream->id, class->id, class->name);
+    const struct group *earlier =
+        ctfp_map_add(known, arena, model->first_run ? model->first_run : model, key, group);
+    if (!earlier || !borrow_group(group, earlier))
+        declare_group(signals, group, class->name);
 }
 
 static void out_first_values(struct ctfp_print *print)
@@ -135,10 +181,10 @@ static void out_first_values(struct ctfp_print *print)
     ctfp_vcd_set_unknown(out, &vcd->run_signal);
     for (size_t i = 0; i < print->catalog->count; i++) {
         const struct group *group = &vcd->groups[i];
-        if (!ctfp_may_appear(print->catalog, i))
+        if (!group->strobe || group->is_borrowed)
             continue;
-        ctfp_vcd_set(out, &group->fire.signal, 0);
-        ctfp_vcd_set(out, &group->count_signal, 0);
+        ctfp_vcd_set(out, &group->strobe->fire.signal, 0);
+        ctfp_vcd_set(out, &group->strobe->count_signal, 0);
         for (size_t k = 0; k < group->field_count; k++) {
             ctfp_vcd_set_unknown(out, &group->fields[k].value);
             ctfp_vcd_set_unknown(out, &group->fields[k].label);
@@ -167,9 +213,10 @@ static void begin(struct ctfp_print *print)
     vcd->salvaged.signal = ctfp_vcd_declare(&signals, "wire", 1, "salvaged");
     vcd->late.signal = ctfp_vcd_declare(&signals, "wire", 1, "out_of_order");
     vcd->run_signal = ctfp_vcd_declare(&signals, "wire", 32, "run");
+    struct ctfp_map known = {0};
     for (size_t i = 0; i < catalog->count; i++)
         if (ctfp_may_appear(catalog, i))
-            declare_group(&signals, &vcd->groups[i], catalog->classes[i]);
+            add_group(&signals, &known, &vcd->groups[i], catalog->classes[i]);
     ctfp_out_text(&print->out, "$upscope $end\n$enddefinitions $end\n");
     out_first_values(print);
 }
@@ -270,7 +317,8 @@ static void print_event(struct ctfp_print *print, void *prepared, const struct c
 {
     (void)prepared;
     struct vcd *vcd = print->state;
-    struct group *group = &vcd->groups[event->class->index];
+    const struct group *group = &vcd->groups[event->class->index];
+    struct strobe *strobe = group->strobe;
     const struct ctfp_clock *clock = event->class->stream->clock;
     enter_run(print, event->origin->run);
 
@@ -286,14 +334,14 @@ static void print_event(struct ctfp_print *print, void *prepared, const struct c
         raise_until(print, &vcd->salvaged, fall);
 
     /* A second event in one cycle gets an edge of its own, though it has no width. */
-    if (group->fire.is_high) {
-        ctfp_vcd_set(&print->out, &group->fire.signal, 0);
-        ctfp_vcd_set(&print->out, &group->fire.signal, 1);
+    if (strobe->fire.is_high) {
+        ctfp_vcd_set(&print->out, &strobe->fire.signal, 0);
+        ctfp_vcd_set(&print->out, &strobe->fire.signal, 1);
     }
-    raise_until(print, &group->fire, fall);
+    raise_until(print, &strobe->fire, fall);
     for (size_t i = 0; i < group->field_count; i++)
         out_field(&print->out, &group->fields[i], ctfp_path_follow(&group->fields[i].path, event));
-    ctfp_vcd_set(&print->out, &group->count_signal, ++group->count);
+    ctfp_vcd_set(&print->out, &strobe->count_signal, ++strobe->count);
 }
 
 static uint64_t ticks_of_edge(struct ctfp_print *print, const struct ctfp_loss_edge *edge)

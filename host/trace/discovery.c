@@ -119,6 +119,8 @@ static bool search_folder(struct search *search, const char *folder, const struc
         plan = inputs->given ? inputs->given : ctfp_inputs_load(inputs, &listing.metadata, 1);
         if (!plan)
             return false;
+        if (run && plan != outer)
+            ((struct ctfp_model *)plan->model)->first_run = outer->model;
     } else if (depth == 0 && listing.file_count) {
         plan = inputs->given;
     }
