@@ -1,4 +1,4 @@
-#include <ctfprobe/version.h>
+#include <ctfprobe/ctfprobe.h>
 
 const char *ctfp_version(void)
 {

@@ -1,6 +1,7 @@
 /* The handle of <ctfprobe/capture.h>, and what other threads may do with it. */
 #include <stdlib.h>
 
+#include "base/reserved.h"
 #include "capture/capture.h"
 
 enum {
@@ -10,6 +11,11 @@ enum {
 
 const char *ctfp_capture_check_options(const struct ctfp_capture_options *options)
 {
+    const char *fault = ctfp_check_reserved(options->reserved, CTFP_COUNT(options->reserved));
+    if (fault)
+        return fault;
+    if (options->link && !ctfp_link_name(options->link))
+        return "there is no such kind of link";
     bool is_fifo = options->link == CTFP_LINK_SYNC_FIFO || options->link == CTFP_LINK_ASYNC_FIFO;
     if (is_fifo && (options->baud || options->flow_control))
         return "a FIFO link has no baud rate, and always has flow control";

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "options.h"
+
 static const char help[] =
     "Usage: ctfprobe capture [OPTION]... -o DIR\n"
     "Records a probe's events into DIR, which becomes a CTF trace, until Ctrl-C or a limit.\n"
@@ -75,7 +77,6 @@ enum {
     OPTION_FORCE,
     OPTION_ROTATE,
     OPTION_STRICT,
-    FLAG_OPTION = 1 << 16, /* with a print flag */
 };
 
 static const struct option long_options[] = {
@@ -101,13 +102,7 @@ static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
     {"force", no_argument, NULL, OPTION_FORCE},
     {"rotate", required_argument, NULL, OPTION_ROTATE},
-    {"format", required_argument, NULL, 'f'},
-    {"clock-cycles", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_CYCLES},
-    {"clock-seconds", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_SECONDS},
-    {"clock-date", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_DATE},
-    {"clock-gmt", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_GMT},
-    {"no-delta", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_NO_DELTA},
-    {"join-wide", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_JOIN_WIDE},
+    PRINT_OPTIONS,
     {"strict", no_argument, NULL, OPTION_STRICT},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -117,33 +112,6 @@ struct arguments {
     struct capture_request request;
     const char **metadata, **events; /* each has room for every argument */
 };
-
-static int refuse(const char *option, const char *wanted)
-{
-    return fail_usage("capture", "%s takes %s, not '%s'", option, wanted, optarg);
-}
-
-static int take_link(enum ctfp_link_kind *link)
-{
-    static const char *const names[] = {
-        [CTFP_LINK_SYNC_FIFO] = "sync-fifo",
-        [CTFP_LINK_ASYNC_FIFO] = "async-fifo",
-        [CTFP_LINK_UART] = "uart",
-    };
-    for (*link = CTFP_LINK_SYNC_FIFO; *link <= CTFP_LINK_UART; ++*link)
-        if (strcmp(optarg, names[*link]) == 0)
-            return GO_ON;
-    return refuse("--link", "sync-fifo, async-fifo or uart");
-}
-
-static int take_format(const char **format)
-{
-    *format = optarg;
-    for (size_t i = 0; ctfp_printer_format(i); i++)
-        if (strcmp(optarg, ctfp_printer_format(i)) == 0 && !strstr(optarg, "stats"))
-            return GO_ON;
-    return refuse("-f", "text, jsonl, csv, vcd, perfetto or html");
-}
 
 /* K, M, G and T are powers of 1,024. */
 static int take_size(const char *option, uint64_t *size)
@@ -158,7 +126,7 @@ static int take_size(const char *option, uint64_t *size)
     snprintf(digits, sizeof digits, "%.*s", (int)length, optarg);
     if ((*rest && strcmp(rest, "B") != 0 && !(shift && strcmp(rest, "iB") == 0)) ||
         !parse_number(digits, 1, UINT64_MAX >> shift, size))
-        return refuse(option, "a size such as 500K, 20M or 4G");
+        return fail_value("capture", option, "a size such as 500K, 20M or 4G");
     *size <<= shift;
     return GO_ON;
 }
@@ -170,7 +138,9 @@ static int take_duration(struct ctfp_moment *duration)
         (duration->in_cycles ? duration->cycles > 0
                              : duration->time.seconds > 0 ||
                                    (duration->time.seconds == 0 && duration->time.nanoseconds));
-    return is_good ? GO_ON : refuse("--duration", "a time above 0, such as 1.5s, 20ms or 1200c");
+    return is_good
+               ? GO_ON
+               : fail_value("capture", "--duration", "a time above 0, such as 1.5s, 20ms or 1200c");
 }
 
 static int take_timeout(uint32_t *milliseconds)
@@ -180,16 +150,16 @@ static int take_timeout(uint32_t *milliseconds)
                    moment.time.seconds >= 0 && moment.time.seconds <= 1000000;
     *milliseconds =
         is_good ? (uint32_t)moment.time.seconds * 1000 + moment.time.nanoseconds / 1000000 : 0;
-    return *milliseconds ? GO_ON : refuse("--timeout", "a time such as 500ms or 10s");
+    return *milliseconds ? GO_ON
+                         : fail_value("capture", "--timeout", "a time such as 500ms or 10s");
 }
 
-static int take_count(const char *option, const char *wanted, uint32_t *count)
+static int take_packets_after(uint32_t *count)
 {
     uint64_t number;
-    if (!parse_number(optarg, 1, INT32_MAX, &number))
-        return refuse(option, wanted);
+    int code = take_number("capture", "--packets-after", INT32_MAX, &number);
     *count = (uint32_t)number;
-    return GO_ON;
+    return code;
 }
 
 static int take_trigger(const char *option, const char **trigger)
@@ -243,17 +213,15 @@ static int take_option(struct arguments *arguments, int option, char **argv)
         arguments->events[options->event_count++] = optarg;
         return GO_ON;
     case 'n':
-        return parse_number(optarg, 1, UINT64_MAX, &options->event_limit)
-                   ? GO_ON
-                   : refuse("--limit", "a number from 1 up");
+        return take_number("capture", "--limit", UINT64_MAX, &options->event_limit);
     case 'f':
-        return take_format(&request->format);
+        return take_event_format("capture", &request->format);
     case OPTION_LINK:
-        return take_link(&options->link);
+        return take_link("capture", &options->link);
     case OPTION_BAUD:
-        return take_count("--baud", "a number such as 3000000", &options->baud);
+        return take_baud("capture", &options->baud);
     case OPTION_PACKETS_AFTER:
-        return take_count("--packets-after", "a number from 1 up", &options->packets_after);
+        return take_packets_after(&options->packets_after);
     case OPTION_START_ON:
         return take_trigger("--start-on", &options->start_on);
     case OPTION_STOP_ON:

@@ -72,8 +72,8 @@ static const char *print_run(struct live *live, ctfp_reader *reader)
 {
     unsigned flags = live->request->print_flags | (live->is_terminal ? CTFP_PRINT_TERMINAL : 0) |
                      (wants_color(STDOUT_FILENO) ? CTFP_PRINT_COLOR : 0);
-    ctfp_printer *printer = ctfp_printer_new(live->request->format, ctfp_reader_catalog(reader),
-                                             flags, write_live, live);
+    ctfp_printer *printer =
+        ctfp_printer_new(reader, live->request->format, flags, write_live, live);
     if (!printer)
         return "out of memory";
     ctfp_reader_on_wait(reader, flush_before_waiting, printer);

@@ -102,14 +102,48 @@ static void print_totals(const struct reading *reading, uint64_t events)
            plural(totals->streams), totals->bytes, plural(totals->bytes));
     if (totals->runs > 1)
         printf(", %u runs", totals->runs);
-    if (totals->checksummed_packets)
-        printf("; %" PRIu64 " verified by CRC", totals->checksummed_packets);
+    if (totals->crc_packets)
+        printf("; %" PRIu64 " verified by CRC", totals->crc_packets);
     if (totals->sealed_packets)
         printf("; %" PRIu64 " verified by checksum or key", totals->sealed_packets);
 
     char losses[256];
     describe_losses(&reading->losses, losses, sizeof losses);
     printf("\n%s\n", reading->losses.count ? losses : "no loss or damage found");
+}
+
+struct class_name {
+    const char *name;
+    size_t index;
+};
+
+static int by_name_then_index(const void *one, const void *other)
+{
+    const struct class_name *a = one, *b = other;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+/* Each run may have its own metadata, and so its own classes. The first of a name counts for all.
+ */
+static bool join_namesakes(const ctfp_reader *reader, uint64_t *counts)
+{
+    size_t count = ctfp_reader_class_count(reader);
+    struct class_name *names = calloc(count + 1, sizeof *names);
+    if (!names)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        names[i] = (struct class_name){ctfp_reader_class_name(reader, i), i};
+    qsort(names, count, sizeof *names, by_name_then_index);
+    for (size_t i = count; i > 1; i--) {
+        const struct class_name *earlier = &names[i - 2], *later = &names[i - 1];
+        if (strcmp(earlier->name, later->name) == 0) {
+            counts[earlier->index] += counts[later->index];
+            counts[later->index] = 0;
+        }
+    }
+    free(names);
+    return true;
 }
 
 static void print_counts(const struct reading *reading, const uint64_t *counts)
@@ -139,6 +173,8 @@ static int count_all(struct reading *reading)
     int code = finish_losses(&reading->losses, reading->strict);
     if (item == CTFP_FAILED)
         code = fail_reading(reading);
+    else if (!join_namesakes(reader, counts))
+        code = fail("out of memory");
     else
         print_counts(reading, counts);
     free(counts);
@@ -155,7 +191,7 @@ static bool ends_with(const char *text, const char *ending)
 static bool has_only_events(const struct reading *reading)
 {
     const char *path = reading->metadata_count == 1 ? reading->metadata[0] : NULL;
-    return path && !ends_with(path, "metadata") && ctfp_is_events_file(path);
+    return path && !ends_with(path, "metadata") && ctfp_gen_is_events_file(path);
 }
 
 static int run(struct check *check, char **paths, int count)

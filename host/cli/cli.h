@@ -37,6 +37,7 @@ bool wants_color(int descriptor);
 void put_printable(FILE *stream, const char *text);
 
 void show_message(const ctfp_message *message);
+ctfp_message_handler hear_message; /* shows each, and needs no context */
 
 /* The same text, for showing later. Any thread may call this. */
 void put_message(FILE *stream, const ctfp_message *message);
@@ -45,12 +46,6 @@ void put_message(FILE *stream, const ctfp_message *message);
 int fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int fail_usage(const char *command, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-/* For what getopt_long() has refused, given an option string that starts with a colon. */
-int fail_option(const char *command, int result, char **argv);
-
-/* Decimal, or hexadecimal after 0x, with nothing around it. */
-bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number);
 
 static inline const char *plural(uint64_t count)
 {

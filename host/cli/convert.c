@@ -148,12 +148,6 @@ static int check_usage(struct conversion *conversion, int input_count)
     return GO_ON;
 }
 
-static void hear(void *context, const ctfp_message *message)
-{
-    (void)context;
-    show_message(message);
-}
-
 static int fail_writing(const struct conversion *conversion)
 {
     show_message(ctfp_writer_error(conversion->writer));
@@ -204,7 +198,7 @@ static int convert(struct conversion *conversion, char **input)
     conversion->writer = ctfp_writer_new();
     if (!conversion->writer)
         return fail("out of memory");
-    ctfp_writer_on_message(conversion->writer, hear, NULL);
+    ctfp_writer_on_message(conversion->writer, hear_message, NULL);
     signal(SIGXFSZ, SIG_IGN); /* so that it is an error like a full disk */
     if (!ctfp_writer_open(conversion->writer, conversion->path, conversion->form) ||
         !ctfp_writer_set_schemes(conversion->writer, conversion->compression, conversion->key_path,

@@ -24,43 +24,17 @@ static const char help[] =
     "\n"
     "Pairs, for perfetto and html:\n" PAIR_HELP;
 
-/* An option that sets a print flag has that flag in its value. */
-enum {
-    FLAG_OPTION = 1 << 16
-};
-
 static const struct option options[] = {
-    READING_OPTIONS,
-    PAIR_OPTIONS,
-    {"format", required_argument, NULL, 'f'},
-    {"output", required_argument, NULL, 'o'},
-    {"clock-cycles", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_CYCLES},
-    {"clock-seconds", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_SECONDS},
-    {"clock-date", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_DATE},
-    {"clock-gmt", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_CLOCK_GMT},
-    {"no-delta", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_NO_DELTA},
-    {"join-wide", no_argument, NULL, FLAG_OPTION | CTFP_PRINT_JOIN_WIDE},
-    {0},
+    READING_OPTIONS, PAIR_OPTIONS, PRINT_OPTIONS, {"output", required_argument, NULL, 'o'}, {0},
 };
-
-static bool is_format(const char *name)
-{
-    for (size_t i = 0; ctfp_printer_format(i); i++)
-        if (strcmp(name, ctfp_printer_format(i)) == 0)
-            return strncmp(name, "stats", strlen("stats")) != 0;
-    return false;
-}
 
 static int take_option(struct printing *printing, int option, char **argv)
 {
     if (option == 'h')
         return show_help(help);
-    if (option == 'f' && !is_format(optarg))
-        return fail_usage("decode", "-f takes text, jsonl, csv, vcd, perfetto or html, not '%s'",
-                          optarg);
     if (option == 'f')
-        printing->format = optarg;
-    else if (option == 'o')
+        return take_event_format("decode", &printing->format);
+    if (option == 'o')
         printing->path = optarg;
     else if (option & FLAG_OPTION)
         printing->flags |= (unsigned)(option - FLAG_OPTION);

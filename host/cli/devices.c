@@ -1,5 +1,5 @@
 /* ctfprobe devices: lists FTDI devices and their channels. */
-#include "cli.h"
+#include "options.h"
 
 static const char help[] =
     "Usage: ctfprobe devices\n"

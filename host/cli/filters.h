@@ -2,7 +2,7 @@
 #ifndef CTFP_CLI_FILTERS_H
 #define CTFP_CLI_FILTERS_H
 
-#include "cli.h"
+#include "options.h"
 
 enum {
     OPTION_BEGIN = 256,

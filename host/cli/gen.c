@@ -1,8 +1,5 @@
 /* ctfprobe gen: writes a probe and its metadata from an events file. */
-#include <ctype.h>
-#include <string.h>
-
-#include "cli.h"
+#include "options.h"
 
 static const char help[] =
     "Usage: ctfprobe gen --name NAME --clock-hz HZ [OPTION]... -o DIR EVENTS.tsdl\n"
@@ -86,70 +83,41 @@ struct request {
     const char *folder, *flush;
 };
 
-struct unit {
-    const char *suffix;
-    uint64_t times, over;
-};
-
-/* A decimal number, which may have a fraction, then one of `units`. Gives it as a quotient. */
-static bool parse_quantity(const char *text, const struct unit *units, struct unit *quantity)
+static int take_frequency(uint64_t *hertz)
 {
-    *quantity = (struct unit){.over = 1};
-    bool in_fraction = false;
-    bool good = isdigit((unsigned char)*text);
-    for (; good && *text && strchr(in_fraction ? "0123456789_" : "0123456789_.", *text); text++) {
-        in_fraction |= *text == '.';
-        if (!isdigit((unsigned char)*text))
-            continue;
-        good = quantity->times < UINT64_MAX / 10 && quantity->over < UINT64_MAX / 10;
-        quantity->times = quantity->times * 10 + (uint64_t)(*text - '0');
-        quantity->over *= in_fraction ? 10 : 1;
-    }
-    while (units->suffix && strcmp(text, units->suffix) != 0)
-        units++;
-    return good && units->suffix &&
-           !__builtin_mul_overflow(quantity->times, units->times, &quantity->times) &&
-           !__builtin_mul_overflow(quantity->over, units->over, &quantity->over);
+    return parse_rate(optarg, "Hz", hertz)
+               ? GO_ON
+               : fail_value("gen", "--clock-hz", "whole hertz, such as 12500000 or 12.5M");
 }
 
-static int take_frequency(struct request *request, const char *text)
+/* Rounded down. 0 if it is negative, or too many. */
+static uint64_t cycles_in(struct ctfp_moment moment, uint64_t hertz)
 {
-    static const struct unit units[] = {{"", 1, 1},
-                                        {"Hz", 1, 1},
-                                        {"k", 1000, 1},
-                                        {"kHz", 1000, 1},
-                                        {"M", 1000000, 1},
-                                        {"MHz", 1000000, 1},
-                                        {"e6", 1000000, 1},
-                                        {"G", 1000000000, 1},
-                                        {"GHz", 1000000000, 1},
-                                        {0}};
-    struct unit hertz;
-    if (!parse_quantity(text, units, &hertz) || !hertz.times || hertz.times % hertz.over)
-        return fail_usage(
-            "gen", "--clock-hz takes whole hertz, such as 12500000 or 12.5M, not '%s'", text);
-    request->options.clock_hz = hertz.times / hertz.over;
-    return GO_ON;
+    const uint64_t giga = 1000000000;
+    if (moment.in_cycles)
+        return moment.cycles;
+    uint64_t nanoseconds = moment.time.nanoseconds;
+    uint64_t part = hertz / giga * nanoseconds + hertz % giga * nanoseconds / giga;
+    uint64_t seconds = (uint64_t)moment.time.seconds;
+    return moment.time.seconds < 0 || seconds > (UINT64_MAX - part) / hertz
+               ? 0
+               : seconds * hertz + part;
 }
 
 static int take_flush(struct request *request)
 {
-    uint64_t hz = request->options.clock_hz;
-    const struct unit units[] = {{"s", hz, 1},           {"ms", hz, 1000}, {"us", hz, 1000000},
-                                 {"ns", hz, 1000000000}, {"c", 1, 1},      {0}};
-    struct unit cycles;
-    if (!parse_quantity(request->flush, units, &cycles) || cycles.times / cycles.over < 2)
+    struct ctfp_moment moment;
+    if (ctfp_moment_parse(request->flush, &moment))
+        request->options.flush_cycles = cycles_in(moment, request->options.clock_hz);
+    if (request->options.flush_cycles < 2)
         return fail_usage("gen", "--flush takes 2 cycles or more, such as 5ms or 4096c, not '%s'",
                           request->flush);
-    request->options.flush_cycles = cycles.times / cycles.over;
     return GO_ON;
 }
 
 static int take_count(const char *option, uint64_t *count)
 {
-    if (!parse_number(optarg, 1, UINT64_MAX, count))
-        return fail_usage("gen", "%s takes a number from 1 up, not '%s'", option, optarg);
-    return GO_ON;
+    return take_number("gen", option, UINT64_MAX, count);
 }
 
 static int take_flag(bool *flag)
@@ -171,10 +139,9 @@ static int take_option(struct request *request, int option, char **argv)
         request->options.name = optarg;
         return GO_ON;
     case OPTION_LINK:
-        request->options.link = optarg;
-        return GO_ON;
+        return take_link("gen", &request->options.link);
     case OPTION_BAUD:
-        return take_count("--baud", &request->options.baud);
+        return take_baud("gen", &request->options.baud);
     case OPTION_FLOW_CONTROL:
         return take_flag(&request->options.flow_control);
     case OPTION_FLUSH:
@@ -193,7 +160,7 @@ static int take_option(struct request *request, int option, char **argv)
     case OPTION_TRIGGER_BITS:
         return take_count("--trigger-bits", &request->options.trigger_bits);
     case OPTION_CLOCK_HZ:
-        return take_frequency(request, optarg);
+        return take_frequency(&request->options.clock_hz);
     case OPTION_DEPTH:
         return take_count("--depth", &request->options.depth);
     case OPTION_PACKET_BYTES:
@@ -226,17 +193,11 @@ static int take_options(struct request *request, int argc, char **argv)
     return request->flush ? take_flush(request) : GO_ON;
 }
 
-static void hear(void *context, const ctfp_message *message)
-{
-    (void)context;
-    show_message(message);
-}
-
 ctfp_gen *start_gen(void)
 {
     ctfp_gen *gen = ctfp_gen_new();
     if (gen)
-        ctfp_gen_on_message(gen, hear, NULL);
+        ctfp_gen_on_message(gen, hear_message, NULL);
     else
         fail("out of memory");
     return gen;
@@ -257,7 +218,7 @@ int check_events_file(const char *path, ctfp_write_handler *write_layout)
     static const struct ctfp_gen_options any = {.name = "probe", .clock_hz = 100000000};
     ctfp_gen *gen = start_gen();
     if (gen && ctfp_gen_read(gen, path, &any)) {
-        size_t count = ctfp_gen_event_count(gen);
+        size_t count = ctfp_gen_class_count(gen);
         if (write_layout)
             ctfp_gen_layout(gen, write_layout, NULL);
         else

@@ -1,4 +1,3 @@
-#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -76,6 +75,12 @@ void show_message(const ctfp_message *message)
     put_message(stderr, message);
 }
 
+void hear_message(void *context, const ctfp_message *message)
+{
+    (void)context;
+    show_message(message);
+}
+
 __attribute__((format(printf, 2, 0))) static void say(enum ctfp_severity severity,
                                                       const char *format, va_list arguments)
 {
@@ -114,24 +119,6 @@ int fail_usage(const char *command, const char *format, ...)
     fprintf(stderr, "  hint: see 'ctfprobe %s%s--help'\n", command ? command : "",
             command ? " " : "");
     return EXIT_USAGE;
-}
-
-int fail_option(const char *command, int result, char **argv)
-{
-    const char *word = argv[optind - 1];
-    if (result == ':')
-        return fail_usage(command, "'%s' needs a value", word);
-    if (optopt > 0 && optopt < 128 && strncmp(word, "--", 2) != 0)
-        return fail_usage(command, "'-%c' is not an option of %s", optopt, command);
-    return fail_usage(command, "'%s' is not an option of %s", word, command);
-}
-
-bool parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number)
-{
-    char *end;
-    errno = 0;
-    *number = strtoull(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
-    return isdigit((unsigned char)*text) && !*end && !errno && *number >= least && *number <= most;
 }
 
 int finish_stdout(int code)

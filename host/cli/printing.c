@@ -63,8 +63,7 @@ static int open_output(const struct printing *printing, struct output *output)
     unsigned flags = printing->flags | (is_terminal ? CTFP_PRINT_TERMINAL : 0) |
                      (wants_color(output->descriptor) ? CTFP_PRINT_COLOR : 0);
     tzset();
-    output->printer =
-        ctfp_printer_new(printing->format, ctfp_reader_catalog(reader), flags, write_all, output);
+    output->printer = ctfp_printer_new(reader, printing->format, flags, write_all, output);
     if (!output->printer)
         return fail("out of memory");
     ctfp_reader_on_wait(reader, flush_before_waiting, output->printer);
@@ -83,7 +82,7 @@ static int print_all(struct reading *reading, struct output *output)
 {
     ctfp_reader *reader = reading->reader;
     output->losses = &reading->losses;
-    if (!ctfp_printer_read_all(output->printer, reader, warn_of_loss, output))
+    if (!ctfp_printer_read_all(output->printer, warn_of_loss, output))
         return fail_output(output);
     clear_progress();
     if (!ctfp_printer_finish(output->printer) ||

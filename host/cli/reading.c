@@ -118,9 +118,9 @@ int take_reading_option(struct reading *reading, int option, char **argv)
         return GO_ON;
     case 'j':
     case OPTION_RUN:
-        if (!parse_number(optarg, 1, UINT_MAX, &number))
-            return fail_usage(reading->command, "%s takes a number from 1 up, not '%s'",
-                              option == 'j' ? "-j" : "--run", optarg);
+        if (take_number(reading->command, option == 'j' ? "-j" : "--run", UINT_MAX, &number) !=
+            GO_ON)
+            return EXIT_USAGE;
         if (option == OPTION_RUN)
             ctfp_reader_set_run(reading->reader, (unsigned)number);
         else

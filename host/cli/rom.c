@@ -1,5 +1,5 @@
 /* ctfprobe rom: turns hand-written metadata into the constants for a probe's ROM. */
-#include "cli.h"
+#include "options.h"
 
 static const char help[] =
     "Usage: ctfprobe rom METADATA...\n"

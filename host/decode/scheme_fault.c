@@ -1,5 +1,5 @@
 /* What can be wrong with a compressed, encrypted or checksummed packet, in words. */
-#include <ctfprobe/schemes.h>
+#include <ctfprobe/writer.h>
 #include <inttypes.h>
 
 #include "decode/fault.h"

@@ -140,7 +140,6 @@ struct ctfp_fixed_port {
     const char *heading;       /* of the group that it starts, or NULL */
 };
 
-bool ctfp_gen_has_link(const struct ctfp_gen_options *options, const char *name);
 const char *ctfp_gen_check_link(const struct ctfp_gen_options *options); /* a fault, or NULL */
 const struct ctfp_fixed_port *ctfp_gen_link_ports(struct ctfp_design *design, size_t *count);
 void ctfp_gen_print_link(const struct ctfp_design *design, struct ctfp_page *page);

@@ -75,7 +75,7 @@ static struct ctfp_source *load(const char *path, struct ctfp_tsdl_file *file,
     return NULL;
 }
 
-bool ctfp_is_events_file(const char *path)
+bool ctfp_gen_is_events_file(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
@@ -132,7 +132,7 @@ static void add_modules_used_by(struct ctfp_design *design, const char *verilog)
 static void add_constraints(struct ctfp_design *design)
 {
     if (!design->crossing_count && !design->options.trigger_pin &&
-        !ctfp_gen_has_link(&design->options, "sync-fifo"))
+        design->options.link != CTFP_LINK_SYNC_FIFO)
         return;
     for (size_t i = 0; i < ctfp_gen_library_count; i++)
         if (strstr(ctfp_gen_library[i].name, "ctfp_crossings."))
@@ -153,8 +153,6 @@ static void work_out(void *context)
     const char *name = design->options.name =
         ctfp_format(&design->arena, "%s", design->options.name);
     gen->input = ctfp_format(&design->arena, "%s", gen->input);
-    if (design->options.link)
-        design->options.link = ctfp_format(&design->arena, "%s", design->options.link);
 
     ctfp_gen_tracepoints(design);
     ctfp_gen_domains(design);
@@ -282,7 +280,7 @@ const char *ctfp_gen_rom(ctfp_gen *gen, const char *const *paths, size_t count)
     return gen->has_failed ? NULL : gen->report;
 }
 
-size_t ctfp_gen_event_count(const ctfp_gen *gen)
+size_t ctfp_gen_class_count(const ctfp_gen *gen)
 {
     return gen->design.point_count;
 }

@@ -57,11 +57,6 @@ static const struct ctfp_fixed_port trigger[] = {
     {0},
 };
 
-bool ctfp_gen_has_link(const struct ctfp_gen_options *options, const char *name)
-{
-    return options->link && strcmp(options->link, name) == 0;
-}
-
 /* The fastest that capture tries by itself, and that the clock can time well. 0 if none is. */
 static uint64_t baud(const struct ctfp_gen_options *options)
 {
@@ -78,10 +73,9 @@ static uint64_t baud(const struct ctfp_gen_options *options)
 
 const char *ctfp_gen_check_link(const struct ctfp_gen_options *options)
 {
-    bool is_uart = ctfp_gen_has_link(options, "uart");
-    if (options->link && !is_uart && !ctfp_gen_has_link(options, "sync-fifo") &&
-        !ctfp_gen_has_link(options, "async-fifo"))
-        return "the link must be sync-fifo, async-fifo or uart";
+    bool is_uart = options->link == CTFP_LINK_UART;
+    if (options->link && !ctfp_link_name(options->link))
+        return "there is no such kind of link";
     if (options->link && options->clock_hz > INT32_MAX)
         return "with a link, the clock's frequency must be below 2^31";
     if (!is_uart && (options->baud || options->flow_control))
@@ -96,7 +90,7 @@ const char *ctfp_gen_check_link(const struct ctfp_gen_options *options)
 const struct ctfp_fixed_port *ctfp_gen_link_ports(struct ctfp_design *design, size_t *count)
 {
     const struct ctfp_gen_options *options = &design->options;
-    bool is_uart = ctfp_gen_has_link(options, "uart");
+    bool is_uart = options->link == CTFP_LINK_UART;
     const struct {
         const struct ctfp_fixed_port *ports;
         bool is_wanted;
@@ -104,7 +98,7 @@ const struct ctfp_fixed_port *ctfp_gen_link_ports(struct ctfp_design *design, si
         {stream_out, !options->link},
         {stream_in, !options->link && !options->no_control},
         {fifo, options->link && !is_uart},
-        {fifo_clock, ctfp_gen_has_link(options, "sync-fifo")},
+        {fifo_clock, options->link == CTFP_LINK_SYNC_FIFO},
         {uart_out, is_uart},
         {uart_in, is_uart && !options->no_control},
         {uart_flow, options->flow_control},
@@ -160,7 +154,7 @@ static void print_fifo(const struct ctfp_gen_options *options, struct ctfp_page 
     ctfp_print(page, "    wire [7:0] ctfp_data_out;\n"
                      "    wire ctfp_data_drive;\n"
                      "    assign ctfp_data = ctfp_data_drive ? ctfp_data_out : 8'bz;\n\n");
-    if (ctfp_gen_has_link(options, "sync-fifo"))
+    if (options->link == CTFP_LINK_SYNC_FIFO)
         ctfp_print(page,
                    "    ctfp_link_sync_fifo %s        .clkout(ctfp_clkout), .oe_n(ctfp_oe_n),\n",
                    probe_side);
@@ -177,7 +171,7 @@ static void print_fifo(const struct ctfp_gen_options *options, struct ctfp_page 
 void ctfp_gen_print_link(const struct ctfp_design *design, struct ctfp_page *page)
 {
     print_stream(design, page);
-    if (ctfp_gen_has_link(&design->options, "uart"))
+    if (design->options.link == CTFP_LINK_UART)
         print_uart(&design->options, page);
     else
         print_fifo(&design->options, page);
@@ -186,8 +180,8 @@ void ctfp_gen_print_link(const struct ctfp_design *design, struct ctfp_page *pag
 void ctfp_gen_report_link(const struct ctfp_design *design, struct ctfp_page *page)
 {
     const struct ctfp_gen_options *options = &design->options;
-    ctfp_print(page, "Link:       ctfprobe capture --link %s", options->link);
-    if (ctfp_gen_has_link(options, "uart"))
+    ctfp_print(page, "Link:       ctfprobe capture --link %s", ctfp_link_name(options->link));
+    if (options->link == CTFP_LINK_UART)
         ctfp_print(page, " --baud %" PRIu64 "%s", baud(options),
                    options->flow_control ? " --flow-control" : "");
     ctfp_print(page, "%s%s -o DIR\n", options->no_control ? " --listen-only" : "",

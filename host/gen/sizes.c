@@ -1,6 +1,7 @@
 /* The probe's parameters, and what they cost. The figures are those of rtl/ctfp_probe.v. */
 #include <inttypes.h>
 
+#include "base/reserved.h"
 #include "gen/design.h"
 #include "wire/protocol.h"
 
@@ -49,6 +50,9 @@ static const char *check_control(const struct ctfp_gen_options *options)
 
 const char *ctfp_gen_check_options(const struct ctfp_gen_options *options)
 {
+    const char *fault = ctfp_check_reserved(options->reserved, CTFP_COUNT(options->reserved));
+    if (fault)
+        return fault;
     if (!options->name || ctfp_gen_name_fault(options->name))
         return "the name must be a Verilog identifier of up to 120 characters, and not a keyword, "
                "clk, rst or one that starts with ctfp_";
@@ -62,7 +66,7 @@ const char *ctfp_gen_check_options(const struct ctfp_gen_options *options)
         return "the number of packets must be a power of two from 2 to 65536";
     if (options->flush_cycles == 1)
         return "the flush time must be 2 cycles or more";
-    const char *fault = check_control(options);
+    fault = check_control(options);
     return fault ? fault : ctfp_gen_check_link(options);
 }
 
@@ -200,6 +204,6 @@ struct ctfp_block_rams ctfp_gen_block_rams(const struct ctfp_design *design)
     for (size_t i = 0; i < design->events.domain_count; i++)
         if (design->clockings[i].crossing)
             rams.crossings += blocks_for(design->clockings[i].depth, design->clockings[i].row_bits);
-    rams.crossings += ctfp_gen_has_link(options, "sync-fifo");
+    rams.crossings += options->link == CTFP_LINK_SYNC_FIFO;
     return rams;
 }

@@ -40,7 +40,7 @@ static void begin(void *context)
         printer->format->begin(print);
 }
 
-ctfp_printer *ctfp_printer_new(const char *format, const ctfp_catalog *catalog, unsigned flags,
+ctfp_printer *ctfp_printer_new(ctfp_reader *reader, const char *format, unsigned flags,
                                ctfp_write_handler *write, void *context)
 {
     size_t index = 0;
@@ -54,7 +54,9 @@ ctfp_printer *ctfp_printer_new(const char *format, const ctfp_catalog *catalog, 
     if (!printer)
         return NULL;
     printer->format = formats[index];
-    printer->print.catalog = catalog;
+    printer->reader = reader;
+    ctfp_reader_seal(reader);
+    printer->print.catalog = &reader->catalog;
     ctfp_out_start(&printer->print.out, flags, write, context);
     attempt(printer, begin); /* a failure shows at the next call */
     return printer;
@@ -122,9 +124,9 @@ bool ctfp_printer_loss(ctfp_printer *printer, const struct ctfp_loss *loss)
     return succeeded(printer);
 }
 
-bool ctfp_printer_read_all(ctfp_printer *printer, ctfp_reader *reader, ctfp_loss_handler *on_loss,
-                           void *context)
+bool ctfp_printer_read_all(ctfp_printer *printer, ctfp_loss_handler *on_loss, void *context)
 {
+    ctfp_reader *reader = printer->reader;
     struct ctfp_press *press = printer->press = ctfp_press_new(printer, reader);
     struct ctfp_slice slice;
     enum ctfp_item item;

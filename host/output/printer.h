@@ -5,6 +5,7 @@
 #include "output/format.h"
 
 struct ctfp_printer {
+    ctfp_reader *reader;
     const struct ctfp_format *format;
     bool *is_prepared;                    /* by class index */
     const struct ctfp_event_class *class; /* that is being prepared */

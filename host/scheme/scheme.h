@@ -5,7 +5,7 @@
 #ifndef CTFP_SCHEME_SCHEME_H
 #define CTFP_SCHEME_SCHEME_H
 
-#include <ctfprobe/schemes.h>
+#include <ctfprobe/writer.h>
 
 #include "base/buffer.h"
 #include "decode/fault.h"

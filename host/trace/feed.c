@@ -89,7 +89,7 @@ static void count(struct ctfp_feed *feed, const struct ctfp_frame *frame, bool i
         return;
     totals->streams += is_new_stream;
     totals->packets++;
-    totals->checksummed_packets += feed->order.plan->model->has_crc_trailer;
+    totals->crc_packets += feed->order.plan->model->has_crc_trailer;
     totals->sealed_packets += frame->is_proved;
     totals->runs = CTFP_MAX(totals->runs, feed->order.first_run + frame->run);
 }

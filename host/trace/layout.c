@@ -1,5 +1,5 @@
-/* <ctfprobe/layout.h>: the drawings for a reader's metadata. */
-#include <ctfprobe/layout.h>
+/* The drawings for a reader's metadata. */
+#include <ctfprobe/explain.h>
 
 #include "model/layout.h"
 #include "trace/reader.h"

@@ -42,7 +42,7 @@ void ctfp_reader_on_message(ctfp_reader *reader, ctfp_message_handler *handler, 
     reader->settings.listener = (struct ctfp_listener){handler, context};
 }
 
-void ctfp_reader_on_wait(ctfp_reader *reader, void (*handler)(void *context), void *context)
+void ctfp_reader_on_wait(ctfp_reader *reader, ctfp_wait_handler *handler, void *context)
 {
     reader->settings.on_wait = handler;
     reader->settings.wait_context = context;
@@ -77,6 +77,7 @@ void ctfp_reader_set_saved_as(ctfp_reader *reader, enum ctfp_saved_as form)
 
 static bool may_add(ctfp_reader *reader)
 {
+    reader->burst = NULL; /* if there is one, this fails */
     return !reader->has_failed &&
            (!reader->is_sealed ||
             ctfp_fail(&reader->error, NULL,
@@ -110,12 +111,6 @@ void ctfp_reader_seal(ctfp_reader *reader)
     reader->catalog.classes = CTFP_ITEMS(reader->inputs.classes, const struct ctfp_event_class *);
     reader->catalog.count = ctfp_reader_class_count(reader);
     reader->catalog.is_left_out = sieve->before || sieve->after ? NULL : sieve->is_left_out;
-}
-
-const ctfp_catalog *ctfp_reader_catalog(ctfp_reader *reader)
-{
-    ctfp_reader_seal(reader);
-    return &reader->catalog;
 }
 
 static bool start(ctfp_reader *reader)
@@ -154,13 +149,29 @@ static enum ctfp_item take_event(ctfp_reader *reader, struct ctfp_lane *lane)
     return CTFP_EVENT;
 }
 
+/* Whether there are folders for later runs but not for the wanted one, as after rotation. */
+static bool lacks_wanted_run(const ctfp_reader *reader)
+{
+    bool has_later = false;
+    for (size_t i = 0; i < reader->inputs.order_count; i++) {
+        if (reader->inputs.orders[i].first_run == reader->wanted_run)
+            return false;
+        has_later |= reader->inputs.orders[i].first_run > reader->wanted_run;
+    }
+    return reader->wanted_run && has_later && !reader->has_met_wanted_run;
+}
+
 static enum ctfp_item finish(ctfp_reader *reader)
 {
     unsigned runs = CTFP_MAX(reader->totals.runs, 1);
-    if (reader->wanted_run <= runs)
+    if (lacks_wanted_run(reader))
+        ctfp_fail(&reader->error, NULL, "the input has later runs, but nothing of run %u",
+                  reader->wanted_run);
+    else if (reader->wanted_run > runs)
+        ctfp_fail(&reader->error, NULL, "there is no run %u: the input has %u", reader->wanted_run,
+                  runs);
+    else
         return CTFP_END;
-    ctfp_fail(&reader->error, NULL, "there is no run %u: the input has %u", reader->wanted_run,
-              runs);
     reader->has_failed = true;
     return CTFP_FAILED;
 }
@@ -179,6 +190,7 @@ CTFP_NOINLINE static enum ctfp_item merge_next(ctfp_reader *reader)
             return finish(reader);
 
         bool is_wanted = lane->turn.run >= reader->wanted_run;
+        reader->has_met_wanted_run |= is_wanted;
         if (lane->next_report < lane->report_count) {
             reader->loss = &lane->reports[lane->next_report++].loss;
             if (reader->settings.tap.loss)

@@ -17,6 +17,7 @@ struct ctfp_reader {
 
     struct ctfp_settings settings;
     unsigned wanted_run;
+    bool has_met_wanted_run;
     struct ctfp_inputs inputs;
     struct ctfp_merge merge;
     struct ctfp_totals totals;

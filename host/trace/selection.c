@@ -5,6 +5,7 @@ static bool may_select(ctfp_reader *reader)
 {
     if (reader->has_started && !reader->has_failed)
         reader->has_failed = !ctfp_fail(&reader->error, NULL, "filters must be set before reading");
+    reader->burst = NULL; /* if there is one, it has failed */
     ctfp_reader_seal(reader);
     return !reader->has_failed;
 }
@@ -98,26 +99,29 @@ bool ctfp_reader_pair(ctfp_reader *reader, const char *pair, enum ctfp_pairing p
         (struct request){.reader = reader, .kind = PAIR, .text = pair, .pairing = pairing});
 }
 
-void ctfp_reader_select_context(ctfp_reader *reader, uint64_t before, uint64_t after)
+bool ctfp_reader_select_context(ctfp_reader *reader, uint64_t before, uint64_t after)
 {
     if (!may_select(reader))
-        return;
+        return false;
     reader->sieve.before = before;
     reader->sieve.after = after;
+    return true;
 }
 
-void ctfp_reader_select_first(ctfp_reader *reader, uint64_t count)
+bool ctfp_reader_select_first(ctfp_reader *reader, uint64_t count)
 {
     if (!may_select(reader))
-        return;
+        return false;
     reader->sieve.is_active = reader->sieve.has_first = true;
     reader->sieve.first = count;
+    return true;
 }
 
-void ctfp_reader_select_last(ctfp_reader *reader, uint64_t count)
+bool ctfp_reader_select_last(ctfp_reader *reader, uint64_t count)
 {
     if (!may_select(reader))
-        return;
+        return false;
     reader->sieve.is_active = reader->sieve.has_last = true;
     reader->sieve.last = count;
+    return true;
 }

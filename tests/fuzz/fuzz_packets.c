@@ -58,8 +58,8 @@ static void read_all(ctfp_reader *reader, unsigned format)
     size_t formats = 1;
     while (ctfp_printer_format(formats))
         formats++;
-    ctfp_printer *printer = ctfp_printer_new(ctfp_printer_format(format % formats),
-                                             ctfp_reader_catalog(reader), 0, check_output, NULL);
+    ctfp_printer *printer =
+        ctfp_printer_new(reader, ctfp_printer_format(format % formats), 0, check_output, NULL);
     for (enum ctfp_item item; (item = ctfp_reader_next(reader)) > CTFP_END;) {
         if (item == CTFP_LOSS) {
             ctfp_printer_loss(printer, ctfp_reader_loss(reader));

@@ -76,9 +76,8 @@ static struct result read_input(const char *metadata, const char *input, struct 
     ctfp_reader_set_metadata(reader, &metadata, metadata != NULL);
     if (ctfp_reader_add_input(reader, input) && how.select)
         how.select(reader, how.context);
-    ctfp_printer *printer =
-        ctfp_printer_new(how.format ? how.format : "jsonl", ctfp_reader_catalog(reader), how.flags,
-                         keep_output, &result.events);
+    ctfp_printer *printer = ctfp_printer_new(reader, how.format ? how.format : "jsonl", how.flags,
+                                             keep_output, &result.events);
     for (enum ctfp_item item; (item = ctfp_reader_next(reader)) > CTFP_END;) {
         result.event_count += item == CTFP_EVENT;
         if (item == CTFP_EVENT)

@@ -48,9 +48,9 @@ static void keep_loss(void *context, const struct ctfp_loss *loss)
 /* With no threads at all it takes one event at a time, as the simplest caller would. */
 static void print(ctfp_reader *reader, struct run *run, unsigned threads)
 {
-    ctfp_printer *printer = run->printer = ctfp_printer_new(
-        run->task.format, ctfp_reader_catalog(reader), run->task.flags, keep_output, run);
-    bool good = !threads || ctfp_printer_read_all(printer, reader, keep_loss, run);
+    ctfp_printer *printer = run->printer =
+        ctfp_printer_new(reader, run->task.format, run->task.flags, keep_output, run);
+    bool good = !threads || ctfp_printer_read_all(printer, keep_loss, run);
     for (enum ctfp_item item; !threads && good && (item = ctfp_reader_next(reader)) > CTFP_END;) {
         good = item == CTFP_EVENT ? ctfp_printer_event(printer, ctfp_reader_event(reader))
                                   : ctfp_printer_loss(printer, ctfp_reader_loss(reader));

@@ -12,6 +12,7 @@
 #ifndef CTFPROBE_CAPTURE_H
 #define CTFPROBE_CAPTURE_H
 
+#include <ctfprobe/link.h>
 #include <ctfprobe/query.h>
 
 #ifdef __cplusplus
@@ -20,22 +21,14 @@ extern "C" {
 
 typedef struct ctfp_capture ctfp_capture;
 
-/* How the probe is wired to an FTDI chip. */
-enum ctfp_link_kind {
-    CTFP_LINK_ANY, /* whichever answers */
-    CTFP_LINK_SYNC_FIFO,
-    CTFP_LINK_ASYNC_FIFO,
-    CTFP_LINK_UART,
-};
-
 /* Any member that is 0 takes its default, or sets no limit. What they point to is not copied. */
 struct ctfp_capture_options {
-    const char *device; /* by default, the one FTDI device that is attached */
-    enum ctfp_link_kind link;
-    uint32_t baud;       /* by default, whichever usual rate answers */
-    bool flow_control;   /* RTS and CTS are wired both ways */
-    bool listen_only;    /* send nothing to the probe */
-    uint32_t timeout_ms; /* how long the probe may take to answer */
+    const char *device;       /* by default, the one FTDI device that is attached */
+    enum ctfp_link_kind link; /* by default, whichever answers */
+    uint32_t baud;            /* by default, whichever usual rate answers */
+    bool flow_control;        /* RTS and CTS are wired both ways */
+    bool listen_only;         /* send nothing to the probe */
+    uint32_t timeout_ms;      /* how long the probe may take to answer */
 
     const char *const *metadata; /* files, read as one text in place of the probe's ROM */
     size_t metadata_count;
@@ -59,22 +52,30 @@ struct ctfp_capture_options {
     struct ctfp_moment duration; /* by the host's clock, or in the probe's cycles */
     uint64_t byte_limit;
     uint64_t event_limit;
+
+    uint64_t reserved[16]; /* must be 0 */
 };
 
 /* NULL if the options are good; else a sentence that says what is wrong with one. */
 const char *ctfp_capture_check_options(const struct ctfp_capture_options *options);
 
-/* NULL if memory is short. */
+/* NULL if memory is short. Bad options make ctfp_capture_run() fail. */
 ctfp_capture *ctfp_capture_new(const struct ctfp_capture_options *options);
 void ctfp_capture_free(ctfp_capture *capture);
 
 /* Receives warnings and notes, on the thread that runs the capture, which waits for it. */
 void ctfp_capture_on_message(ctfp_capture *capture, ctfp_message_handler *handler, void *context);
 
-/* Blocks until the capture ends. Even if it fails, all that it wrote is a good trace. */
+/*
+ * Blocks until the capture ends. False leaves the reason in ctfp_capture_error(); even so, all that
+ * it wrote is a good trace. A loss is no failure: the status counts it.
+ */
 bool ctfp_capture_run(ctfp_capture *capture);
 
-/* In place of a capture: checks each data line, and that commands get through. Needs no folder. */
+/*
+ * In place of ctfp_capture_run(), and with no folder: checks each data line, and that commands get
+ * through. If it gives false, the error names the fault.
+ */
 bool ctfp_capture_self_test(ctfp_capture *capture);
 
 /* Ends the capture as a limit does; a second call, without waiting. Safe in a signal handler. */
@@ -100,13 +101,14 @@ struct ctfp_capture_status {
     uint64_t unfollowed_bytes; /* that ctfp_capture_follow() has yet to give */
 };
 
-/* The result lasts until the next call of this. */
+/* The result lasts until the next call of this, so only one thread may ask. */
 const struct ctfp_capture_status *ctfp_capture_status(ctfp_capture *capture);
 
 /*
  * Waits for the next run to begin, and gives a reader of it that follows what is written: however
  * slowly it is used, the capture is not held up. NULL if the capture has ended and there is no
- * further run. The reader is freed by the next call, or with the capture.
+ * further run, or if `will_follow` was not set. The reader is freed by the next call, or with the
+ * capture.
  */
 ctfp_reader *ctfp_capture_follow(ctfp_capture *capture);
 
@@ -121,8 +123,7 @@ struct ctfp_device {
 
 typedef void ctfp_device_handler(void *context, const struct ctfp_device *device);
 
-/* Disturbs no device. False if there is no list to be had; `tell` gets the error, and any advice.
- */
+/* Disturbs no device. False if there is no list. `tell` gets the error, and any advice. */
 bool ctfp_list_devices(ctfp_device_handler *visit, ctfp_message_handler *tell, void *context);
 
 #ifdef __cplusplus

@@ -1,9 +1,22 @@
 /*
- * libctfprobe reads traces in the Common Trace Format. Start at reader.h.
+ * libctfprobe reads, prints and writes traces in the Common Trace Format, and generates and
+ * captures the probes that make them. This header brings in all the others:
  *
- * The library prints nothing, never exits and has no global state. One thread at a time may use
- * a handle. Structures that it hands out by pointer may gain members at their end, and
- * enumerations may gain values.
+ *     reader.h    traces to events (event.h) and losses (loss.h); start here
+ *     query.h     a reader's filters, seeking and pairs
+ *     printer.h   a reader to text, JSON lines, statistics and so on
+ *     explain.h   a packet or a layout, bit by bit
+ *     writer.h    values, or a reader, to a trace
+ *     gen.h       an events file to Verilog
+ *     capture.h   a probe to a trace, over a link (link.h)
+ *     message.h   the errors and warnings of them all
+ *
+ * The library prints nothing, never exits and has no global state. One thread at a time may use a
+ * handle, but where capture.h says otherwise. Each _free() takes NULL.
+ *
+ * In later versions enumerations may gain values, and structures that the library hands out by
+ * pointer may gain members at their end: so never make or copy one. Options, which you do make,
+ * grow into `reserved`: start them from zero, as any initializer does.
  */
 #ifndef CTFPROBE_CTFPROBE_H
 #define CTFPROBE_CTFPROBE_H
@@ -12,14 +25,23 @@
 #include <ctfprobe/event.h>
 #include <ctfprobe/explain.h>
 #include <ctfprobe/gen.h>
-#include <ctfprobe/layout.h>
+#include <ctfprobe/link.h>
 #include <ctfprobe/loss.h>
 #include <ctfprobe/message.h>
 #include <ctfprobe/printer.h>
 #include <ctfprobe/query.h>
 #include <ctfprobe/reader.h>
-#include <ctfprobe/schemes.h>
-#include <ctfprobe/version.h>
 #include <ctfprobe/writer.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Of the library, as "MAJOR.MINOR.PATCH". */
+const char *ctfp_version(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

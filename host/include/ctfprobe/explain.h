@@ -1,4 +1,6 @@
-/* Shows a packet bit by bit beside its fields, for finding where an emitter and its metadata part.
+/*
+ * Pictures of bits, for people who write their own emitter: where the metadata puts each field, and
+ * where a packet parts from that. False leaves the reason in ctfp_reader_error().
  */
 #ifndef CTFPROBE_EXPLAIN_H
 #define CTFPROBE_EXPLAIN_H
@@ -9,6 +11,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Draws the packets and events of all the reader's metadata. False if it could not be written. */
+bool ctfp_reader_layout(ctfp_reader *reader, ctfp_write_handler *write, void *context);
 
 enum ctfp_packet_choice {
     CTFP_PACKET_BY_INDEX,  /* counted from 0, good or bad */

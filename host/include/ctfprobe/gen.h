@@ -13,6 +13,7 @@
 #ifndef CTFPROBE_GEN_H
 #define CTFPROBE_GEN_H
 
+#include <ctfprobe/link.h>
 #include <ctfprobe/message.h>
 #include <ctfprobe/printer.h>
 
@@ -37,10 +38,11 @@ struct ctfp_gen_options {
     bool no_rom;
     bool no_control; /* leave out commands, and so triggers and the ROM too */
 
-    /* "sync-fifo", "async-fifo" or "uart": its pins take the place of the byte stream. */
-    const char *link;
-    uint64_t baud;
-    bool flow_control; /* add the UART's input ctfp_cts_n */
+    enum ctfp_link_kind link; /* its pins take the place of the byte stream */
+    uint32_t baud;            /* by default, the fastest usual rate that suits the clock */
+    bool flow_control;        /* add the UART's input ctfp_cts_n */
+
+    uint64_t reserved[16]; /* must be 0 */
 };
 
 /* NULL if memory is short. */
@@ -54,19 +56,23 @@ void ctfp_gen_on_message(ctfp_gen *gen, ctfp_message_handler *handler, void *con
 const char *ctfp_gen_check_options(const struct ctfp_gen_options *options);
 
 /* Whether `path` is a regular file that holds events, but not complete metadata. */
-bool ctfp_is_events_file(const char *path);
+bool ctfp_gen_is_events_file(const char *path);
 
-/* Reads the file ("-" is standard input) and works everything out, but writes nothing. */
+/*
+ * Reads the file ("-" is standard input) and works everything out, but writes nothing. Fails if the
+ * file or an option is wrong, or if an event does not fit the probe.
+ */
 bool ctfp_gen_read(ctfp_gen *gen, const char *path, const struct ctfp_gen_options *options);
 
 /*
  * Writes the files into `folder`, which it makes if need be. It replaces or removes only what it
- * wrote there before and nobody has changed. If anything else is in the way, it writes nothing.
+ * wrote there before and nobody has changed. If anything else is in the way, it writes nothing,
+ * and fails.
  */
 bool ctfp_gen_write(ctfp_gen *gen, const char *folder);
 
-/* These three need a successful ctfp_gen_read(). */
-size_t ctfp_gen_event_count(const ctfp_gen *gen);
+/* How many event classes there are. This and the next two need a successful ctfp_gen_read(). */
+size_t ctfp_gen_class_count(const ctfp_gen *gen);
 
 /* For people: an instance to paste, and the budget. It lasts as long as the handle. */
 const char *ctfp_gen_report(const ctfp_gen *gen);

@@ -44,7 +44,7 @@ struct ctfp_loss {
     const char *cause; /* one line: what happened, and the likely reason */
 };
 
-/* As jsonl has it: "events_discarded", "bytes_skipped" and so on. */
+/* As jsonl has it: "events_discarded", "bytes_skipped" and so on; or "unknown". */
 const char *ctfp_loss_name(enum ctfp_loss_kind kind);
 
 #ifdef __cplusplus

@@ -31,16 +31,20 @@ enum ctfp_print_flag {
 const char *ctfp_printer_format(size_t index);
 
 /*
- * A printer serves the reader whose catalog it has, and must be finished before that is freed.
- * NULL, with errno EINVAL for an unknown format or ENOMEM.
+ * A printer serves one reader: make it after that has its inputs, filters and pairs, and finish it
+ * before that is freed. NULL, with errno EINVAL for an unknown format or ENOMEM.
  */
-ctfp_printer *ctfp_printer_new(const char *format, const ctfp_catalog *catalog, unsigned flags,
+ctfp_printer *ctfp_printer_new(ctfp_reader *reader, const char *format, unsigned flags,
                                ctfp_write_handler *write, void *context);
 
 /* Does not flush. */
 void ctfp_printer_free(ctfp_printer *printer);
 
-/* Output is buffered. After a failure these all return false, with errno set. */
+/*
+ * These take what the reader has just given. Output is buffered. After a failure all calls return
+ * false, with errno as the handler set it, or ENOMEM, or EOVERFLOW if the format has no room for a
+ * time.
+ */
 bool ctfp_printer_event(ctfp_printer *printer, const ctfp_event *event);
 bool ctfp_printer_loss(ctfp_printer *printer, const struct ctfp_loss *loss);
 bool ctfp_printer_flush(ctfp_printer *printer);
@@ -51,8 +55,7 @@ bool ctfp_printer_flush(ctfp_printer *printer);
  * `on_loss`, if not NULL, hears of each loss after the printer has. Handlers may flush the printer.
  */
 typedef void ctfp_loss_handler(void *context, const struct ctfp_loss *loss);
-bool ctfp_printer_read_all(ctfp_printer *printer, ctfp_reader *reader, ctfp_loss_handler *on_loss,
-                           void *context);
+bool ctfp_printer_read_all(ctfp_printer *printer, ctfp_loss_handler *on_loss, void *context);
 
 /* Writes what ends the format, and flushes. Call it once, last. */
 bool ctfp_printer_finish(ctfp_printer *printer);

@@ -39,15 +39,15 @@ bool ctfp_reader_seek(ctfp_reader *reader, const struct ctfp_moment *begin);
 /* An event matches if its name fits any glob. Fails if the glob fits no name. */
 bool ctfp_reader_select_events(ctfp_reader *reader, const char *glob);
 
-/* It must also satisfy every expression. Give the globs first. */
+/* It must also satisfy every expression. Give the globs first. Fails if it is wrong. */
 bool ctfp_reader_select_where(ctfp_reader *reader, const char *expression);
 
 /* Also keeps this many events, whatever they are, before and after each match. */
-void ctfp_reader_select_context(ctfp_reader *reader, uint64_t before, uint64_t after);
+bool ctfp_reader_select_context(ctfp_reader *reader, uint64_t before, uint64_t after);
 
 /* Stops after this many matches; and of those, keeps only the last so many. */
-void ctfp_reader_select_first(ctfp_reader *reader, uint64_t count);
-void ctfp_reader_select_last(ctfp_reader *reader, uint64_t count);
+bool ctfp_reader_select_first(ctfp_reader *reader, uint64_t count);
+bool ctfp_reader_select_last(ctfp_reader *reader, uint64_t count);
 
 /* Which of several open starts with its key an end belongs to. */
 enum ctfp_pairing {
@@ -57,7 +57,8 @@ enum ctfp_pairing {
 
 /*
  * Names two events whose latency printers are to measure: "START,END", "START,END,KEY" or
- * "START,END,START_KEY=END_KEY".
+ * "START,END,START_KEY=END_KEY". Fails if there is no such event or key, if the filters leave one
+ * out, or if one has no time.
  */
 bool ctfp_reader_pair(ctfp_reader *reader, const char *pair, enum ctfp_pairing pairing);
 

@@ -32,7 +32,8 @@ void ctfp_reader_free(ctfp_reader *reader);
 void ctfp_reader_on_message(ctfp_reader *reader, ctfp_message_handler *handler, void *context);
 
 /* Called before the reader waits for a pipe: the moment to flush output. */
-void ctfp_reader_on_wait(ctfp_reader *reader, void (*handler)(void *context), void *context);
+typedef void ctfp_wait_handler(void *context);
+void ctfp_reader_on_wait(ctfp_reader *reader, ctfp_wait_handler *handler, void *context);
 
 /*
  * Called about once a mebibyte, with the bytes read so far and in all; `total` is 0 for a pipe.
@@ -50,7 +51,10 @@ void ctfp_reader_set_threads(ctfp_reader *reader, unsigned count);
 /* Also gives what can be read of damaged packets, marked CTFP_SALVAGED. */
 void ctfp_reader_set_salvage(ctfp_reader *reader, bool salvage);
 
-/* Gives only this run, counted from 1. 0, the default, gives all, one after another. */
+/*
+ * Gives only this run, counted from 1; reading fails if there is none such. 0, the default, gives
+ * all, one after another.
+ */
 void ctfp_reader_set_run(ctfp_reader *reader, unsigned run);
 
 /* How the bytes of a stream were saved. Compression is found without being named. */
@@ -100,7 +104,10 @@ enum ctfp_item {
 /* Damage is a CTFP_LOSS, and reading goes on after it. Blocks while a pipe is empty. */
 enum ctfp_item ctfp_reader_next(ctfp_reader *reader);
 
-/* Likewise, but never stops at an event: it adds 1 to `counts` at the index of each one's class. */
+/*
+ * Likewise, but never stops at an event: it adds 1 to `counts` at the index of each one's class.
+ * There must be ctfp_reader_class_count() of them.
+ */
 enum ctfp_item ctfp_reader_count(ctfp_reader *reader, uint64_t *counts);
 
 /* What ctfp_reader_next() has just announced. */
@@ -110,22 +117,21 @@ const struct ctfp_loss *ctfp_reader_loss(const ctfp_reader *reader);
 /* NULL while nothing has failed. */
 const ctfp_message *ctfp_reader_error(const ctfp_reader *reader);
 
-/* The event classes of all the metadata so far. */
+/*
+ * The event classes of all the metadata so far. Each trace or run that has its own metadata has its
+ * own classes, so names may repeat. Beyond the last, the name is NULL.
+ */
 size_t ctfp_reader_class_count(const ctfp_reader *reader);
 const char *ctfp_reader_class_name(const ctfp_reader *reader, size_t index);
-
-/* For a printer: those classes, the filters and the pairs. It lasts as long as the reader. */
-typedef struct ctfp_catalog ctfp_catalog;
-const ctfp_catalog *ctfp_reader_catalog(ctfp_reader *reader);
 
 /* What has been read so far. Packets that a range of time passes by may not count. */
 struct ctfp_totals {
     uint64_t streams;
     uint64_t packets;
-    uint64_t checksummed_packets;
-    uint64_t bytes; /* of those packets */
-    unsigned runs;
+    uint64_t bytes;          /* of those packets */
+    uint64_t crc_packets;    /* verified by the probe's CRC */
     uint64_t sealed_packets; /* verified by a checksum field, or by the key */
+    unsigned runs;
 };
 
 const struct ctfp_totals *ctfp_reader_totals(const ctfp_reader *reader);

@@ -19,7 +19,6 @@
 #define CTFPROBE_WRITER_H
 
 #include <ctfprobe/reader.h>
-#include <ctfprobe/schemes.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -46,10 +45,26 @@ enum ctfp_written_as {
 /* Fails if anything is at `path` but an empty folder or file. */
 bool ctfp_writer_open(ctfp_writer *writer, const char *path, enum ctfp_written_as form);
 
+/* The ways in which CTF 1.8 lets a packet be stored. The numbers are those in the packet. */
+enum ctfp_compression {
+    CTFP_COMPRESSION_NONE,
+    CTFP_COMPRESSION_BZIP2,
+    CTFP_COMPRESSION_GZIP,
+    CTFP_COMPRESSION_XZ,
+};
+
+enum ctfp_checksum {
+    CTFP_CHECKSUM_NONE,
+    CTFP_CHECKSUM_MD5,
+    CTFP_CHECKSUM_SHA1,
+    CTFP_CHECKSUM_CRC32,
+};
+
 /*
  * Compresses, encrypts and checksums each packet, and gives the metadata the fields for that. Call
  * it next after opening, for CTFP_WRITE_CTF only. `key_path` is as for ctfp_reader_set_key(), or
  * NULL. Without this, packets are plain, but for a checksum that the metadata itself declares.
+ * Fails if the key is bad, or if the library was built without what a scheme needs.
  */
 bool ctfp_writer_set_schemes(ctfp_writer *writer, enum ctfp_compression compression,
                              const char *key_path, enum ctfp_checksum checksum);
@@ -62,7 +77,7 @@ bool ctfp_writer_set_schemes(ctfp_writer *writer, enum ctfp_compression compress
  */
 bool ctfp_writer_copy(ctfp_writer *writer, ctfp_reader *reader);
 
-/* What a metadata file would hold, in any dialect. */
+/* What a metadata file would hold, in any dialect. Fails if it is wrong. */
 bool ctfp_writer_set_metadata(ctfp_writer *writer, const char *bytes, size_t size);
 
 /*

@@ -1,0 +1,136 @@
+/* What programs can ask of the library, but no command does. */
+#include <errno.h>
+
+#include "scene.h"
+
+static ctfp_reader *open_produced(const struct producer *producer, bool salvage)
+{
+    const char *folder = fresh_folder();
+    struct blob metadata = producer_metadata(producer);
+    blob_save(&metadata, folder, "metadata");
+    blob_save(&producer->bytes, folder, "stream");
+    blob_free(&metadata);
+    ctfp_reader *reader = ctfp_reader_new();
+    ctfp_reader_set_salvage(reader, salvage);
+    assert_true(ctfp_reader_add_input(reader, folder));
+    return reader;
+}
+
+static void events_know_their_run(void **state)
+{
+    (void)state;
+    struct producer producer = eight_packets(true);
+    reset_producer(&producer);
+    produce_packets(&producer, 2, 20);
+    ctfp_reader *reader = open_produced(&producer, false);
+    size_t events = 0, losses = 0;
+    for (enum ctfp_item item; (item = ctfp_reader_next(reader)) > CTFP_END;) {
+        if (item == CTFP_EVENT) {
+            assert_int_equal(ctfp_event_run(ctfp_reader_event(reader)), events++ < 160 ? 1 : 2);
+        } else {
+            assert_string_equal(ctfp_loss_name(ctfp_reader_loss(reader)->kind), "reset");
+            losses++;
+        }
+    }
+    assert_int_equal(events, 200);
+    assert_int_equal(losses, 1);
+    ctfp_reader_free(reader);
+    free_producer(&producer);
+}
+
+/* Counts events by their trust, and frees the producer. */
+static void count_trust(struct producer *producer, size_t counts[CTFP_SALVAGED + 1])
+{
+    ctfp_reader *reader = open_produced(producer, true);
+    for (enum ctfp_item item; (item = ctfp_reader_next(reader)) > CTFP_END;)
+        if (item == CTFP_EVENT)
+            counts[ctfp_event_trust(ctfp_reader_event(reader))]++;
+    ctfp_reader_free(reader);
+    free_producer(producer);
+}
+
+static void events_of_a_cut_packet_are_unverified(void **state)
+{
+    (void)state;
+    struct producer producer = eight_packets(false);
+    producer.bytes.size -= producer.packets[7].size / 3;
+    size_t counts[CTFP_SALVAGED + 1] = {0};
+    count_trust(&producer, counts);
+    assert_int_equal(counts[CTFP_INTACT], 140);
+    assert_in_range(counts[CTFP_UNVERIFIED], 1, 19);
+    assert_int_equal(counts[CTFP_SALVAGED], 0);
+}
+
+static void events_of_a_damaged_packet_are_salvaged(void **state)
+{
+    (void)state;
+    struct producer producer = eight_packets(true);
+    producer.bytes.data[start_of(&producer, 4) - 1] ^= 1; /* in a CRC */
+    size_t counts[CTFP_SALVAGED + 1] = {0};
+    count_trust(&producer, counts);
+    assert_int_equal(counts[CTFP_INTACT], 140);
+    assert_int_equal(counts[CTFP_UNVERIFIED], 0);
+    assert_int_equal(counts[CTFP_SALVAGED], 20);
+}
+
+static void kinds_have_names(void **state)
+{
+    (void)state;
+    static const char *const losses[] = {"events_discarded", "packets_missing", "reset",
+                                         "bytes_skipped",    "packet_damaged",  "packet_repeated",
+                                         "packet_late",      "cut_short",       "unknown"};
+    for (size_t i = 0; i < COUNT(losses); i++)
+        assert_string_equal(ctfp_loss_name((enum ctfp_loss_kind)i), losses[i]);
+    assert_string_equal(ctfp_link_name(CTFP_LINK_ASYNC_FIFO), "async-fifo");
+    assert_null(ctfp_link_name(CTFP_LINK_ANY));
+    assert_null(ctfp_link_name((enum ctfp_link_kind)(CTFP_LINK_UART + 1)));
+}
+
+static void calls_out_of_turn_fail(void **state)
+{
+    (void)state;
+    struct producer producer = eight_packets(true);
+    ctfp_reader *reader = open_produced(&producer, false);
+    assert_null(ctfp_printer_new(reader, "braille", 0, NULL, NULL));
+    assert_int_equal(errno, EINVAL);
+    assert_true(ctfp_reader_select_first(reader, 5));
+    assert_int_equal(ctfp_reader_next(reader), CTFP_EVENT);
+    assert_false(ctfp_reader_select_last(reader, 1));
+    assert_contains(ctfp_message_cause(ctfp_reader_error(reader)), "before reading");
+    assert_int_equal(ctfp_reader_next(reader), CTFP_FAILED);
+    ctfp_reader_free(reader);
+    free_producer(&producer);
+}
+
+static void options_of_a_later_version_are_refused(void **state)
+{
+    (void)state;
+    struct ctfp_gen_options design = {.name = "tracer", .clock_hz = 1000};
+    assert_null(ctfp_gen_check_options(&design));
+    design.reserved[COUNT(design.reserved) - 1] = 1;
+    ctfp_gen *gen = ctfp_gen_new();
+    assert_false(ctfp_gen_read(gen, "events.tsdl", &design));
+    assert_contains(ctfp_message_cause(ctfp_gen_error(gen)), "later version");
+    ctfp_gen_free(gen);
+
+    struct ctfp_capture_options options = {.device = "no such device", .folder = fresh_folder()};
+    assert_null(ctfp_capture_check_options(&options));
+    options.reserved[0] = 1;
+    ctfp_capture *capture = ctfp_capture_new(&options);
+    assert_false(ctfp_capture_run(capture));
+    assert_contains(ctfp_message_cause(ctfp_capture_error(capture)), "later version");
+    ctfp_capture_free(capture);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(events_know_their_run),
+        cmocka_unit_test(events_of_a_cut_packet_are_unverified),
+        cmocka_unit_test(events_of_a_damaged_packet_are_salvaged),
+        cmocka_unit_test(kinds_have_names),
+        cmocka_unit_test(calls_out_of_turn_fail),
+        cmocka_unit_test(options_of_a_later_version_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
