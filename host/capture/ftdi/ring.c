@@ -5,9 +5,9 @@
 
 enum {
     READS = 32,
-    READ_BYTES = 128 << 10, /* 4 MiB in all, of the 16 that Linux allows all programs together */
-    STATUS_BYTES = 2,       /* start each USB packet */
-    OVERRUN_BIT = 1 << 1,   /* of the second */
+    READ_BYTES = 64 << 10, /* 2 MiB in all, of the 16 that Linux allows all programs together */
+    STATUS_BYTES = 2,      /* start each USB packet */
+    OVERRUN_BIT = 1 << 1,  /* of the second */
     CANCEL_MILLISECONDS = 2000,
 };
 
