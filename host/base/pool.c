@@ -5,13 +5,16 @@
 #include <stdlib.h>
 
 enum {
-    STACK_BYTES = 1 << 20 /* some C libraries give a thread far less */
+    STACK_BYTES = 1 << 20, /* some C libraries give a thread far less */
+    WORTH_WAKING = 3,      /* jobs; waking a thread costs the owner a good part of one */
 };
 
 struct ctfp_pool {
     pthread_mutex_t lock;
     pthread_cond_t has_work, has_result;
     struct ctfp_job *first, *last;
+    size_t queued, running;
+    unsigned numbered_workers;
     bool is_closing;
     unsigned idle_workers, worker_count, most_workers;
     pthread_t workers[];
@@ -47,24 +50,28 @@ void ctfp_pool_free(struct ctfp_pool *pool)
 }
 
 /* The lock is held before and after. */
-static void run_oldest(struct ctfp_pool *pool)
+static void run_oldest(struct ctfp_pool *pool, unsigned thread)
 {
     struct ctfp_job *job = pool->first;
     pool->first = job->next;
+    pool->queued--;
+    pool->running++;
     job->state = CTFP_JOB_RUNNING;
     pthread_mutex_unlock(&pool->lock);
-    job->run(job->context);
+    job->run(job->context, thread);
     pthread_mutex_lock(&pool->lock);
     job->state = CTFP_JOB_IDLE;
+    pool->running--;
 }
 
 static void *work(void *context)
 {
     struct ctfp_pool *pool = context;
     pthread_mutex_lock(&pool->lock);
+    unsigned thread = ++pool->numbered_workers;
     while (!pool->is_closing) {
         if (pool->first) {
-            run_oldest(pool);
+            run_oldest(pool, thread);
             pthread_cond_signal(&pool->has_result);
         } else {
             pool->idle_workers++;
@@ -91,6 +98,17 @@ static bool start_worker(struct ctfp_pool *pool)
     return good;
 }
 
+/* The lock is not held. */
+static void call_for_help(struct ctfp_pool *pool, bool has_idle_worker)
+{
+    if (has_idle_worker)
+        pthread_cond_signal(&pool->has_work);
+    else if (pool->worker_count < pool->most_workers && start_worker(pool))
+        pool->worker_count++;
+    else
+        pool->most_workers = pool->worker_count;
+}
+
 void ctfp_pool_submit(struct ctfp_pool *pool, struct ctfp_job *job)
 {
     pthread_mutex_lock(&pool->lock);
@@ -98,15 +116,11 @@ void ctfp_pool_submit(struct ctfp_pool *pool, struct ctfp_job *job)
     job->next = NULL;
     *(pool->first ? &pool->last->next : &pool->first) = job;
     pool->last = job;
+    bool wants_help = ++pool->queued >= WORTH_WAKING;
     bool has_idle_worker = pool->idle_workers;
     pthread_mutex_unlock(&pool->lock);
-
-    if (has_idle_worker)
-        pthread_cond_signal(&pool->has_work);
-    else if (pool->worker_count < pool->most_workers && start_worker(pool))
-        pool->worker_count++;
-    else
-        pool->most_workers = pool->worker_count;
+    if (wants_help)
+        call_for_help(pool, has_idle_worker);
 }
 
 bool ctfp_pool_is_done(struct ctfp_pool *pool, const struct ctfp_job *job)
@@ -117,14 +131,25 @@ bool ctfp_pool_is_done(struct ctfp_pool *pool, const struct ctfp_job *job)
     return is_done;
 }
 
-void ctfp_pool_await(struct ctfp_pool *pool, struct ctfp_job *job)
+/* With no job, for them all. */
+static void await(struct ctfp_pool *pool, const struct ctfp_job *job)
 {
     pthread_mutex_lock(&pool->lock);
-    while (job->state != CTFP_JOB_IDLE) {
+    while (job ? job->state != CTFP_JOB_IDLE : pool->queued || pool->running) {
         if (pool->first)
-            run_oldest(pool);
+            run_oldest(pool, 0);
         else
             pthread_cond_wait(&pool->has_result, &pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
+}
+
+void ctfp_pool_await(struct ctfp_pool *pool, struct ctfp_job *job)
+{
+    await(pool, job);
+}
+
+void ctfp_pool_await_all(struct ctfp_pool *pool)
+{
+    await(pool, NULL);
 }

@@ -9,6 +9,10 @@
 
 #include <stdbool.h>
 
+enum {
+    CTFP_MOST_THREADS = 8 /* the owner could not keep more of them busy */
+};
+
 enum ctfp_job_state {
     CTFP_JOB_IDLE, /* never submitted, or done */
     CTFP_JOB_QUEUED,
@@ -17,7 +21,7 @@ enum ctfp_job_state {
 
 /* From its submission until it has been awaited, what a job writes is nobody else's to touch. */
 struct ctfp_job {
-    void (*run)(void *context);
+    void (*run)(void *context, unsigned thread); /* the owner is thread 0 */
     void *context;
 
     enum ctfp_job_state state;
@@ -33,5 +37,6 @@ void ctfp_pool_free(struct ctfp_pool *pool);
 void ctfp_pool_submit(struct ctfp_pool *pool, struct ctfp_job *job);
 bool ctfp_pool_is_done(struct ctfp_pool *pool, const struct ctfp_job *job);
 void ctfp_pool_await(struct ctfp_pool *pool, struct ctfp_job *job);
+void ctfp_pool_await_all(struct ctfp_pool *pool);
 
 #endif

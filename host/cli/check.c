@@ -160,18 +160,21 @@ static void print_counts(const struct reading *reading, const uint64_t *counts)
     print_totals(reading, events);
 }
 
+static void hear_of_loss(void *losses, const struct ctfp_loss *loss)
+{
+    note_loss(losses, loss);
+}
+
 static int count_all(struct reading *reading)
 {
     ctfp_reader *reader = reading->reader;
     uint64_t *counts = calloc(ctfp_reader_class_count(reader) + 1, sizeof *counts);
     if (!counts)
         return fail("out of memory");
-    enum ctfp_item item;
-    while ((item = ctfp_reader_count(reader, counts)) == CTFP_LOSS)
-        note_loss(&reading->losses, ctfp_reader_loss(reader));
+    bool good = ctfp_reader_count_all(reader, counts, hear_of_loss, &reading->losses);
     clear_progress();
     int code = finish_losses(&reading->losses, reading->strict);
-    if (item == CTFP_FAILED)
+    if (!good)
         code = fail_reading(reading);
     else if (!join_namesakes(reader, counts))
         code = fail("out of memory");

@@ -32,6 +32,8 @@ struct ctfp_format {
      * as it would be after a timed event, and nothing else that was printed may matter to it.
      */
     void (*pass)(void *state, const struct ctfp_event *event);
+    /* That of a struct ctfp_absorber, whose context is the state. */
+    bool (*absorb)(void *state, unsigned thread, const struct ctfp_slice *slice);
     void (*loss)(struct ctfp_print *print, const struct ctfp_loss *loss);
     void (*finish)(struct ctfp_print *print);
     void (*release)(void *state); /* even if `begin` was never called */

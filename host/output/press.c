@@ -15,7 +15,7 @@ enum {
     USUAL_TEXT = 1536 << 10, /* in all the sheets together */
     MOST_SPENT = 6 << 20,    /* likewise */
     MOST_TEXT = 1 << 20,     /* in one */
-    FIRST_EVENTS = 256, /* of a sheet; later, as many as make its share of the text */
+    FIRST_EVENTS = 256,      /* of a sheet; later, as many as make its share of the text */
     MOST_EVENTS = 8192,
     MOST_ENTRIES = 2048,
     SPARE_SHEETS = 2, /* beyond two for each thread */
@@ -55,8 +55,9 @@ static bool keep_text(void *context, const char *bytes, size_t size)
     return text->size + size <= MOST_TEXT && ctfp_buffer_append(text, bytes, size);
 }
 
-static void print_sheet(void *context)
+static void print_sheet(void *context, unsigned thread)
 {
+    (void)thread;
     struct sheet *sheet = context;
     const struct ctfp_format *format = sheet->format;
     struct ctfp_print *print = &sheet->print;
@@ -162,7 +163,8 @@ static void write_oldest(struct ctfp_press *press)
     } else {
         ctfp_out_pass_on(&print->out, (const char *)sheet->text.data, sheet->text.size);
         memcpy(print->state, sheet->print.state, sheet->format->state_size);
-        size_t fitting = USUAL_TEXT / press->sheet_count * sheet->event_count / CTFP_MAX(sheet->text.size, 1);
+        size_t fitting =
+            USUAL_TEXT / press->sheet_count * sheet->event_count / CTFP_MAX(sheet->text.size, 1);
         press->wanted_events = CTFP_MIN(fitting + 1, (size_t)MOST_EVENTS);
     }
     clear_sheet(press, sheet);

@@ -128,6 +128,8 @@ bool ctfp_printer_read_all(ctfp_printer *printer, ctfp_loss_handler *on_loss, vo
 {
     ctfp_reader *reader = printer->reader;
     struct ctfp_press *press = printer->press = ctfp_press_new(printer, reader);
+    ctfp_reader_absorb(reader,
+                       (struct ctfp_absorber){printer->format->absorb, printer->print.state});
     struct ctfp_slice slice;
     enum ctfp_item item;
     while (succeeded(printer) && (item = ctfp_reader_next_slice(reader, &slice)) > CTFP_END) {
@@ -138,6 +140,7 @@ bool ctfp_printer_read_all(ctfp_printer *printer, ctfp_loss_handler *on_loss, vo
         else if (ctfp_printer_loss(printer, ctfp_reader_loss(reader)) && on_loss)
             on_loss(context, ctfp_reader_loss(reader));
     }
+    ctfp_reader_absorb(reader, (struct ctfp_absorber){0});
     if (press) {
         ctfp_press_settle(press);
         ctfp_press_free(press);

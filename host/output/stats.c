@@ -37,6 +37,11 @@ static size_t add_slice(struct ctfp_print *print, const struct ctfp_slice *slice
     return slice->count;
 }
 
+static bool absorb(void *summary, unsigned thread, const struct ctfp_slice *slice)
+{
+    return ctfp_stats_absorb(((struct summary *)summary)->stats, thread, slice);
+}
+
 static void add_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
 {
     check(print, ctfp_stats_loss(stats_of(print), loss));
@@ -63,7 +68,8 @@ static void release(void *summary)
 #define SUMMARY_FORMAT(format_name, finisher)                                                      \
     {                                                                                              \
         .name = (format_name), .state_size = sizeof(struct summary), .begin = begin,               \
-        .slice = add_slice, .loss = add_loss, .finish = (finisher), .release = release,            \
+        .slice = add_slice, .absorb = absorb, .loss = add_loss, .finish = (finisher),              \
+        .release = release,                                                                        \
     }
 
 const struct ctfp_format ctfp_stats_format = SUMMARY_FORMAT("stats", finish_text);

@@ -145,6 +145,17 @@ void ctfp_field_stats_add_column(struct ctfp_field_stats *stats, const uint64_t 
     }
 }
 
+void ctfp_field_stats_merge(struct ctfp_field_stats *stats, const struct ctfp_field_stats *other)
+{
+    stats->count += other->count;
+    stats->least = CTFP_MIN(stats->least, other->least);
+    stats->most = CTFP_MAX(stats->most, other->most);
+    stats->sum_low += other->sum_low;
+    stats->sum_high += other->sum_high + (stats->sum_low < other->sum_low);
+    for (size_t i = 0; stats->label_counts && i <= stats->field->enumeration->label_count; i++)
+        stats->label_counts[i] += other->label_counts[i];
+}
+
 void ctfp_field_stats_add(struct ctfp_field_stats *stats, const uint64_t *values)
 {
     const struct ctfp_field *field = stats->field;

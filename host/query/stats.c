@@ -40,6 +40,10 @@ static void build(void *context)
     stats->pairs = ctfp_arena_alloc(&stats->arena, catalog->pair_count, sizeof *stats->pairs);
     for (size_t i = 0; i < catalog->pair_count; i++)
         ctfp_matcher_init(&stats->pairs[i].matcher, &catalog->pairs[i], &stats->arena);
+    struct ctfp_map seen = {0};
+    for (size_t i = 0; i < catalog->count; i++)
+        if (ctfp_map_add(&seen, &stats->arena, NULL, catalog->classes[i]->name, stats))
+            stats->has_namesakes = true;
 }
 
 struct ctfp_stats *ctfp_stats_new(const struct ctfp_catalog *catalog)
@@ -56,8 +60,11 @@ struct ctfp_stats *ctfp_stats_new(const struct ctfp_catalog *catalog)
 
 void ctfp_stats_free(struct ctfp_stats *stats)
 {
-    if (stats)
-        ctfp_arena_free(&stats->arena);
+    if (!stats)
+        return;
+    for (size_t i = 0; i < CTFP_MOST_THREADS; i++)
+        ctfp_stats_free(stats->shares[i]);
+    ctfp_arena_free(&stats->arena);
     free(stats);
 }
 
@@ -148,6 +155,17 @@ static void meet_class(void *context)
     stats->tallies[meeting->class->index] = tally;
 }
 
+/* NULL if memory is short. */
+CTFP_INLINE struct ctfp_class_tally *tally_of(struct ctfp_stats *stats,
+                                              const struct ctfp_event_class *class)
+{
+    struct ctfp_class_tally *tally = &stats->tallies[class->index];
+    if (CTFP_UNLIKELY(!tally->rows) &&
+        !ctfp_arena_try(&stats->arena, meet_class, &(struct meeting){stats, class}))
+        return NULL;
+    return tally;
+}
+
 /* The latest event's time is worked out only here, and not for each event. */
 static void close_run(struct ctfp_stats *stats)
 {
@@ -204,19 +222,16 @@ static void add_rows(struct ctfp_class_tally *tally)
 }
 
 /* Sorts up to MOST_ROWS events by class first, so that no branch hangs on their order. */
-static bool add_fields(struct ctfp_stats *stats, const struct ctfp_slice *slice, size_t first,
-                       size_t end)
+static bool add_some_fields(struct ctfp_stats *stats, const struct ctfp_slice *slice, size_t first,
+                            size_t end)
 {
-    struct ctfp_class_tally *const tallies = stats->tallies;
     const struct ctfp_record *const records = slice->records;
     const uint64_t *const values = slice->values;
     struct ctfp_class_tally *met[MOST_ROWS];
     size_t met_count = 0;
     for (size_t i = first; i < end; i++) {
-        const struct ctfp_event_class *class = records[i].event;
-        struct ctfp_class_tally *tally = &tallies[class->index];
-        if (CTFP_UNLIKELY(!tally->rows) &&
-            !ctfp_arena_try(&stats->arena, meet_class, &(struct meeting){stats, class}))
+        struct ctfp_class_tally *tally = tally_of(stats, records[i].event);
+        if (!tally)
             return false;
         size_t row = tally->row_count++;
         met[met_count] = tally;
@@ -233,11 +248,51 @@ static bool add_fields(struct ctfp_stats *stats, const struct ctfp_slice *slice,
     return true;
 }
 
-bool ctfp_stats_slice(struct ctfp_stats *stats, const struct ctfp_slice *slice)
+static bool add_fields(struct ctfp_stats *stats, const struct ctfp_slice *slice)
 {
     for (size_t first = 0; first < slice->count; first += MOST_ROWS)
-        if (!add_fields(stats, slice, first, CTFP_MIN(first + MOST_ROWS, slice->count)))
+        if (!add_some_fields(stats, slice, first, CTFP_MIN(first + MOST_ROWS, slice->count)))
             return false;
+    return true;
+}
+
+bool ctfp_stats_absorb(struct ctfp_stats *stats, unsigned thread, const struct ctfp_slice *slice)
+{
+    /* The fields of classes that count together are named in the order in which they are met. */
+    if (stats->has_namesakes)
+        return false;
+    if (!stats->shares[thread])
+        stats->shares[thread] = ctfp_stats_new(stats->catalog);
+    struct ctfp_stats *share = stats->shares[thread];
+    for (size_t i = 0; share && i < slice->count; i++) {
+        const struct ctfp_class_tally *tally = tally_of(share, slice->records[i].event);
+        if (!tally || tally->route_count)
+            return false;
+    }
+    return share && add_fields(share, slice);
+}
+
+static bool merge_share(struct ctfp_stats *stats, const struct ctfp_stats *share)
+{
+    for (size_t index = 0; index < stats->catalog->count; index++) {
+        const struct ctfp_class_tally *from = &share->tallies[index];
+        if (!from->stats || from->stats->count == 0)
+            continue;
+        struct ctfp_class_tally *to = tally_of(stats, stats->catalog->classes[index]);
+        if (!to)
+            return false;
+        to->stats->count += from->stats->count;
+        to->stats->bits += from->stats->bits;
+        for (size_t i = 0; i < to->simple_count; i++)
+            ctfp_field_stats_merge(to->simple[i].stats, from->simple[i].stats);
+    }
+    return true;
+}
+
+bool ctfp_stats_slice(struct ctfp_stats *stats, const struct ctfp_slice *slice)
+{
+    if (!slice->is_absorbed && !add_fields(stats, slice))
+        return false;
     stats->events += slice->count;
     stats->salvaged_events += slice->origin.trust == CTFP_SALVAGED ? slice->count : 0;
 
@@ -304,6 +359,9 @@ static void list_classes(void *context)
 
 bool ctfp_stats_finish(struct ctfp_stats *stats)
 {
+    for (size_t i = 0; i < CTFP_MOST_THREADS; i++)
+        if (stats->shares[i] && !merge_share(stats, stats->shares[i]))
+            return false;
     close_run(stats);
     return ctfp_arena_try(&stats->arena, list_classes, stats);
 }

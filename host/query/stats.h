@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/map.h"
+#include "base/pool.h"
 #include "decode/slice.h"
 #include "query/histogram.h"
 #include "query/matcher.h"
@@ -65,6 +66,10 @@ struct ctfp_stats {
 
     uint64_t loss_count, damaged_places, dropped_events, lost_packets, skipped_bytes;
     struct ctfp_loss losses[CTFP_LISTED_LOSSES]; /* the first of them */
+
+    /* Other threads read these, so they lie far from what is often written. */
+    bool has_namesakes;
+    struct ctfp_stats *shares[CTFP_MOST_THREADS]; /* what each has absorbed */
 };
 
 /* NULL if memory is short; the others return false for that. */
@@ -74,6 +79,9 @@ void ctfp_stats_free(struct ctfp_stats *stats);
 bool ctfp_stats_slice(struct ctfp_stats *stats, const struct ctfp_slice *slice);
 bool ctfp_stats_event(struct ctfp_stats *stats, const struct ctfp_event *event);
 bool ctfp_stats_loss(struct ctfp_stats *stats, const struct ctfp_loss *loss);
+
+/* As a struct ctfp_absorber does. It takes only integers, whose figures no order can change. */
+bool ctfp_stats_absorb(struct ctfp_stats *stats, unsigned thread, const struct ctfp_slice *slice);
 
 /* Call once, before reading the figures. */
 bool ctfp_stats_finish(struct ctfp_stats *stats);
@@ -95,7 +103,10 @@ double ctfp_field_stats_mean(const struct ctfp_field_stats *stats);
 const uint64_t *ctfp_field_stats_bound(const struct ctfp_field_stats *stats, bool most,
                                        uint64_t *word);
 
-/* For an integer of up to 64 bits: adds the value at `offset` in each of the rows. */
+/* For an integer of up to 64 bits: adds all that another has seen of the same field. */
+void ctfp_field_stats_merge(struct ctfp_field_stats *stats, const struct ctfp_field_stats *other);
+
+/* Likewise: adds the value at `offset` in each of the rows. */
 void ctfp_field_stats_add_column(struct ctfp_field_stats *stats, const uint64_t *const *rows,
                                  size_t count, size_t offset);
 

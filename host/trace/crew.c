@@ -35,10 +35,12 @@ void ctfp_crew_stop(struct ctfp_crew *crew)
 {
     ctfp_pool_free(crew->pool);
     ctfp_crew_recycle(crew, &crew->spent);
-    for (struct ctfp_draft *draft; (draft = crew->spare); free(draft)) {
-        crew->spare = draft->next;
+    for (struct ctfp_draft *draft; (draft = crew->spare_drafts); free(draft)) {
+        crew->spare_drafts = draft->next;
         empty_draft(draft);
     }
+    for (struct ctfp_packet *packet; (packet = crew->spare_packets); free(packet))
+        crew->spare_packets = packet->next;
 }
 
 static size_t capacity_of(const struct ctfp_draft *draft)
@@ -49,13 +51,14 @@ static size_t capacity_of(const struct ctfp_draft *draft)
 struct ctfp_draft *ctfp_crew_draft(struct ctfp_crew *crew, const struct ctfp_plan *plan,
                                    const struct ctfp_packet *packet)
 {
-    struct ctfp_draft *draft = crew->spare ? crew->spare : calloc(1, sizeof *draft);
+    struct ctfp_draft *draft = crew->spare_drafts ? crew->spare_drafts : calloc(1, sizeof *draft);
     if (!draft)
         return NULL;
-    crew->spare = draft->next;
+    crew->spare_drafts = draft->next;
     draft->next = NULL;
     draft->packet = packet;
     draft->room = crew->batch_room;
+    draft->absorber = crew->absorber;
     draft->job.run = NULL;
     /* Or each of the many drafts for small packets would come to be as large as the largest. */
     bool is_too_roomy = capacity_of(draft) / ROOMY_FACTOR > ctfp_packet_footprint(packet);
@@ -71,16 +74,24 @@ struct ctfp_draft *ctfp_crew_draft(struct ctfp_crew *crew, const struct ctfp_pla
 
 void ctfp_crew_retire_draft(struct ctfp_crew *crew, struct ctfp_draft *draft, bool is_lent)
 {
-    struct ctfp_draft **list = is_lent ? &crew->spent.drafts : &crew->spare;
+    struct ctfp_draft **list = is_lent ? &crew->spent.drafts : &crew->spare_drafts;
     draft->next = *list;
     *list = draft;
     crew->spent.bytes += is_lent ? sizeof *draft + capacity_of(draft) : 0;
 }
 
+static void recycle_packet(struct ctfp_crew *crew, struct ctfp_packet *packet)
+{
+    if (packet->plain.data)
+        ctfp_buffer_free(&packet->plain);
+    packet->next = crew->spare_packets;
+    crew->spare_packets = packet;
+}
+
 void ctfp_crew_retire_packet(struct ctfp_crew *crew, struct ctfp_packet *packet)
 {
     if (!packet->is_lent) {
-        ctfp_packet_free(packet);
+        recycle_packet(crew, packet);
         return;
     }
     packet->next = crew->spent.packets;
@@ -90,11 +101,11 @@ void ctfp_crew_retire_packet(struct ctfp_crew *crew, struct ctfp_packet *packet)
 
 void ctfp_crew_recycle(struct ctfp_crew *crew, struct ctfp_spent *spent)
 {
-    for (struct ctfp_packet *packet; (packet = spent->packets); ctfp_packet_free(packet))
+    for (struct ctfp_packet *packet; (packet = spent->packets); recycle_packet(crew, packet))
         spent->packets = packet->next;
-    for (struct ctfp_draft *draft; (draft = spent->drafts); crew->spare = draft) {
+    for (struct ctfp_draft *draft; (draft = spent->drafts); crew->spare_drafts = draft) {
         spent->drafts = draft->next;
-        draft->next = crew->spare;
+        draft->next = crew->spare_drafts;
     }
     spent->bytes = 0;
 }

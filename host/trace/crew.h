@@ -8,6 +8,7 @@
 #define CTFP_TRACE_CREW_H
 
 #include "base/pool.h"
+#include "decode/slice.h"
 #include "trace/packet.h"
 
 /* A packet's first batch of events, decoded as if no packet had come before it. */
@@ -15,11 +16,13 @@ struct ctfp_draft {
     struct ctfp_draft *next; /* in its job, or among the spent or the spare */
     const struct ctfp_packet *packet;
     size_t room;
+    struct ctfp_absorber absorber;
     struct ctfp_job job; /* only the first draft of a job has `run` set */
 
     struct ctfp_decoder decoder;
     struct ctfp_buffer records;
     bool is_clean; /* the whole packet came out right */
+    bool is_absorbed;
 };
 
 /* What the lanes are done with, but slices that were lent still point into. */
@@ -34,9 +37,11 @@ struct ctfp_crew {
     struct ctfp_pool *pool; /* NULL for one thread */
     size_t lead_bytes;      /* how far each feed reads ahead; 0 if none does */
     size_t batch_room;
+    struct ctfp_absorber absorber; /* may be all zeros */
 
     struct ctfp_spent spent;
-    struct ctfp_draft *spare;
+    struct ctfp_draft *spare_drafts;
+    struct ctfp_packet *spare_packets;
 };
 
 /* Shares the memory out among so many feeds. False if memory is short. */

@@ -120,7 +120,8 @@ static bool sort(struct ctfp_feed *feed, const struct ctfp_frame *frame, const u
         return true;
 
     struct ctfp_lane *lane = lane_for(feed, key);
-    struct ctfp_packet *packet = lane ? ctfp_packet_new(frame, bytes) : NULL;
+    struct ctfp_packet *packet =
+        lane ? ctfp_packet_new(&lane->crew->spare_packets, frame, bytes) : NULL;
     if (!packet)
         return ctfp_fail_memory(&feed->failure);
     packet->file = source->name;

@@ -25,6 +25,7 @@ struct ctfp_lane {
     struct ctfp_origin origin;
     struct ctfp_decoder decoder;
     struct ctfp_buffer records;
+    bool is_absorbed;
     bool is_lent; /* slices of these records and values are still in use */
 
     struct ctfp_feed *feed;

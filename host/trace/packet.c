@@ -6,14 +6,25 @@ enum {
     RECORDS_AT_A_TIME = 64,
     GREATEST_GROWTH = 16, /* from a packet's bytes to a batch's; past it, there are several */
     LEAST_ROOM = 4096,
+    CAPACITY_STEP = 256,
 };
 
-struct ctfp_packet *ctfp_packet_new(const struct ctfp_frame *frame, const uint8_t *bytes)
+struct ctfp_packet *ctfp_packet_new(struct ctfp_packet **spare, const struct ctfp_frame *frame,
+                                    const uint8_t *bytes)
 {
-    struct ctfp_packet *packet = malloc(sizeof *packet + frame->size + CTFP_BITS_SLACK);
+    size_t capacity = (size_t)ctfp_align_up(frame->size + CTFP_BITS_SLACK, CAPACITY_STEP);
+    struct ctfp_packet *packet = *spare;
+    *spare = packet ? packet->next : NULL;
+    if (packet && packet->capacity >= capacity && packet->capacity / 2 <= capacity) {
+        capacity = packet->capacity;
+    } else {
+        free(packet);
+        packet = malloc(sizeof *packet + capacity);
+    }
     if (!packet)
         return NULL;
     memset(packet, 0, offsetof(struct ctfp_packet, frame));
+    packet->capacity = capacity;
     packet->frame = *frame;
     memcpy(packet->bytes, bytes, frame->size);
     memset(packet->bytes + frame->size, 0, CTFP_BITS_SLACK);

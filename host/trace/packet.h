@@ -7,6 +7,7 @@
 /* A frame with its own copy of the bytes. */
 struct ctfp_packet {
     struct ctfp_packet *next;
+    size_t capacity; /* of `bytes` */
     const char *file;
     const char *source_damage; /* in the END frame: why the file ended early, or NULL */
     int64_t arrived;           /* in milliseconds, if it came through a pipe */
@@ -23,8 +24,9 @@ struct ctfp_packet {
     uint8_t bytes[]; /* with CTFP_BITS_SLACK more */
 };
 
-/* NULL if memory is short. */
-struct ctfp_packet *ctfp_packet_new(const struct ctfp_frame *frame, const uint8_t *bytes);
+/* Reuses or frees the first of a list of spare packets. NULL if memory is short. */
+struct ctfp_packet *ctfp_packet_new(struct ctfp_packet **spare, const struct ctfp_frame *frame,
+                                    const uint8_t *bytes);
 void ctfp_packet_free(struct ctfp_packet *packet);
 
 static inline size_t ctfp_packet_footprint(const struct ctfp_packet *packet)

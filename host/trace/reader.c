@@ -2,10 +2,6 @@
 
 #include <stdlib.h>
 
-enum {
-    MOST_THREADS = 8 /* the one that frames and merges cannot keep more of them busy */
-};
-
 ctfp_reader *ctfp_reader_new(void)
 {
     ctfp_reader *reader = calloc(1, sizeof *reader);
@@ -62,7 +58,7 @@ void ctfp_reader_set_salvage(ctfp_reader *reader, bool salvage)
 void ctfp_reader_set_threads(ctfp_reader *reader, unsigned count)
 {
     if (!reader->crew.pool)
-        reader->crew.threads = CTFP_MIN(count, (unsigned)MOST_THREADS);
+        reader->crew.threads = CTFP_MIN(count, (unsigned)CTFP_MOST_THREADS);
 }
 
 void ctfp_reader_set_run(ctfp_reader *reader, unsigned run)
@@ -261,7 +257,8 @@ enum ctfp_item ctfp_reader_next_slice(ctfp_reader *reader, struct ctfp_slice *sl
     }
     struct ctfp_lane *lane = reader->merge.current;
     struct ctfp_record *rest = ctfp_lane_record(lane);
-    *slice = (struct ctfp_slice){rest - 1, 1, ctfp_decoder_values(&lane->decoder), lane->origin};
+    *slice = (struct ctfp_slice){rest - 1, 1, ctfp_decoder_values(&lane->decoder), lane->origin,
+                                 lane->is_absorbed};
 
     const struct ctfp_sieve *sieve = &reader->sieve;
     if (!ctfp_sieve_is_memoryless(sieve))
@@ -284,14 +281,16 @@ bool ctfp_reader_lend_slice(ctfp_reader *reader)
     return true;
 }
 
-enum ctfp_item ctfp_reader_count(ctfp_reader *reader, uint64_t *counts)
+/* If one of several feeds or a pipe fails, packets may be left waiting. */
+void ctfp_reader_absorb(ctfp_reader *reader, struct ctfp_absorber absorber)
 {
-    struct ctfp_slice slice;
-    enum ctfp_item item;
-    while ((item = ctfp_reader_next_slice(reader, &slice)) == CTFP_EVENT)
-        for (size_t i = 0, count = slice.count; i < count; i++)
-            counts[slice.records[i].event->index]++;
-    return item;
+    const struct ctfp_time_range *range = &reader->settings.range;
+    bool takes_all = reader->inputs.order_count == 1 && !reader->inputs.orders[0].is_pipe &&
+                     !reader->sieve.is_active && !reader->wanted_run && !range->has_begin &&
+                     !range->has_end;
+    if (reader->crew.pool)
+        ctfp_pool_await_all(reader->crew.pool);
+    reader->crew.absorber = takes_all ? absorber : (struct ctfp_absorber){0};
 }
 
 const ctfp_event *ctfp_reader_event(const ctfp_reader *reader)

@@ -46,6 +46,12 @@ enum ctfp_item ctfp_reader_next_slice(ctfp_reader *reader, struct ctfp_slice *sl
  */
 bool ctfp_reader_lend_slice(ctfp_reader *reader);
 
+/*
+ * For a caller that is about to read to the end, and then to call this again with all zeros. It
+ * has no effect unless each packet that is read ahead is sure to be handed out whole.
+ */
+void ctfp_reader_absorb(ctfp_reader *reader, struct ctfp_absorber absorber);
+
 /* Back to before the first ctfp_reader_next(). */
 void ctfp_reader_rewind(ctfp_reader *reader);
 

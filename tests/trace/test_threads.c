@@ -65,8 +65,8 @@ static void print(ctfp_reader *reader, struct run *run, unsigned threads)
 static void count(ctfp_reader *reader, struct run *run, unsigned threads)
 {
     uint64_t counts[MOST_CLASSES] = {0};
-    for (enum ctfp_item item; (item = threads ? ctfp_reader_count(reader, counts)
-                                              : ctfp_reader_next(reader)) > CTFP_END;)
+    assert_true(!threads || ctfp_reader_count_all(reader, counts, keep_loss, run));
+    for (enum ctfp_item item; !threads && (item = ctfp_reader_next(reader)) > CTFP_END;)
         if (item == CTFP_EVENT)
             counts[ctfp_event_class_index(ctfp_reader_event(reader))]++;
         else
@@ -90,7 +90,7 @@ static struct run perform(const char *folder, struct task task, unsigned threads
     if (!task.most_bytes)
         blob_print(&run.record, "%" PRIu64 " %" PRIu64 " %u %" PRIu64 "\n", totals->packets,
                    totals->bytes, totals->runs, run.losses);
-    run.has_drafted = reader->crew.spare;
+    run.has_drafted = reader->crew.spare_drafts;
     ctfp_reader_free(reader);
     return run;
 }
@@ -176,7 +176,8 @@ static void a_damaged_link_with_drops_and_resets(void **state)
         struct task task = {seed % 3 ? "text" : "jsonl", .salvage = seed >= 2};
         struct run run = assert_all_agree(folder, task);
         assert_true(run.has_drafted && run.losses > 10);
-        assert_all_agree(folder, (struct task){seed % 2 ? "stats" : NULL, .salvage = seed == 0});
+        assert_all_agree(folder,
+                         (struct task){seed % 2 ? "stats-json" : NULL, .salvage = seed == 0});
     }
 }
 
@@ -230,6 +231,39 @@ static void events_that_grow_far_beyond_their_packets(void **state)
     blob_free(&stream);
 }
 
+/* Threads add up the integers of most packets themselves, but leave those with a float. */
+static void statistics_of_labels_and_floats(void **state)
+{
+    (void)state;
+    const char *folder = fresh_folder();
+    struct blob metadata = {0};
+    struct blob stream = {0};
+    blob_print(
+        &metadata,
+        "typealias integer { size = 64; } := u64; trace { byte_order = le; };"
+        "stream { packet.context := struct { u64 packet_size; u64 timestamp_begin; };"
+        "    event.header := struct { integer { size = 8; } id; }; };"
+        "event { name = a; id = 0; fields := struct { integer { size = 56; signed = true; } n;"
+        "    enum : integer { size = 8; } { x, y = 7 ... 99 } e; }; };"
+        "event { name = b; id = 1; fields := struct { u64 n; }; };"
+        "event { name = c; id = 2; fields := struct { integer { size = 32; } n;"
+        "    floating_point { exp_dig = 8; mant_dig = 24; } f; }; };");
+    for (uint64_t packet = 0, random = 1; packet < 300; packet++) {
+        blob_add_hex(&stream, "a01c000000000000");
+        blob_add(&stream, (uint8_t[8]){(uint8_t)packet, (uint8_t)(packet >> 8)}, 8);
+        for (int i = 0; i < 100; i++) {
+            blob_add(&stream, &(uint8_t){(uint8_t)random_below(&random, packet % 5 ? 2 : 3)}, 1);
+            blob_add(&stream, &(uint64_t){random_next(&random)}, 8);
+        }
+    }
+    blob_save(&metadata, folder, "metadata");
+    blob_save(&stream, folder, "stream");
+    struct run run = assert_all_agree(folder, (struct task){.format = "stats-json"});
+    assert_true(run.has_drafted && run.losses == 0);
+    blob_free(&metadata);
+    blob_free(&stream);
+}
+
 static void by_name(ctfp_reader *reader)
 {
     assert_true(ctfp_reader_select_events(reader, "e[14]"));
@@ -277,7 +311,7 @@ static void a_seek_while_jobs_are_out(void **state)
         assert_true(ctfp_reader_seek(reader, NULL));
     }
     uint64_t counts[6] = {0};
-    assert_int_equal(ctfp_reader_count(reader, counts), CTFP_END);
+    assert_true(ctfp_reader_count_all(reader, counts, NULL, NULL));
     assert_int_equal(counts[0] + counts[1] + counts[2] + counts[3] + counts[4] + counts[5], 40000);
     ctfp_reader_free(reader);
 }
@@ -289,6 +323,7 @@ int main(void)
         cmocka_unit_test(packet_times_that_hang_on_the_packets_before),
         cmocka_unit_test(texts_of_merged_streams_in_packets_of_any_size),
         cmocka_unit_test(events_that_grow_far_beyond_their_packets),
+        cmocka_unit_test(statistics_of_labels_and_floats),
         cmocka_unit_test(filters_and_stopping_early),
         cmocka_unit_test(a_seek_while_jobs_are_out),
     };

@@ -54,7 +54,6 @@ bool ctfp_printer_flush(ctfp_printer *printer);
  * the reader's threads. It stops if either fails, but returns false only if the printer did.
  * `on_loss`, if not NULL, hears of each loss after the printer has. Handlers may flush the printer.
  */
-typedef void ctfp_loss_handler(void *context, const struct ctfp_loss *loss);
 bool ctfp_printer_read_all(ctfp_printer *printer, ctfp_loss_handler *on_loss, void *context);
 
 /* Writes what ends the format, and flushes. Call it once, last. */

@@ -105,10 +105,13 @@ enum ctfp_item {
 enum ctfp_item ctfp_reader_next(ctfp_reader *reader);
 
 /*
- * Likewise, but never stops at an event: it adds 1 to `counts` at the index of each one's class.
- * There must be ctfp_reader_class_count() of them.
+ * Decodes all that is left, and adds the events of each class to `counts`, at its index. There must
+ * be ctfp_reader_class_count() of them, and they are up to date only when it returns. `on_loss` may
+ * be NULL. False if the reader fails.
  */
-enum ctfp_item ctfp_reader_count(ctfp_reader *reader, uint64_t *counts);
+typedef void ctfp_loss_handler(void *context, const struct ctfp_loss *loss);
+bool ctfp_reader_count_all(ctfp_reader *reader, uint64_t *counts, ctfp_loss_handler *on_loss,
+                           void *context);
 
 /* What ctfp_reader_next() has just announced. */
 const ctfp_event *ctfp_reader_event(const ctfp_reader *reader);
