@@ -154,7 +154,8 @@ bool ctfp_json_sniff(struct ctfp_source *source, struct ctfp_message *error, boo
     *is_json = false;
     if (!ctfp_source_gather(source, 1, error))
         return false;
-    if (!ctfp_source_size(source) || !memchr("{ \t\r\n\xef", *ctfp_source_bytes(source), 6))
+    static const char firsts[] = {'{', ' ', '\t', '\r', '\n', '\xef'};
+    if (!ctfp_source_size(source) || !memchr(firsts, *ctfp_source_bytes(source), sizeof firsts))
         return true;
     if (!ctfp_source_gather(source, SNIFFED_BYTES, error))
         return false;

@@ -143,7 +143,7 @@ bool ctfp_publish(ctfp_writer *writer, const struct ctfp_part *parts, size_t cou
     }
     if (!mkdtemp(yard))
         return ctfp_fail_errno(&writer->error, writer->path);
-    memcpy(draft, yard, length);
+    snprintf(draft, length + sizeof "/trace", "%s/trace", yard);
 
     bool good = true;
     for (size_t i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
 #!/bin/bash
-# convert.sh: CPU time and memory of convert and of reading JSON CTF, beside babeltrace2's writer.
+# convert.sh: CPU time and memory of convert and of reading JSON CTF, beside babeltrace2's decoder.
+# Its writer, sink.ctf.fs, aborts on this trace.
 # shellcheck source=tests/support/common.sh
 . "$(dirname "$0")/../support/common.sh"
 need babeltrace2 /usr/bin/time
@@ -17,7 +18,7 @@ measure() {
 ctfprobe convert -f json -o trace.json trace
 echo "2,000,000 events: $(stat -c %s trace/stream) bytes, and $(stat -c %s trace.json) as JSON CTF"
 printf '| Work | CPU seconds | Peak MiB |\n|---|---:|---:|\n'
-measure 'babeltrace2, to CTF' babeltrace2 trace -c sink.ctf.fs -p 'path="copy"'
+measure 'babeltrace2, decoding only' babeltrace2 -o dummy trace
 measure 'To CTF' ctfprobe convert -j 1 -f ctf -o copy trace
 measure 'To CTF, with a filter that all pass' ctfprobe convert -j 1 -f ctf -e '*' -o copy trace
 measure 'To JSON CTF' ctfprobe convert -j 1 -f json -o copy trace
