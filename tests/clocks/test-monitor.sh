@@ -37,4 +37,4 @@ decode tracer.ctf
 
 # It fires at 850. Time 0 is the edge at 15, so that is 83.5 cycles, and 4.5 more.
 echo '88 bus_access {op: WRITE, address: 64, data: 7, select: 1, status: OK, latency: 3}' >expected
-same "the monitor's events" expected decoded
+same expected decoded "the monitor's events"

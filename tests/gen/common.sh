@@ -64,7 +64,7 @@ hold() {
     cp probe/metadata "$1" trace
     babeltrace2 trace >their-text 2>warnings || fail "babeltrace2 refuses $1: $(tail warnings)"
     ctfprobe decode trace >our-text 2>warnings
-    same "babeltrace2 reads $1 otherwise" their-text our-text
+    same their-text our-text "babeltrace2 reads $1 otherwise"
 }
 
 # has PATTERN FILE

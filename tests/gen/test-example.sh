@@ -12,5 +12,5 @@ make OPT_FAST=-O0 OPT_GLOBAL=-O0 >made 2>&1 || fail "$(tail -n 30 made)"
 sed -n 's/^    \[/[/p' README.md >shown
 has . shown
 grep '^\[0' made | head -n "$(wc -l <shown)" | sed 's/ *$//' >printed
-same "the trace is not what the README shows" shown printed
+same shown printed "the trace is not what the README shows"
 quietly ctfprobe decode --strict -m probe/metadata -o /dev/null tracer.ctf

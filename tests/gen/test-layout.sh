@@ -4,7 +4,7 @@
 . "$(dirname "$0")/common.sh"
 
 exits 0 ctfprobe check --layout -m "$here/layout.tsdl"
-same "the drawing has changed" "$here/layout.txt" output
+same "$here/layout.txt" output "the drawing has changed"
 
 # The packet's head is at the bytes that docs/wire-format.md gives.
 echo 'event { name = e; id = 31; fields := struct { int7_t x; }; };' >events.tsdl
@@ -23,7 +23,7 @@ done
 generate events.tsdl
 ctfprobe check --layout -m probe/metadata | grep -v ' uuid ' >of-metadata
 grep -v ' uuid ' drawing >of-events
-same "an events file and its metadata are drawn differently" of-events of-metadata
+same of-events of-metadata "an events file and its metadata are drawn differently"
 
 exits 0 ctfprobe check -m events.tsdl
 has 'events file is valid, with 1 event class' output

@@ -24,5 +24,5 @@ for seed; do
     hold tracer.ctf log.sink
     [ $((seed % 2)) = 1 ] || lacks ^lost decoded
     head -c "$(wc -c <dump)" tracer.ctf >sunk
-    same "the sink has changed the probe's bytes" dump sunk
+    same dump sunk "the sink has changed the probe's bytes"
 done

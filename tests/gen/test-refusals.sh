@@ -14,5 +14,5 @@ for case in case*; do
 
     mv said gen-said
     exits 1 ctfprobe check -m events.tsdl
-    same "check and gen disagree" gen-said said
+    same gen-said said "check and gen disagree"
 done

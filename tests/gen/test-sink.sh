@@ -23,7 +23,7 @@ done
 ./bench +ending=reset +tracer='another name' >said
 decode 'another name'
 grep -v '^{loss: re' decoded >events
-same "events are lost at a reset" log events
+same log events "events are lost at a reset"
 
 ./bench +ending=no_reset >said 2>&1
 has 'rst was never high' said

@@ -6,31 +6,8 @@ here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck disable=SC2034 # not every script reads the RTL
 rtl=$here/../../rtl
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-fail() {
-    echo "FAILED: $*" >&2
-    exit 1
-}
-
-# Ends the test as skipped unless every program named is installed.
-need() {
-    for program; do
-        command -v "$program" >/dev/null || {
-            echo "SKIPPED: $program is not installed"
-            exit 77
-        }
-    done
-}
-
-# same WHAT EXPECTED ACTUAL
-same() {
-    cmp -s "$2" "$3" && return
-    diff "$2" "$3" | head -n 10 >&2
-    fail "$1"
-}
+# shellcheck source=tests/support/basics.sh
+. "$here/../support/basics.sh"
 
 # parameters SET: its NAME=VALUE words.
 parameters() {

@@ -17,14 +17,14 @@ babeltrace2 --clock-cycles --no-delta "$trace" >text 2>warnings || {
     fail "$trace: babeltrace2 refuses it"
 }
 awk -f "$here/text-to-log.awk" text >events
-same "$trace: babeltrace2's events are not the log's" expected.events events
+same expected.events events "$trace: babeltrace2's events are not the log's"
 sed 's/^WARNING: Tracer discarded \([0-9]*\) events* between .*/lost \1/' warnings >losses
-same "$trace: babeltrace2's warnings are not the losses" expected.losses losses
+same expected.losses losses "$trace: babeltrace2's warnings are not the losses"
 
 # Packets and events together must never go back in time, so each event lies within its packet.
 babeltrace2 "$trace" -c sink.text.details --params compact=yes,with-metadata=no | tr -d , >messages
 sed -n 's/^\[\([0-9]*\) .*} Packet \(begin\|end\).*/\2 \1/p' messages >packets
-same "$trace: babeltrace2 reads other packet times" expected.packets packets
+same expected.packets packets "$trace: babeltrace2 reads other packet times"
 grep -E '} (Packet|Event) ' messages | cut -d ' ' -f 1 | tr -d '[' | sort -c -n ||
     fail "$trace: an event lies outside its packet's times"
 
@@ -34,9 +34,9 @@ ctfprobe decode -f jsonl "$trace" >json-lines 2>warnings || {
 }
 sed -E -f "$here/jsonl-to-log.sed" json-lines >lines
 sed '/^lost /d' lines >events
-same "$trace: ctfprobe's events are not the log's" expected.events events
+same expected.events events "$trace: ctfprobe's events are not the log's"
 sed -n '/^lost /p' lines >losses
-same "$trace: ctfprobe's losses are not the log's" expected.losses losses
+same expected.losses losses "$trace: ctfprobe's losses are not the log's"
 
 ctfprobe decode --clock-cycles --no-delta "$trace" >our-text 2>warnings
-same "$trace: ctfprobe's text is not babeltrace2's" text our-text
+same text our-text "$trace: ctfprobe's text is not babeltrace2's"

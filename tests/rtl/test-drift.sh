@@ -7,7 +7,7 @@ need babeltrace2
 
 ctfprobe-sim --scenario overflow --log log -o trace
 cat "$here/../../metadata/probe.tsdl" "$here/../../metadata/demo.tsdl" >metadata
-same "the trace's metadata is not the two files in metadata/" metadata trace/metadata
+same metadata trace/metadata "the trace's metadata is not the two files in metadata/"
 "$here/hold-to-log.sh" "$work/trace" "$work/log"
 
 while read -r slip; do

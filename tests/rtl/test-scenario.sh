@@ -10,7 +10,7 @@ check_demo() {
     [ "$losses" -eq 0 ] || fail "events were dropped"
     sed -n 's/^event {$/&/; T; n; s/ *name = \(.*\);/\1/p' trace/metadata | sort >declared
     cut -d ' ' -f 2 log | sort -u >fired
-    same "the events declared are not the events fired" declared fired
+    same declared fired "the events declared are not the events fired"
 
     # The planted bug: a job times out if, and only if, its interrupt met a write to IRQ_PENDING.
     awk '/op=WRITE target=IRQ_PENDING/ { cleared = $1 }

@@ -37,7 +37,7 @@ expect 0 "demo, seed 1" -o deep/down
 expect 0 "wrap, seed 7" --scenario wrap --seed 7 -o a
 expect 0 "wrap, seed 7" --scenario wrap --seed 7 -o b
 expect 1 "not empty" --scenario wrap --seed 8 -o b
-same "one seed gives two traces" a/stream_0 b/stream_0
+same a/stream_0 b/stream_0 "one seed gives two traces"
 expect 0 "wrap, seed 8" --scenario wrap --seed 8 --force -o b
 ! cmp -s a/stream_0 b/stream_0 || fail "two seeds give one trace"
 
