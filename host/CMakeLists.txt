@@ -10,7 +10,7 @@ file(GLOB library_sources CONFIGURE_DEPENDS
 add_library(ctfp STATIC ${library_sources})
 target_include_directories(ctfp PUBLIC include PRIVATE .)
 target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ctfp PRIVATE Threads::Threads ZLIB::ZLIB PkgConfig::deflate PkgConfig::yajl m)
+target_link_libraries(ctfp PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB PkgConfig::deflate PkgConfig::yajl m)
 
 # GCC copies and clears structures with x86's string instructions, which are slow to start. That
 # is paid several times for each packet.

@@ -1,7 +1,5 @@
 # Adds capture to the library. FTDI devices need libftdi1 and libusb; the other links need nothing.
 option(CTFP_FTDI "Capture from FTDI devices, if libftdi1 and libusb are there" ON)
-find_package(Threads REQUIRED)
-target_link_libraries(ctfp PUBLIC Threads::Threads)
 
 file(GLOB capture_sources CONFIGURE_DEPENDS
     ${CMAKE_CURRENT_LIST_DIR}/*.c ${CMAKE_CURRENT_LIST_DIR}/link/*.c

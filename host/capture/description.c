@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/limits.h"
 #include "source/source.h"
 #include "tsdl/text.h"
 #include "wire/rom.h"
@@ -69,13 +68,11 @@ static bool describe(struct ctfp_description *description, const struct ctfp_tsd
 static bool read_whole(const char *path, struct ctfp_source **source, struct ctfp_tsdl_file *file,
                        struct ctfp_message *error)
 {
-    *source = ctfp_source_open(path, error);
-    if (!*source || !ctfp_source_gather(*source, CTFP_MAX_METADATA_BYTES + 1, error))
-        return false;
-    *file = (struct ctfp_tsdl_file){path, ctfp_source_bytes(*source), ctfp_source_size(*source)};
-    return file->size <= CTFP_MAX_METADATA_BYTES ||
-           ctfp_fail(error, path, "the metadata is larger than the limit of %d MiB",
-                     CTFP_MAX_METADATA_BYTES >> 20);
+    *source = ctfp_source_read_metadata(path, error);
+    if (*source)
+        *file =
+            (struct ctfp_tsdl_file){path, ctfp_source_bytes(*source), ctfp_source_size(*source)};
+    return *source;
 }
 
 bool ctfp_describe_from_files(struct ctfp_description *description, const char *const *paths,

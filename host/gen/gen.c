@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/limits.h"
 #include "gen/design.h"
 #include "model/layout.h"
 #include "source/source.h"
@@ -62,17 +61,11 @@ void ctfp_gen_on_message(ctfp_gen *gen, ctfp_message_handler *handler, void *con
 static struct ctfp_source *load(const char *path, struct ctfp_tsdl_file *file,
                                 struct ctfp_message *error)
 {
-    struct ctfp_source *source = ctfp_source_open(path, error);
-    if (source && ctfp_source_gather(source, CTFP_MAX_METADATA_BYTES + 1, error)) {
+    struct ctfp_source *source = ctfp_source_read_metadata(path, error);
+    if (source)
         *file = (struct ctfp_tsdl_file){source->name, ctfp_source_bytes(source),
                                         ctfp_source_size(source)};
-        if (file->size <= CTFP_MAX_METADATA_BYTES)
-            return source;
-        ctfp_fail(error, path, "this is larger than the limit of %d MiB",
-                  CTFP_MAX_METADATA_BYTES >> 20);
-    }
-    ctfp_source_close(source);
-    return NULL;
+    return source;
 }
 
 bool ctfp_gen_is_events_file(const char *path)

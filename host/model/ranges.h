@@ -30,13 +30,6 @@ void ctfp_ranges_finish(struct ctfp_ranges *ranges);
 /* The lowest index, from `first` on, that has a range with `value` in it; or CTFP_NO_INDEX. */
 size_t ctfp_ranges_find(const struct ctfp_ranges *ranges, uint64_t value, size_t first);
 
-/* The next index after `index` that has `value` too. */
-static inline size_t ctfp_ranges_find_next(const struct ctfp_ranges *ranges, uint64_t value,
-                                           size_t index)
-{
-    return ranges->overlap ? ctfp_ranges_find(ranges, value, index + 1) : CTFP_NO_INDEX;
-}
-
 /* Every value, in order, in stretches that have one lowest index each, or else CTFP_NO_INDEX. */
 struct ctfp_ranges ctfp_ranges_flatten(struct ctfp_arena *arena, const struct ctfp_ranges *ranges);
 

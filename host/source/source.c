@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/limits.h"
+
 static struct ctfp_source *new_source(const char *name, struct ctfp_message *error)
 {
     struct ctfp_source *source = calloc(1, sizeof *source);
@@ -178,4 +180,17 @@ uint64_t ctfp_source_file_offset(const struct ctfp_source *source)
     while (source->inner)
         source = source->inner;
     return source->offset;
+}
+
+struct ctfp_source *ctfp_source_read_metadata(const char *path, struct ctfp_message *error)
+{
+    struct ctfp_source *source = ctfp_source_open(path, error);
+    if (source && ctfp_source_gather(source, CTFP_MAX_METADATA_BYTES + 1, error)) {
+        if (ctfp_source_size(source) <= CTFP_MAX_METADATA_BYTES)
+            return source;
+        ctfp_fail(error, path, "this is larger than the limit of %d MiB",
+                  CTFP_MAX_METADATA_BYTES >> 20);
+    }
+    ctfp_source_close(source);
+    return NULL;
 }

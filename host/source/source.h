@@ -53,6 +53,9 @@ struct ctfp_source {
 /* "-" is standard input. Keeps `path`. NULL sets `error`. */
 struct ctfp_source *ctfp_source_open(const char *path, struct ctfp_message *error);
 
+/* Opens a file of metadata, and gathers it as it is. NULL sets `error`: it may be too large. */
+struct ctfp_source *ctfp_source_read_metadata(const char *path, struct ctfp_message *error);
+
 /* Closes those within it too. */
 void ctfp_source_close(struct ctfp_source *source);
 
