@@ -8,6 +8,7 @@ module control_bench (
     input  wire [  4:0] fire,
     input  wire [101:0] payload,
     input  wire [ 63:0] time_in,
+    input  wire         flush,
     input  wire         trigger,
     input  wire [  7:0] rx_data,
     input  wire         rx_valid,
@@ -38,7 +39,7 @@ module control_bench (
             .METADATA_BYTES(BYTES), .METADATA((p == 0 ? 8 * BYTES : 8)'(metadata()))
         ) probe (
             .domain_clk(1'b0),
-            .flush(1'b0), .tx_data(data[p]), .tx_last(unused_last[p]), .tx_valid(valid[p]), .*
+            .tx_data(data[p]), .tx_last(unused_last[p]), .tx_valid(valid[p]), .*
         );
     end
 

@@ -36,6 +36,7 @@ int control_model_cycle(control_model *model, const control_inputs *inputs)
     bench.fire = inputs->fire;
     std::copy_n(inputs->payload, 4, bench.payload.data());
     bench.time_in = inputs->time_in;
+    bench.flush = inputs->flush;
     bench.trigger = inputs->trigger;
     bench.rx_data = inputs->rx_data;
     bench.rx_valid = inputs->rx_valid;

@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 struct control_inputs {
-    bool rst, lean, trigger, rx_valid, tx_ready;
+    bool rst, lean, flush, trigger, rx_valid, tx_ready;
     uint8_t fire, rx_data;
     uint32_t payload[4];
     uint64_t time_in;

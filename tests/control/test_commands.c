@@ -129,6 +129,16 @@ static void clash_of_disabled_events_loses_nothing(void **state)
     rig_stop(rig);
     assert_int_equal(rig->packets, 0);
 
+    /* Nor does it shift the time of the next event. */
+    rig_command(rig, START, 0);
+    rig->force_fire = 4 | 16;
+    rig_run(rig, 1);
+    rig_forget(rig);
+    rig->force_fire = 1;
+    rig_stop(rig);
+    assert_delivered(rig, 0, 1);
+
+    rig_forget(rig);
     rig_command(rig, ENABLE, 40);
     rig_command(rig, START, 0);
     rig->force_fire = 4 | 16;
@@ -148,6 +158,39 @@ static void flush_sends_the_open_packet(void **state)
     rig_run(rig, 200);
     assert_true(rig->now < 1024);
     assert_delivered(rig, 0, 1);
+}
+
+static void design_can_flush_too(void **state)
+{
+    struct rig *rig = *state;
+    rig->fire_per_mille = 0;
+    rig->force_fire = 1;
+    rig->inputs.flush = true;
+    rig_run(rig, 1);
+    rig->inputs.flush = false;
+    rig_run(rig, 300);
+    assert_delivered(rig, 0, 1);
+}
+
+static void clash_while_stopped_sends_nothing(void **state)
+{
+    struct rig *rig = *state;
+    rig_stop(rig);
+    rig_forget(rig);
+    rig->force_fire = 4 | 16;
+    rig_run(rig, 2000);
+    assert_int_equal(rig->packets, 0);
+}
+
+/* A later version may give them a meaning. */
+static void unknown_operations_only_get_a_reply(void **state)
+{
+    struct rig *rig = *state;
+    for (unsigned operation = HISTORY + 1; operation < START_TRIGGER; operation++)
+        assert_int_equal(rig_command(rig, operation, 0), RECORDING | UNTOUCHED | HAS_PIN);
+    rig->fire_per_mille = 0;
+    rig_stop(rig);
+    assert_delivered(rig, 0, rig->driven.count);
 }
 
 static void noise_changes_nothing(void **state)
@@ -212,6 +255,34 @@ static void knock_needs_only_one_line(void **state)
     }
 }
 
+static void knock(struct rig *rig, unsigned runs)
+{
+    for (unsigned i = 0; i <= 3 * runs; i++)
+        rig_send(rig, &(uint8_t){i / 3 % 2 ? 0 : 255}, 1);
+    rig_send(rig, (uint8_t[]){1, 2}, 2);
+}
+
+static void knock_takes_32_runs_and_spoils_no_reply(void **state)
+{
+    struct rig *rig = *state;
+    knock(rig, 31);
+    rig_run(rig, 500);
+    assert_int_equal(rig->replies, 0);
+    knock(rig, 32);
+    rig_run(rig, 500);
+    assert_int_equal(rig->replies, 1);
+
+    uint8_t identify[COMMAND_BYTES];
+    rig_encode(identify, IDENTIFY, 7, 1);
+    rig->link_percent = 0;
+    rig_send(rig, identify, sizeof identify);
+    knock(rig, 32);
+    rig->link_percent = 100;
+    rig_run(rig, 1000);
+    assert_int_equal(rig->replies, 2);
+    assert_int_equal(rig->reply[27], 7);
+}
+
 static void reset_undoes_every_command(void **state)
 {
     struct rig *rig = *state;
@@ -240,9 +311,13 @@ int main(void)
         TEST(events_are_enabled_one_by_one),
         TEST(clash_of_disabled_events_loses_nothing),
         TEST(flush_sends_the_open_packet),
+        TEST(design_can_flush_too),
+        TEST(clash_while_stopped_sends_nothing),
+        TEST(unknown_operations_only_get_a_reply),
         TEST(noise_changes_nothing),
         TEST(command_is_ignored_while_a_reply_is_due),
         TEST(knock_needs_only_one_line),
+        TEST(knock_takes_32_runs_and_spoils_no_reply),
         TEST(reset_undoes_every_command),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -130,6 +130,14 @@ static void spoilt_payload_does_not_trigger(void **state)
     arm(rig, WAIT_FOR_START, 0);
     rig->force_fire = 4 | 16;
     assert_int_equal(rig_command(rig, IDENTIFY, 0) & PHASE, WAITING);
+
+    /* Nor does it touch a recording that starts in the next cycle. */
+    rig->force_fire = 4 | 16;
+    rig_run(rig, 1);
+    rig_forget(rig);
+    rig->force_fire = 16;
+    rig_stop(rig);
+    assert_delivered(rig, 0, 1);
 }
 
 static void pin_triggers_as_it_rises(void **state)
@@ -148,6 +156,77 @@ static void pin_triggers_as_it_rises(void **state)
     wait_until_done(rig);
     assert_int_equal(rig_reply(rig, 48, 8), rose + 1); /* the synchroniser's extra cycle */
     assert_delivered(rig, 0, first_from(&rig->driven, rose + 2));
+}
+
+static unsigned phase_after(struct rig *rig, uint8_t fire)
+{
+    rig->force_fire = fire;
+    return rig_command(rig, IDENTIFY, 0) & (PHASE | AWAITS_STOP);
+}
+
+static void only_what_start_asks_for_is_armed(void **state)
+{
+    struct rig *rig = *state;
+    rig_stop(rig);
+    set_trigger(rig, START_TRIGGER, &(struct trigger){.id = 0, .count = 1});
+    set_trigger(rig, STOP_TRIGGER, &(struct trigger){.id = 2, .count = 1});
+    for (uint32_t flags = WAIT_FOR_START; flags <= END_AT_STOP; flags++) {
+        arm(rig, flags, 0);
+        rig_stop(rig);
+        assert_int_equal(phase_after(rig, 1 | 4), STOPPED);
+    }
+
+    arm(rig, WAIT_FOR_START, 0);
+    assert_int_equal(phase_after(rig, 1), RECORDING);
+    assert_int_equal(rig_reply(rig, 48, 8), rig->driven.items[0].time);
+    assert_int_equal(phase_after(rig, 4), RECORDING);
+    rig_stop(rig);
+
+    rig_command(rig, HISTORY, 2 << 16);
+    arm(rig, END_AT_STOP, 0);
+    assert_int_equal(phase_after(rig, 1), RECORDING | AWAITS_STOP);
+    assert_int_equal(phase_after(rig, 4), ENDING);
+}
+
+static void reset_clears_the_triggers(void **state)
+{
+    struct rig *rig = *state;
+    rig->fire_per_mille = 0;
+    for (int round = 0; round < 2; round++) {
+        rig_stop(rig);
+        set_trigger(rig, START_TRIGGER, &(struct trigger){0, 1000, 0, UINT64_MAX});
+        set_trigger(rig, STOP_TRIGGER, &(struct trigger){.id = 2, .count = 1});
+        rig_reset(rig);
+        rig_stop(rig);
+        assert_int_equal(rig_reply(rig, 48, 8), 0);
+        rig_command(rig, START_TRIGGER, 0);
+        arm(rig, WAIT_FOR_START | END_AT_STOP, 0);
+        assert_int_equal(phase_after(rig, 1), RECORDING | AWAITS_STOP);
+        assert_int_equal(phase_after(rig, 4), RECORDING | AWAITS_STOP);
+    }
+}
+
+/* A reply that is already due leaves before the last packet, at whatever stage that is. */
+static void quiet_waits_for_the_last_packet(void **state)
+{
+    struct rig *rig = *state;
+    uint8_t identify[COMMAND_BYTES];
+    rig_encode(identify, IDENTIFY, 1, 0);
+    for (uint64_t moment = 0; moment < 100; moment++) {
+        rig_stop(rig);
+        set_trigger(rig, STOP_TRIGGER, &(struct trigger){.id = 0, .count = 1});
+        arm(rig, END_AT_STOP, 0);
+        rig->link_percent = 0;
+        rig_send(rig, identify, sizeof identify);
+        for (uint64_t cycle = 0; cycle < 300; cycle++) {
+            rig->link_percent = cycle < 70 ? 0 : 100;
+            rig->force_fire = cycle == moment;
+            rig_run(rig, 1);
+        }
+        assert_int_equal(rig->reply[27], 1);
+        assert_false(rig->reply[28] & QUIET);
+        assert_delivered(rig, 0, 1);
+    }
 }
 
 /* What was delivered is one unbroken stretch of what was driven. Gives its first index. */
@@ -253,6 +332,9 @@ int main(void)
         TEST(disabled_event_still_triggers),
         TEST(spoilt_payload_does_not_trigger),
         TEST(pin_triggers_as_it_rises),
+        TEST(only_what_start_asks_for_is_armed),
+        TEST(reset_clears_the_triggers),
+        TEST(quiet_waits_for_the_last_packet),
         TEST(snapshot_is_unbroken_around_its_trigger),
         TEST(recorder_from_reset_is_dumped_after_a_hang),
         TEST(flush_turns_a_recorder_into_a_stream),

@@ -15,6 +15,10 @@ memory=
 free=
 ties=
 
+# A newer Yosys reads each property as a $check cell, which has to become an $assert or the like.
+lower_checks=
+if [[ $(yosys -h chformal) == *-lower* ]]; then lower_checks='async2sync; chformal -lower;'; fi
+
 # model RTL [DEFINE]: writes model.smt2.
 model() {
     local rtl=$1 define=${2:-} folder libraries='' settings='' setting connections=$ties
@@ -24,7 +28,7 @@ model() {
     yosys -q -e 'no driver|implicitly declared|Resizing' -p "
         read_verilog -formal -defer -I formal $define formal/$name.v
         hierarchy -check -top ${name}_proof $libraries $settings
-        proc; $free memory_collect; memory_map
+        proc; $lower_checks $free memory_collect; memory_map
         techmap ${several_clocks:+-D SEVERAL_CLOCKS} -map formal/registers.v; flatten
         select -assert-none a:hierconn; select -assert-min 1 t:\$assert
         cd ${name}_proof; $connections cd

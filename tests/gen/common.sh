@@ -10,7 +10,7 @@ generate() {
 
 # quietly COMMAND...: a warning is a failure too.
 quietly() {
-    if ! "$@" >said 2>&1 || [ -s said ]; then
+    if ! "$@" >said 2>&1 || ! is_silent said; then
         fail "$*: $(head -n 30 said)"
     fi
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Yosys takes a module with every feature without a warning, as far as its memories, and constraints
+# Yosys maps a module with every feature to an iCE40 without a warning, and the timing constraints
 # can find each of its crossings.
 # shellcheck source=tests/gen/common.sh
 . "$(dirname "$0")/common.sh"
@@ -13,7 +13,7 @@ event { name = c; domain = far; fields := struct { uint3_t x; }; };
 EVENTS
 generate --trigger-pin --flight-recorder --link uart events.tsdl
 lint
-quietly yosys -q -e . -p 'synth_ice40 -top tracer -run :map_ffram; check -assert' probe/*.v
+quietly yosys -q -e . -p 'synth_ice40 -top tracer; check -assert' probe/*.v
 
 [ "$(grep -l ASYNC_REG probe/*.v)" = probe/ctfp_synchronizer.v ] ||
     fail "a crossing does not use ctfp_synchronizer"

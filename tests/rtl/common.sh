@@ -9,6 +9,11 @@ rtl=$here/../../rtl
 # shellcheck source=tests/support/basics.sh
 . "$here/../support/basics.sh"
 
+# is_silent FILE: but for the summary that newer Verilators always print.
+is_silent() {
+    ! grep -qv -e '^- V e r i l a t i o n' -e '^- Verilator: ' "$1"
+}
+
 # parameters SET: its NAME=VALUE words.
 parameters() {
     grep -v '^#' "$here/parameters/$1.txt"
@@ -31,7 +36,7 @@ elaborate() {
     yosys)
         yosys -q -p "$(yosys_setup "$@"); proc; check -assert"
         ;;
-    esac >elaboration.txt 2>&1 && ! [ -s elaboration.txt ]
+    esac >elaboration.txt 2>&1 && is_silent elaboration.txt
 }
 
 # yosys_setup NAME=VALUE...: the commands that read and elaborate the probe.
