@@ -1,4 +1,4 @@
-/* What an output format provides. To add one, define it and list it in printer.c. */
+/* What an output format provides. To add one, define it and list it in printer/printer.c. */
 #ifndef CTFP_OUTPUT_FORMAT_H
 #define CTFP_OUTPUT_FORMAT_H
 

@@ -1,6 +1,6 @@
 /* The handle behind <ctfprobe/printer.h>. */
-#ifndef CTFP_OUTPUT_PRINTER_H
-#define CTFP_OUTPUT_PRINTER_H
+#ifndef CTFP_PRINTER_PRINTER_H
+#define CTFP_PRINTER_PRINTER_H
 
 #include "output/format.h"
 

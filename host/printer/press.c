@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "output/printer.h"
+#include "printer/printer.h"
 #include "trace/reader.h"
 
 enum {

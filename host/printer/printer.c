@@ -1,4 +1,4 @@
-#include "output/printer.h"
+#include "printer/printer.h"
 
 #include <errno.h>
 #include <stdlib.h>
