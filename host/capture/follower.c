@@ -180,6 +180,7 @@ static bool open_reader(struct ctfp_follower *follower, ctfp_reader *reader,
     if (!ctfp_reader_set_metadata(reader, &(const char *){metadata}, 1) ||
         !ctfp_reader_add_input(reader, input))
         return false;
+    reader->inputs.orders[0].name = follower->folder;
     reader->inputs.orders[0].first_run = start->run;
     reader->inputs.orders[0].follows_reset = start->run > 1;
     return true;

@@ -48,19 +48,18 @@ static void flush_before_waiting(void *printer)
     ctfp_printer_flush(printer); /* a failure shows at the next event */
 }
 
-static bool print_loss(struct live *live, ctfp_printer *printer, struct ctfp_loss loss)
+static bool print_loss(struct live *live, ctfp_printer *printer, const struct ctfp_loss *loss)
 {
-    loss.file = live->request->options.folder;
-    if (!ctfp_printer_loss(printer, &loss))
+    if (!ctfp_printer_loss(printer, loss))
         return false;
-    if (loss.kind == CTFP_LOSS_RESET ||
+    if (loss->kind == CTFP_LOSS_RESET ||
         !will_show_loss(&live->losses)) /* the capture tells of it */
         return true;
     if (!ctfp_printer_flush(printer))
         return false;
     take_terminal();
     if (live->losses.count++ < 20)
-        warn("%s", loss.cause);
+        warn("%s", loss->cause);
     else
         warn("further losses are only counted");
     leave_terminal(false);
@@ -80,7 +79,7 @@ static const char *print_run(struct live *live, ctfp_reader *reader)
     bool good = true;
     for (enum ctfp_item item; good && (item = ctfp_reader_next(reader)) > CTFP_END;)
         good = item == CTFP_EVENT ? ctfp_printer_event(printer, ctfp_reader_event(reader))
-                                  : print_loss(live, printer, *ctfp_reader_loss(reader));
+                                  : print_loss(live, printer, ctfp_reader_loss(reader));
     const char *problem = good && ctfp_printer_finish(printer) ? NULL : strerror(errno);
     ctfp_printer_free(printer);
     const ctfp_message *error = ctfp_reader_error(reader);

@@ -59,7 +59,7 @@ static bool list_folder(struct search *search, const char *folder, struct listin
         bool is_broken = stat(path, &status) != 0; /* opening it will say why */
         if (!is_broken && S_ISDIR(status.st_mode))
             *CTFP_PUSH(arena, listing->folders, listing->folder_count) = path;
-        else if (strcmp(entry->d_name, "metadata") == 0)
+        else if (strcmp(entry->d_name, CTFP_METADATA_FILE) == 0)
             listing->metadata = path;
         else if (is_broken || (S_ISREG(status.st_mode) && status.st_size))
             *CTFP_PUSH(arena, listing->files, listing->file_count) = path;
@@ -75,10 +75,11 @@ static bool list_folder(struct search *search, const char *folder, struct listin
 static unsigned run_number(const char *folder)
 {
     const char *name = ctfp_last_name(folder);
-    if (strncmp(name, "run-", 4) != 0 || name[4] < '1' || name[4] > '9')
+    size_t length = strlen(CTFP_RUN_PREFIX);
+    if (strncmp(name, CTFP_RUN_PREFIX, length) != 0 || name[length] < '1' || name[length] > '9')
         return 0;
     char *end;
-    unsigned long number = strtoul(name + 4, &end, 10);
+    unsigned long number = strtoul(name + length, &end, 10);
     return *end == '\0' && number < 1000000000 ? (unsigned)number : 0;
 }
 
@@ -140,7 +141,7 @@ static const char *metadata_beside(struct ctfp_inputs *inputs, const char *dump)
 {
     const char *folder =
         ctfp_arena_text(&inputs->arena, dump, (size_t)(ctfp_last_name(dump) - dump));
-    const char *metadata = join(&inputs->arena, folder, "metadata");
+    const char *metadata = join(&inputs->arena, folder, CTFP_METADATA_FILE);
     struct stat status;
     bool is_there = strcmp(dump, "-") != 0 && stat(metadata, &status) == 0;
     return is_there && !S_ISDIR(status.st_mode) ? metadata : NULL;
@@ -157,7 +158,7 @@ static bool take_dump(struct search *search, const char *path)
 {
     struct ctfp_inputs *inputs = search->inputs;
     const char *name = ctfp_last_name(path);
-    if (strcmp(name, "metadata") == 0 || ctfp_ends_with(name, ".tsdl")) {
+    if (strcmp(name, CTFP_METADATA_FILE) == 0 || ctfp_ends_with(name, ".tsdl")) {
         ctfp_fail(inputs->error, path, "this is metadata, not a trace");
         return ctfp_hint(inputs->error, "name the trace's folder, or give metadata after -m");
     }

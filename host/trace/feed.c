@@ -124,7 +124,7 @@ static bool sort(struct ctfp_feed *feed, const struct ctfp_frame *frame, const u
         lane ? ctfp_packet_new(&lane->crew->spare_packets, frame, bytes) : NULL;
     if (!packet)
         return ctfp_fail_memory(&feed->failure);
-    packet->file = source->name;
+    packet->file = feed->order.name ? feed->order.name : source->name;
     packet->source_damage = frame->kind == CTFP_FRAME_END ? source->damage : NULL;
     packet->arrived = source->is_pipe ? ctfp_milliseconds() : 0;
     packet->lane = lane;

@@ -8,17 +8,16 @@
 #include <ctfprobe/reader.h>
 
 #include "trace/lane.h"
+#include "trace/names.h"
 #include "trace/scanner.h"
-
-/* In the folder of a capture: the bytes that belonged to no good packet. */
-#define CTFP_REJECTS_FILE ".rejected"
 
 /* What is to be read, and how. It lives in the reader's arena. */
 struct ctfp_feed_order {
     const struct ctfp_plan *plan;
     const char **files;
     size_t file_count;
-    size_t trace; /* among the reader's */
+    const char *name; /* for losses, in place of the files' own; may be NULL */
+    size_t trace;     /* among the reader's */
     unsigned first_run;
     bool is_pipe;    /* so it has not been surveyed, and fails if nothing in it fits the metadata */
     bool is_rejects; /* so all that can be read of it is salvage */

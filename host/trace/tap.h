@@ -4,8 +4,7 @@
 
 #include <ctfprobe/loss.h>
 
-/* In a trace's folder: the losses of what it was converted from, which it has no fields for. */
-#define CTFP_LOSS_FILE ".losses"
+#include "trace/names.h"
 
 struct ctfp_lane;
 

@@ -1,19 +1,19 @@
 /* A binary trace: a metadata file and the streams, in a folder for each trace and run. */
-#include "trace/tap.h"
+#include "trace/names.h"
 #include "writer/writer.h"
 
 static const char *path_in(ctfp_writer *writer, const struct ctfp_volume *volume, const char *name)
 {
-    return volume->run > 1
-               ? ctfp_format(&writer->arena, "%srun-%u/%s", volume->trace, volume->run, name)
-               : ctfp_arena_join(&writer->arena, volume->trace, name, "");
+    return volume->run > 1 ? ctfp_format(&writer->arena, "%s" CTFP_RUN_PREFIX "%u/%s",
+                                         volume->trace, volume->run, name)
+                           : ctfp_arena_join(&writer->arena, volume->trace, name, "");
 }
 
 static struct ctfp_part metadata_part(ctfp_writer *writer, const struct ctfp_volume *volume)
 {
     const struct ctfp_buffer *packets = &volume->edition->packets;
     return (struct ctfp_part){
-        .name = path_in(writer, volume, "metadata"),
+        .name = path_in(writer, volume, CTFP_METADATA_FILE),
         .text = packets->size ? (const char *)packets->data : volume->edition->text,
         .size = packets->size,
     };

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/page.h"
+#include "trace/names.h"
 #include "writer/writer.h"
 
 struct ctfp_volume *ctfp_volume_at(ctfp_writer *writer, const struct ctfp_edition *edition,
@@ -36,7 +37,7 @@ static bool is_taken(const ctfp_writer *writer, const struct ctfp_volume *volume
     for (const struct ctfp_track *track = writer->tracks; track; track = track->next)
         if (track->volume == volume && strcmp(track->name, name) == 0)
             return true;
-    return strcmp(name, "metadata") == 0;
+    return strcmp(name, CTFP_METADATA_FILE) == 0;
 }
 
 static const char *free_name(ctfp_writer *writer, const struct ctfp_volume *volume,

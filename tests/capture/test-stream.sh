@@ -48,6 +48,7 @@ has err 'lost in the probe: 2 resets, 4 events dropped'
 has out '"run": 3.*"n": 23\b'
 [[ $(story_of_jsonl <out) == '70-89 reset 0-19 reset missing:1 dropped:4 14-23' ]] ||
     fail "live output has $(story_of_jsonl <out)"
+has out '"loss": "packets_missing".*"file": "t"'
 without_places() {
     sed -E 's/"file": "[^"]*"//'
 }
