@@ -107,6 +107,8 @@ static bool start_with_backlog(ctfp_capture *capture)
     bool is_holding = state & CTFP_STATE_HOLDING;
     if (is_holding)
         ctfp_recorder_discard(&capture->recorder, false); /* it has sent nothing yet */
+    /* The chip may still hold bytes from before the FPGA was last reset or programmed. */
+    ctfp_recorder_drop_stale(&capture->recorder, dialogue->watch.epoch);
     capture->recorder.first_origin =
         (struct ctfp_origin_of_run){.is_known = state & CTFP_STATE_UNTOUCHED && !is_holding,
                                     .is_between_packets = is_holding,

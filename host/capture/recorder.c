@@ -171,6 +171,16 @@ void ctfp_recorder_discard(struct ctfp_recorder *recorder, bool is_discarding)
     ctfp_buffer_free(&recorder->held);
 }
 
+void ctfp_recorder_drop_stale(struct ctfp_recorder *recorder, unsigned epoch)
+{
+    struct ctfp_piece piece;
+    size_t start = 0;
+    for (size_t at = 0; next_held(&recorder->held, &at, &piece); start = at)
+        if (piece.kind == CTFP_PIECE_PACKET && piece.epoch == epoch)
+            break;
+    ctfp_buffer_drop_front(&recorder->held, start);
+}
+
 bool ctfp_recorder_drop_backlog(struct ctfp_recorder *recorder, uint64_t cycles)
 {
     struct ctfp_packet_header last = {.end = UINT64_MAX};

@@ -48,6 +48,9 @@ void ctfp_recorder_take(struct ctfp_recorder *recorder, const struct ctfp_piece 
 /* While discarding, it forgets what it held and what it is given. */
 void ctfp_recorder_discard(struct ctfp_recorder *recorder, bool is_discarding);
 
+/* Forgets all that is held from before the first packet of `epoch`. */
+void ctfp_recorder_drop_stale(struct ctfp_recorder *recorder, unsigned epoch);
+
 /* If what is held has a gap of dropped events that lasts over `cycles`, forgets all before its end.
  */
 bool ctfp_recorder_drop_backlog(struct ctfp_recorder *recorder, uint64_t cycles);

@@ -47,6 +47,7 @@ static bool listen_for(struct ctfp_dialogue *dialogue, const struct ctfp_quest *
 /* One channel that is busy must not hide a probe on another, but may explain finding none. */
 struct outcome {
     bool has_listened, was_refused;
+    size_t refusals; /* since the last way that was taken */
     struct ctfp_message refusal;
     uint64_t noise;
     uint64_t most_noise;     /* on one way, */
@@ -59,10 +60,12 @@ static bool take_way(struct ctfp_dialogue *dialogue, size_t way, struct outcome 
     if (!link->type->tune || (link->way_count == 1 && outcome->has_listened))
         return true;
     dialogue->slicer.input.size = 0;
-    if (link->type->tune(link, way, &outcome->refusal))
-        return true;
-    outcome->was_refused = true;
-    return false;
+    bool is_taken = link->type->tune(link, way, &outcome->refusal);
+    outcome->refusals = is_taken ? 0 : outcome->refusals + 1;
+    outcome->was_refused |= !is_taken;
+    /* A device that has gone refuses every way, and would go on doing so. */
+    outcome->has_listened &= outcome->refusals < link->way_count;
+    return is_taken;
 }
 
 static void note_noise(struct outcome *outcome, const struct ctfp_link *link, uint64_t noise)

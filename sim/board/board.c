@@ -10,7 +10,8 @@ static struct chip_setup own_setup(const struct options *options)
 {
     struct chip_setup setup = {.type = options->chip,
                                .serial = options->serial,
-                               .blank_eeprom = options->faults.blank_eeprom};
+                               .blank_eeprom = options->faults.blank_eeprom,
+                               .stubborn = options->faults.stubborn};
     setup.fifo[options->channel] = (options->link != LINK_UART) != options->faults.wrong_eeprom;
     return setup;
 }
@@ -109,7 +110,8 @@ static uint64_t advance(struct board *board, uint64_t wall)
     uint64_t next_cue = board_follow_cues(board);
 
     /* A host that is merely slow must lose nothing, so time stands still until it reads. */
-    if (owes_host(board, PAYLOAD_BYTES) && !channel->host_reads && channel->head_start == 0)
+    if (owes_host(board, channel_payload(channel)) && !channel->host_reads &&
+        channel->head_start == 0)
         return NEVER;
     uint64_t due = leap(board, wall, next_cue);
     if (due > source->now)

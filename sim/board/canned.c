@@ -21,7 +21,8 @@ static bool can_send(const struct canned *canned)
     const struct channel *channel = canned->channel;
     bool understood = channel->baud == canned->options->baud || canned->options->link != LINK_UART;
     return channel->host_reads && channel_link(channel) == canned->options->link && understood &&
-           channel->to_host.level < PAYLOAD_BYTES && !feof(canned->file) && !canned->failed;
+           channel->to_host.level < channel_payload(channel) && !feof(canned->file) &&
+           !canned->failed;
 }
 
 static uint64_t canned_due(const struct source *source)
@@ -35,8 +36,8 @@ static void canned_run(struct source *source, uint64_t until)
     struct canned *canned = (struct canned *)source;
     struct buffer *buffer = &canned->channel->to_host;
     if (can_send(canned)) {
-        buffer->level +=
-            fread(buffer->bytes + buffer->level, 1, PAYLOAD_BYTES - buffer->level, canned->file);
+        buffer->level += fread(buffer->bytes + buffer->level, 1,
+                               channel_payload(canned->channel) - buffer->level, canned->file);
         if (ferror(canned->file))
             canned->failed = !say_errno("read", canned->options->canned_path);
     }

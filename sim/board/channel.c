@@ -18,10 +18,11 @@
  */
 #define HEAD_START_SLICES 10
 
-void channel_init(struct channel *channel, size_t buffer_bytes, bool fifo_in_eeprom,
-                  bool can_be_synchronous)
+void channel_init(struct channel *channel, size_t buffer_bytes, size_t packet_bytes,
+                  bool fifo_in_eeprom, bool can_be_synchronous)
 {
     *channel = (struct channel){
+        .packet_bytes = packet_bytes,
         .fifo_in_eeprom = fifo_in_eeprom,
         .can_be_synchronous = can_be_synchronous,
         .latency_ms = DEFAULT_LATENCY_MS,
@@ -71,7 +72,7 @@ uint64_t channel_packet_due(const struct channel *channel)
 {
     if (channel->cable.stalled)
         return NEVER;
-    if (channel->to_host.level >= PAYLOAD_BYTES)
+    if (channel->to_host.level >= channel_payload(channel))
         return 0;
     /* Short packets would come faster than a host that shares the CPU with Verilator takes them. */
     if (channel->host_is_behind)
@@ -90,10 +91,10 @@ size_t channel_send(struct channel *channel, uint8_t packet[USB_PACKET_BYTES], u
 {
     struct cable *cable = &channel->cable;
     uint8_t *payload = packet + STATUS_BYTES;
+    size_t most = channel_payload(channel);
     if (cable->to_lose > 0)
-        cable->to_lose -=
-            buffer_take(&channel->to_host, payload, MIN(PAYLOAD_BYTES, cable->to_lose));
-    size_t room = cable->to_lose > 0 ? 0 : MIN(PAYLOAD_BYTES, cable->limit - cable->bytes_to_host);
+        cable->to_lose -= buffer_take(&channel->to_host, payload, MIN(most, cable->to_lose));
+    size_t room = cable->to_lose > 0 ? 0 : MIN(most, cable->limit - cable->bytes_to_host);
     size_t size = buffer_take(&channel->to_host, payload, room);
     for (size_t i = 0; i < size && cable->to_corrupt > 0; i++, cable->to_corrupt--)
         payload[i] ^= (uint8_t)(1U << (cable->bytes_to_host + i) % 8);

@@ -8,7 +8,7 @@
 
 #include "link.h"
 
-#define USB_PACKET_BYTES 512
+#define USB_PACKET_BYTES 512 /* at most */
 #define STATUS_BYTES     2
 #define PAYLOAD_BYTES    (USB_PACKET_BYTES - STATUS_BYTES)
 #define LARGEST_BUFFER   4096
@@ -41,6 +41,7 @@ struct cable {
 };
 
 struct channel {
+    size_t packet_bytes;
     bool fifo_in_eeprom;
     bool can_be_synchronous;
     uint8_t bit_mode;
@@ -63,13 +64,18 @@ struct channel {
     struct cable cable;
 };
 
-void channel_init(struct channel *channel, size_t buffer_bytes, bool fifo_in_eeprom,
-                  bool can_be_synchronous);
+void channel_init(struct channel *channel, size_t buffer_bytes, size_t packet_bytes,
+                  bool fifo_in_eeprom, bool can_be_synchronous);
 
 /* The bit mode, the latency timer and the baud rate stay as they are. */
 void channel_reset(struct channel *channel);
 
 enum link channel_link(const struct channel *channel);
+
+static inline size_t channel_payload(const struct channel *channel)
+{
+    return channel->packet_bytes - STATUS_BYTES;
+}
 
 static inline size_t buffer_room(const struct buffer *buffer)
 {

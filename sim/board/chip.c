@@ -4,8 +4,11 @@
 
 #define STALL (-1)
 
-const struct chip_type ft232h = {"ft232h", "Single RS232-HS", 0x6014, 0x0900, 1, 1024, 0x10, 0xA0};
-const struct chip_type ft2232h = {"ft2232h", "Dual RS232-HS", 0x6010, 0x0700, 2, 4096, 0x08, 0x9A};
+const struct chip_type ft232h = {"ft232h", "Single RS232-HS", 0x6014, 0x0900, 1, 1024, 512, 0x10,
+                                 0xA0};
+const struct chip_type ft2232h = {"ft2232h", "Dual RS232-HS", 0x6010, 0x0700, 2, 4096, 512, 0x08,
+                                  0x9A};
+const struct chip_type ft2232d = {"ft2232d", "Dual RS232", 0x6010, 0x0500, 2, 384, 64, 0x08, 0x96};
 
 enum vendor_request {
     RESET = 0x00,
@@ -40,7 +43,7 @@ void chip_init(struct chip *chip, const struct chip_setup *setup)
         chip->setup.serial = "";
     eeprom_build(setup, chip->eeprom);
     for (unsigned i = 0; i < setup->type->channels; i++)
-        channel_init(&chip->channels[i], setup->type->buffer_bytes,
+        channel_init(&chip->channels[i], setup->type->buffer_bytes, setup->type->packet_bytes,
                      setup->fifo[i] && !setup->blank_eeprom, i == 0);
 }
 
@@ -178,7 +181,7 @@ int chip_control(struct chip *chip, const struct usb_ctrlrequest *request, uint8
 
     /* Channels count from 1 here, and 0 means A too. */
     unsigned number = MAX(request->wIndex & 0xFF, 1);
-    if (number > chip->setup.type->channels)
+    if (number > chip->setup.type->channels || chip->setup.stubborn)
         return STALL;
     return channel_request(&chip->channels[number - 1], request, data);
 }

@@ -1,4 +1,4 @@
-/* An FT232H or FT2232H: its descriptors, its EEPROM and its control requests. */
+/* An FTDI chip: its descriptors, its EEPROM and its control requests. */
 #ifndef CTFP_BOARD_CHIP_H
 #define CTFP_BOARD_CHIP_H
 
@@ -19,12 +19,14 @@ struct chip_type {
     uint16_t release; /* by which libftdi knows the type */
     unsigned channels;
     size_t buffer_bytes;
-    uint8_t vcp_flag;   /* in a channel's byte of the EEPROM */
-    uint8_t strings_at; /* in the EEPROM */
+    size_t packet_bytes; /* 64 at full speed, and 512 at high speed */
+    uint8_t vcp_flag;    /* in a channel's byte of the EEPROM */
+    uint8_t strings_at;  /* in the EEPROM */
 };
 
 extern const struct chip_type ft232h;
 extern const struct chip_type ft2232h;
+extern const struct chip_type ft2232d;
 
 /* How a chip was made and programmed. */
 struct chip_setup {
@@ -33,6 +35,7 @@ struct chip_setup {
     bool fifo[MOST_CHANNELS];
     bool blank_eeprom; /* which overrides the two above */
     bool mute;         /* it fails requests for its strings */
+    bool stubborn;     /* it fails requests to a channel */
 };
 
 enum string_index {

@@ -39,9 +39,10 @@ void describe_device(const struct chip_setup *setup, GByteArray *out)
         STRING_PRODUCT, *setup->serial ? STRING_SERIAL : 0, 1);
 }
 
-static void describe_endpoint(unsigned address, GByteArray *out)
+static void describe_endpoint(const struct chip_setup *setup, unsigned address, GByteArray *out)
 {
-    ADD(out, USB_DT_ENDPOINT, (uint8_t)address, USB_ENDPOINT_XFER_BULK, WORD(USB_PACKET_BYTES), 0);
+    ADD(out, USB_DT_ENDPOINT, (uint8_t)address, USB_ENDPOINT_XFER_BULK,
+        WORD(setup->type->packet_bytes), 0);
 }
 
 void describe_configuration(const struct chip_setup *setup, GByteArray *out)
@@ -52,8 +53,8 @@ void describe_configuration(const struct chip_setup *setup, GByteArray *out)
     for (unsigned channel = 0; channel < channels; channel++) {
         ADD(out, USB_DT_INTERFACE, (uint8_t)channel, 0, 2, USB_CLASS_VENDOR_SPEC, 0xFF, 0xFF,
             STRING_PRODUCT);
-        describe_endpoint(USB_DIR_IN | (2 * channel + 1), out);
-        describe_endpoint(USB_DIR_OUT | (2 * channel + 2), out);
+        describe_endpoint(setup, USB_DIR_IN | (2 * channel + 1), out);
+        describe_endpoint(setup, USB_DIR_OUT | (2 * channel + 2), out);
     }
 }
 

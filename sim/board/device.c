@@ -100,20 +100,20 @@ static void carry_to_host(struct interface *interface, struct channel *channel, 
     if (room > 0)
         memcpy(transfer->buffer + urb->actual_length, packet, MIN(size, room));
     urb->actual_length += (int)MIN(size, room);
-    if (size < USB_PACKET_BYTES || size >= room)
+    if (size < channel->packet_bytes || size >= room)
         transfer_finish(g_queue_pop_head(&interface->reads), size > room ? -EOVERFLOW : 0);
 }
 
-static size_t next_packet_size(const struct transfer *transfer)
+static size_t next_packet_size(const struct transfer *transfer, const struct channel *channel)
 {
     const struct usbdevfs_urb *urb = transfer->urb;
-    return (size_t)MIN(urb->buffer_length - urb->actual_length, USB_PACKET_BYTES);
+    return MIN((size_t)(urb->buffer_length - urb->actual_length), channel->packet_bytes);
 }
 
 static void carry_from_host(struct interface *interface, struct channel *channel)
 {
     struct transfer *transfer = g_queue_peek_head(&interface->writes);
-    size_t size = next_packet_size(transfer);
+    size_t size = next_packet_size(transfer, channel);
     if (size > 0) {
         channel_receive(channel, transfer->buffer + transfer->urb->actual_length, size);
         transfer->urb->actual_length += (int)size;
@@ -125,7 +125,7 @@ static void carry_from_host(struct interface *interface, struct channel *channel
 static bool can_write(struct interface *interface, const struct channel *channel)
 {
     const struct transfer *transfer = g_queue_peek_head(&interface->writes);
-    return transfer && next_packet_size(transfer) <= buffer_room(&channel->from_host);
+    return transfer && next_packet_size(transfer, channel) <= buffer_room(&channel->from_host);
 }
 
 void device_carry(struct device *device, uint64_t wall)

@@ -35,6 +35,7 @@ bool faults_add(struct faults *faults, const char *text)
         {"no-permission", &faults->no_permission},
         {"busy", &faults->busy},
         {"no-driver", &faults->no_driver},
+        {"stubborn", &faults->stubborn},
         {"wrong-eeprom", &faults->wrong_eeprom},
         {"blank-eeprom", &faults->blank_eeprom},
         {"no-clock", &faults->no_clock},

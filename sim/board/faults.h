@@ -18,6 +18,7 @@ struct faults {
     bool no_permission;
     bool busy;
     bool no_driver;
+    bool stubborn;
     bool wrong_eeprom;
     bool blank_eeprom;
     bool no_clock;

@@ -62,10 +62,11 @@ static bool take_link(struct options *options, const char *text)
 
 static bool take_chip(struct options *options, const char *text)
 {
-    const char *const names[] = {ft232h.name, ft2232h.name, NULL};
+    static const struct chip_type *const types[] = {&ft232h, &ft2232h, &ft2232d};
+    const char *const names[] = {ft232h.name, ft2232h.name, ft2232d.name, NULL};
     unsigned index = 0;
     bool known = parse_choice("--chip", text, names, &index);
-    options->chip = index == 0 ? &ft232h : &ft2232h;
+    options->chip = types[index];
     return known;
 }
 
@@ -158,6 +159,10 @@ static bool settle_wiring(struct options *options)
         options->channel = synchronous ? 0 : options->chip->channels - 1;
     if (options->channel > 0 && synchronous)
         return refuse("only channel A can be a synchronous FIFO");
+    if (options->chip == &ft2232d && synchronous)
+        return refuse("an ft2232d has no synchronous FIFO");
+    if (options->chip == &ft2232d && options->link == LINK_UART && options->baud > 3000000)
+        return refuse("an ft2232d needs a --baud of 3000000 or less");
     if (options->channel >= options->chip->channels)
         return refuse("an %s has only channel A", options->chip->name);
     if (options->baud != BUILT_BAUD && options->link != LINK_UART)

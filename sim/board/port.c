@@ -60,7 +60,7 @@ static void add_to_sysfs(struct port *port, unsigned address, char *node)
                                                     (char *[]){NULL}, properties);
     set_attribute(port, "busnum", "1");
     set_attribute(port, "devnum", number);
-    set_attribute(port, "speed", "480");
+    set_attribute(port, "speed", setup->type->packet_bytes == USB_PACKET_BYTES ? "480" : "12");
     set_attribute(port, "bConfigurationValue", "1");
     set_attribute(port, "idVendor", "0403");
     set_attribute(port, "idProduct", product_id);

@@ -86,7 +86,7 @@ bool serial_reads(const struct serial_port *serial)
 
 static bool has_room_for_host(const struct serial_port *serial)
 {
-    return buffer_room(&serial->channel->from_host) >= USB_PACKET_BYTES;
+    return buffer_room(&serial->channel->from_host) >= serial->channel->packet_bytes;
 }
 
 void serial_carry(struct serial_port *serial, uint64_t wall)
@@ -103,7 +103,8 @@ void serial_carry(struct serial_port *serial, uint64_t wall)
     if (written > 0)
         buffer_take(unread, packet, (size_t)written);
 
-    ssize_t size = has_room_for_host(serial) ? read(serial->master, packet, sizeof packet) : 0;
+    ssize_t size =
+        has_room_for_host(serial) ? read(serial->master, packet, serial->channel->packet_bytes) : 0;
     if (size > 0) {
         /* The program may have changed the rate just before it wrote. */
         follow_settings(serial);

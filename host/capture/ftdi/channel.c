@@ -7,32 +7,23 @@
 #include "capture/ftdi/chips.h"
 #include "capture/ftdi/holder.h"
 #include "capture/ftdi/ring.h"
+#include "capture/ftdi/settings.h"
 
 enum {
     MOST_WAYS = 64,
-    LATENCY_MILLISECONDS = 2, /* at 1, chips are known to lose data */
-    USUAL_LATENCY = 16,
     WRITE_MILLISECONDS = 100,
-    CANNOT_CLAIM = -5, /* from ftdi_usb_open_dev() */
-};
-
-struct way {
-    int channel;
-    enum ctfp_link_kind kind;
-    uint32_t baud;
 };
 
 struct ftdi_link {
     struct ctfp_link link;
     const struct ctfp_capture_options *options;
-    struct ftdi_context *ftdi;
     struct ctfp_chips chips;
     const struct ctfp_chip *chip;
     int named_channel; /* -1 for any */
-    struct way ways[MOST_WAYS];
+    struct ctfp_way ways[MOST_WAYS];
 
     int channel; /* that is open; -1 for none */
-    unsigned char found_latency;
+    struct ctfp_claim claim;
     struct ctfp_ring *ring;
 };
 
@@ -47,20 +38,22 @@ static bool may_use(const struct ftdi_link *self, int channel, enum ctfp_link_ki
     enum ctfp_link_kind wanted = options->baud ? CTFP_LINK_UART : options->link;
     return (self->named_channel < 0 || channel == self->named_channel) &&
            (wanted == CTFP_LINK_ANY || kind == wanted) &&
-           (kind != CTFP_LINK_SYNC_FIFO || (channel == 0 && self->chip->model->has_sync_fifo));
+           (kind == CTFP_LINK_UART || self->chip->model->fifos != CTFP_FIFOS_NONE) &&
+           (kind != CTFP_LINK_SYNC_FIFO ||
+            (channel == 0 && self->chip->model->fifos == CTFP_FIFOS_BOTH));
 }
 
 static void add_ways(struct ftdi_link *self, int channel, enum ctfp_link_kind kind)
 {
     size_t *count = &self->link.way_count;
     if (kind != CTFP_LINK_UART) {
-        self->ways[(*count)++] = (struct way){channel, kind, 0};
+        self->ways[(*count)++] = (struct ctfp_way){channel, kind, 0};
         return;
     }
     uint32_t baud;
     for (size_t i = 0; (baud = ctfp_baud_to_try(self->options, i)); i++)
         if (baud <= self->chip->model->fastest_baud)
-            self->ways[(*count)++] = (struct way){channel, kind, baud};
+            self->ways[(*count)++] = (struct ctfp_way){channel, kind, baud};
 }
 
 /*
@@ -83,24 +76,10 @@ static void list_ways(struct ftdi_link *self, bool trusts_eeprom)
 
 static void close_channel(struct ftdi_link *self)
 {
-    if (self->channel < 0)
-        return;
     ctfp_ring_stop(self->ring);
     self->ring = NULL;
-    /* A chip that is left in synchronous mode cannot program its board. */
-    ftdi_set_bitmode(self->ftdi, 0, BITMODE_RESET);
-    ftdi_setflowctrl(self->ftdi, SIO_DISABLE_FLOW_CTRL);
-    ftdi_setrts(self->ftdi, 0);
-    ftdi_set_latency_timer(self->ftdi, self->found_latency);
-    ftdi_usb_close(self->ftdi); /* this gives the channel back to the kernel's serial driver */
+    ctfp_release_channel(&self->claim);
     self->channel = -1;
-}
-
-static bool fail_chip(struct ftdi_link *self, struct ctfp_message *error)
-{
-    ctfp_fail(error, self->link.name, "the chip cannot be set up: %s",
-              ftdi_get_error_string(self->ftdi));
-    return ctfp_hint(error, "plug it in again, or try another cable");
 }
 
 static bool is_free(struct ftdi_link *self, int channel, struct ctfp_message *error)
@@ -117,60 +96,44 @@ static bool is_free(struct ftdi_link *self, int channel, struct ctfp_message *er
     return ctfp_hint(error, "close that program, or name another channel");
 }
 
+static bool fail_claim(struct ftdi_link *self, int result, struct ctfp_message *error)
+{
+    if (result == LIBUSB_ERROR_NO_DEVICE)
+        return ctfp_fail(error, self->link.name, "the device was unplugged, or lost power");
+    if (result != LIBUSB_ERROR_BUSY) {
+        ctfp_fail(error, self->link.name, "it cannot be opened: %s", libusb_strerror(result));
+        return ctfp_hint(error, "plug it in again, or try another cable");
+    }
+    self->link.is_partly_busy = true;
+    ctfp_fail(error, self->link.name, "it is busy: another program has claimed it");
+    return ctfp_hint(
+        error, "close any programmer or other capture; 'fuser /dev/bus/usb/%03u/%03u' names it",
+        libusb_get_bus_number(self->chip->device), libusb_get_device_address(self->chip->device));
+}
+
 static bool open_channel(struct ftdi_link *self, int channel, struct ctfp_message *error)
 {
-    struct ftdi_context *ftdi = self->ftdi;
     close_channel(self);
     snprintf(self->link.name, sizeof self->link.name, "%s:%c", self->chip->name, 'A' + channel);
     if (!is_free(self, channel, error))
         return false;
-    ftdi_set_interface(ftdi, (enum ftdi_interface)(INTERFACE_A + channel));
-    ftdi->module_detach_mode = AUTO_DETACH_REATACH_SIO_MODULE;
-    int result = ftdi_usb_open_dev(ftdi, self->chip->device);
-    if (result == CANNOT_CLAIM) {
-        self->link.is_partly_busy = true;
-        ctfp_fail(error, self->link.name, "it is busy: another program has claimed it");
-        return ctfp_hint(error,
-                         "close any programmer or other capture; 'fuser /dev/bus/usb/%03u/%03u' "
-                         "names it",
-                         libusb_get_bus_number(self->chip->device),
-                         libusb_get_device_address(self->chip->device));
-    }
-    if (result < 0)
-        return fail_chip(self, error);
+    int result = ctfp_claim_channel(&self->claim, channel);
+    if (result != LIBUSB_SUCCESS)
+        return fail_claim(self, result, error);
     self->channel = channel;
-    if (ftdi_get_latency_timer(ftdi, &self->found_latency) < 0)
-        self->found_latency = USUAL_LATENCY;
     return true;
-}
-
-/* The bit mode is reset first: a killed program may have left one, and it would scale the rate. */
-static bool set_mode(struct ftdi_link *self, const struct way *way)
-{
-    struct ftdi_context *ftdi = self->ftdi;
-    bool is_uart = way->kind == CTFP_LINK_UART;
-    bool is_sync = way->kind == CTFP_LINK_SYNC_FIFO;
-    bool shakes_hands = is_sync || (is_uart && self->options->flow_control);
-    return ftdi_set_bitmode(ftdi, 0, BITMODE_RESET) == 0 &&
-           ftdi_set_latency_timer(ftdi, LATENCY_MILLISECONDS) == 0 &&
-           (!is_uart || (ftdi_set_baudrate(ftdi, (int)way->baud) == 0 &&
-                         ftdi_set_line_property(ftdi, BITS_8, STOP_BIT_1, NONE) == 0)) &&
-           (self->options->backlog || ftdi_tcioflush(ftdi) == 0) &&
-           ftdi_setflowctrl(ftdi, shakes_hands ? SIO_RTS_CTS_HS : SIO_DISABLE_FLOW_CTRL) == 0 &&
-           (!is_uart || ftdi_setrts(ftdi, 1) == 0) &&
-           (!is_sync || ftdi_set_bitmode(ftdi, 0xff, BITMODE_SYNCFF) == 0);
 }
 
 static bool tune(struct ctfp_link *link, size_t index, struct ctfp_message *error)
 {
     struct ftdi_link *self = (struct ftdi_link *)link;
-    const struct way *way = &self->ways[index];
+    const struct ctfp_way *way = &self->ways[index];
     ctfp_ring_stop(self->ring);
     self->ring = NULL;
     if (way->channel != self->channel && !open_channel(self, way->channel, error))
         return false;
-    if (!set_mode(self, way))
-        return fail_chip(self, error);
+    if (!ctfp_set_up_channel(&self->claim, way, self->options, link->name, error))
+        return false;
 
     link->baud = way->baud;
     if (way->kind == CTFP_LINK_UART)
@@ -178,7 +141,7 @@ static bool tune(struct ctfp_link *link, size_t index, struct ctfp_message *erro
     else
         snprintf(link->way, sizeof link->way, "%ssync-fifo",
                  way->kind == CTFP_LINK_SYNC_FIFO ? "" : "a");
-    self->ring = ctfp_ring_start(self->ftdi);
+    self->ring = ctfp_ring_start(self->claim.ftdi, way->baud);
     return self->ring || ctfp_fail_memory(error);
 }
 
@@ -190,7 +153,7 @@ static enum ctfp_flow read_channel(struct ctfp_link *link, struct ctfp_buffer *i
 
 static void write_channel(struct ctfp_link *link, const uint8_t *bytes, size_t size)
 {
-    const struct ftdi_context *ftdi = ((struct ftdi_link *)link)->ftdi;
+    const struct ftdi_context *ftdi = ((struct ftdi_link *)link)->claim.ftdi;
     int written;
     libusb_bulk_transfer(ftdi->usb_dev, (uint8_t)ftdi->in_ep, (uint8_t *)bytes, (int)size, &written,
                          WRITE_MILLISECONDS);
@@ -221,7 +184,7 @@ static void explain_silence(const struct ftdi_link *self, struct ctfp_message *e
 static void explain(const struct ctfp_link *link, bool is_noisy, struct ctfp_message *error)
 {
     const struct ftdi_link *self = (const struct ftdi_link *)link;
-    const struct way *first = self->ways;
+    const struct ctfp_way *first = self->ways;
     enum ctfp_channel_mode mode = self->chip->modes[first->channel];
     if (mode != CTFP_MODE_UNKNOWN && mode != mode_for(first->kind))
         ctfp_hint(error,
@@ -242,21 +205,22 @@ static void close_link(struct ctfp_link *link)
     struct ftdi_link *self = (struct ftdi_link *)link;
     close_channel(self);
     ctfp_chips_free(&self->chips);
-    ftdi_free(self->ftdi);
+    ftdi_free(self->claim.ftdi);
     free(self);
 }
 
 static bool choose(struct ftdi_link *self, struct ctfp_message *error)
 {
-    self->ftdi = ftdi_new();
-    if (!self->ftdi)
+    self->claim.ftdi = ftdi_new();
+    if (!self->claim.ftdi)
         return ctfp_fail_usb(error);
-    if (!ctfp_chips_scan(&self->chips, self->ftdi->usb_ctx, error))
+    if (!ctfp_chips_scan(&self->chips, self->claim.ftdi->usb_ctx, error))
         return false;
     const struct ctfp_chip *chip = self->chip =
         ctfp_chips_select(&self->chips, self->options->device, &self->named_channel, error);
     if (!chip)
         return false;
+    self->claim.chip = chip;
     snprintf(self->link.name, sizeof self->link.name, "%s",
              self->named_channel < 0 ? chip->name : self->options->device);
     list_ways(self, true);
@@ -267,6 +231,8 @@ static bool choose(struct ftdi_link *self, struct ctfp_message *error)
     if (self->options->baud)
         return ctfp_fail(error, chip->name, "an %s goes up to %" PRIu32 " baud", chip->model->name,
                          chip->model->fastest_baud);
+    if (chip->model->fifos == CTFP_FIFOS_NONE)
+        return ctfp_fail(error, chip->name, "an %s has no FIFO mode", chip->model->name);
     return ctfp_fail(error, self->link.name,
                      "only an FT232H, and channel A of an FT2232H, have a synchronous FIFO");
 }

@@ -4,7 +4,6 @@
  */
 #include "capture/ftdi/chips.h"
 
-#include <ftdi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,14 +18,27 @@ enum {
 static const char udev_cure[] = "copy hw/60-ctfprobe.rules to /etc/udev/rules.d/, run 'sudo "
                                 "udevadm control --reload', and plug the board in again";
 
+/* Any other, such as an FT4222H or an FT260, takes other requests and is best left alone. */
 static const struct ctfp_chip_model *model_of(const struct libusb_device_descriptor *descriptor)
 {
     static const struct ctfp_chip_model usb3 = {.name = "FT60x"};
-    static const struct ctfp_chip_model other = {"FTDI", 0, 1, 3000000, 0, false};
+    static const struct ctfp_chip_model other = {.name = "FTDI"};
     static const struct ctfp_chip_model models[] = {
-        {"FT2232D", 0x0500, 2, 3000000, 0x07, false}, {"FT232R", 0x0600, 1, 3000000, 0, false},
-        {"FT2232H", 0x0700, 2, 12000000, 0x07, true}, {"FT4232H", 0x0800, 4, 12000000, 0, false},
-        {"FT232H", 0x0900, 1, 12000000, 0x0f, true},  {"FT-X", 0x1000, 1, 3000000, 0, false},
+        {"FT232B", 0x0200, 1, 3000000, 0, CTFP_FIFOS_ASYNC, TYPE_BM},
+        {"FT232B", 0x0400, 1, 3000000, 0, CTFP_FIFOS_ASYNC, TYPE_BM},
+        {"FT2232D", 0x0500, 2, 3000000, 0x07, CTFP_FIFOS_ASYNC, TYPE_2232C},
+        {"FT232R", 0x0600, 1, 3000000, 0, CTFP_FIFOS_ASYNC, TYPE_R},
+        {"FT2232H", 0x0700, 2, 12000000, 0x07, CTFP_FIFOS_BOTH, TYPE_2232H},
+        {"FT4232H", 0x0800, 4, 12000000, 0, CTFP_FIFOS_NONE, TYPE_4232H},
+        {"FT232H", 0x0900, 1, 12000000, 0x0f, CTFP_FIFOS_BOTH, TYPE_232H},
+        {"FT-X", 0x1000, 1, 3000000, 0, CTFP_FIFOS_ASYNC, TYPE_230X},
+        {"FT2233HP", 0x2800, 2, 12000000, 0, CTFP_FIFOS_BOTH, TYPE_2232H},
+        {"FT4233HP", 0x2900, 4, 12000000, 0, CTFP_FIFOS_NONE, TYPE_4232H},
+        {"FT2232HP", 0x3000, 2, 12000000, 0, CTFP_FIFOS_BOTH, TYPE_2232H},
+        {"FT4232HP", 0x3100, 4, 12000000, 0, CTFP_FIFOS_NONE, TYPE_4232H},
+        {"FT233HP", 0x3200, 1, 12000000, 0, CTFP_FIFOS_BOTH, TYPE_232H},
+        {"FT232HP", 0x3300, 1, 12000000, 0, CTFP_FIFOS_BOTH, TYPE_232H},
+        {"FT4232HA", 0x3600, 4, 12000000, 0, CTFP_FIFOS_NONE, TYPE_4232H},
     };
     if (descriptor->idProduct == FT600_PRODUCT || descriptor->idProduct == FT601_PRODUCT)
         return &usb3;

@@ -2,6 +2,7 @@
 #ifndef CTFP_CAPTURE_FTDI_CHIPS_H
 #define CTFP_CAPTURE_FTDI_CHIPS_H
 
+#include <ftdi.h>
 #include <libusb.h>
 
 #include "capture/link/link.h"
@@ -19,13 +20,20 @@ enum ctfp_channel_mode {
     CTFP_MODE_OTHER,
 };
 
+enum ctfp_fifos {
+    CTFP_FIFOS_NONE,
+    CTFP_FIFOS_ASYNC,
+    CTFP_FIFOS_BOTH,
+};
+
 struct ctfp_chip_model {
     const char *name;
     uint16_t release;  /* bcdDevice */
     unsigned channels; /* 0 if libftdi cannot drive it */
     uint32_t fastest_baud;
-    uint8_t mode_bits; /* of a channel's byte in the EEPROM; 0 if it has no choice */
-    bool has_sync_fifo;
+    uint8_t mode_bits; /* of a channel's byte in the EEPROM; 0 if it has none that is known */
+    enum ctfp_fifos fifos;
+    enum ftdi_chip_type type; /* the nearest that libftdi 1.5 knows */
 };
 
 struct ctfp_chip {

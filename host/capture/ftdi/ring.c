@@ -9,6 +9,8 @@ enum {
     STATUS_BYTES = 2,      /* start each USB packet */
     OVERRUN_BIT = 1 << 1,  /* of the second */
     CANCEL_MILLISECONDS = 2000,
+    UART_READ_MILLISECONDS = 16,
+    FIRST_READ_PACKETS = 8,
 };
 
 struct slot {
@@ -20,6 +22,7 @@ struct slot {
 
 struct ctfp_ring {
     struct ftdi_context *ftdi;
+    int read_bytes;
     size_t next; /* reads complete in the order in which they were submitted */
     bool was_overrun;
     struct slot slots[READS];
@@ -30,8 +33,9 @@ static void LIBUSB_CALL complete(struct libusb_transfer *transfer)
     ((struct slot *)transfer->user_data)->is_pending = false;
 }
 
-static void submit(struct slot *slot)
+static void submit(struct slot *slot, int bytes)
 {
+    slot->transfer->length = bytes;
     slot->is_pending = true;
     slot->refusal = libusb_submit_transfer(slot->transfer);
     if (slot->refusal)
@@ -47,12 +51,26 @@ static bool wait_for(const struct ctfp_ring *ring, const struct slot *slot, int6
     return !slot->is_pending;
 }
 
-struct ctfp_ring *ctfp_ring_start(struct ftdi_context *ftdi)
+/*
+ * The latency timer starts again with each packet. So while a steady stream fills every packet, a
+ * read gives nothing until it is full, and 64 KiB take over half a second at 1 Mbaud.
+ */
+static int read_bytes_for(int packet_bytes, uint32_t baud)
+{
+    int bytes = baud ? (int)(baud / 10 * UART_READ_MILLISECONDS / 1000) : READ_BYTES;
+    return CTFP_MAX(bytes / packet_bytes, 1) * packet_bytes;
+}
+
+struct ctfp_ring *ctfp_ring_start(struct ftdi_context *ftdi, uint32_t baud)
 {
     struct ctfp_ring *ring = calloc(1, sizeof *ring);
     if (!ring)
         return NULL;
+    int packet_bytes = (int)ftdi->max_packet_size;
     ring->ftdi = ftdi;
+    ring->read_bytes = read_bytes_for(packet_bytes, baud);
+    /* The search does not stay long on a way, and must see its first bytes. */
+    int first_bytes = CTFP_MIN(ring->read_bytes, FIRST_READ_PACKETS * packet_bytes);
     for (struct slot *slot = ring->slots; slot < ring->slots + READS; slot++) {
         slot->transfer = libusb_alloc_transfer(0);
         if (!slot->transfer) {
@@ -61,8 +79,8 @@ struct ctfp_ring *ctfp_ring_start(struct ftdi_context *ftdi)
         }
         /* libftdi names endpoints from the chip's side. */
         libusb_fill_bulk_transfer(slot->transfer, ftdi->usb_dev, (uint8_t)ftdi->out_ep, slot->bytes,
-                                  READ_BYTES, complete, slot, 0);
-        submit(slot);
+                                  0, complete, slot, 0);
+        submit(slot, first_bytes);
     }
     return ring;
 }
@@ -117,7 +135,7 @@ enum ctfp_flow ctfp_ring_read(struct ctfp_ring *ring, struct ctfp_link *link,
             fail_read(slot, link->name, error);
             return CTFP_FLOW_FAILED;
         }
-        submit(slot);
+        submit(slot, ring->read_bytes);
         ring->next = (ring->next + 1) % READS;
     }
     link->as_of = ctfp_now();

@@ -14,8 +14,11 @@
 
 struct ctfp_ring;
 
-/* For an open channel. NULL if memory is short. A read that cannot be submitted fails later. */
-struct ctfp_ring *ctfp_ring_start(struct ftdi_context *ftdi);
+/*
+ * For an open channel; `baud` is 0 for a FIFO. NULL if memory is short. A read that cannot be
+ * submitted fails later.
+ */
+struct ctfp_ring *ctfp_ring_start(struct ftdi_context *ftdi, uint32_t baud);
 
 /* As a link's, whose time and overruns it keeps. */
 enum ctfp_flow ctfp_ring_read(struct ctfp_ring *ring, struct ctfp_link *link,
