@@ -40,6 +40,7 @@ foreach(layer base model tsdl ctf2 decode source scheme wire trace query output 
 endforeach()
 
 add_shell_test(layers test-layers.sh)
+add_shell_test(links test-links.sh)
 foreach(kind traces conformance cases)
     add_shell_test(public.${kind} test-public-data.sh ${kind})
 endforeach()

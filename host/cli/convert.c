@@ -8,7 +8,7 @@ static const char help[] =
     "Usage: ctfprobe convert -f FORM [OPTION]... -o OUT INPUT\n"
     "Writes a trace again: a part of it, without its damage, or in another form.\n"
     "\n"
-    "  ctfprobe convert -f ctf --begin 1.5s --end 1.501s -o cut capture\n"
+    "  ctfprobe convert -f ctf --begin 21000c --end 22100c -o cut trace\n"
     "  ctfprobe convert -f ctf -m metadata -o clean dump.bin\n"
     "  ctfprobe convert -f json -o trace.json trace\n"
     "  ctfprobe convert -f ctf --compress xz --encrypt secret.key -o sealed trace\n"

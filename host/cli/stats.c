@@ -8,7 +8,7 @@ static const char help[] =
     "Prints the span, the count and rate of each event, the range of each field, and every loss.\n"
     "\n"
     "  ctfprobe stats trace\n"
-    "  ctfprobe stats --pair request,response,id trace\n"
+    "  ctfprobe stats --pair fifo_push,dma_write,sample trace\n"
     "\n"
     "Output:\n"
     "  -f, --format FORMAT   text (the default) or json\n"

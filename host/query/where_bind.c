@@ -113,6 +113,17 @@ static struct ctfp_term *bind_field(struct binder *b, struct ctfp_term *parsed,
     return term;
 }
 
+/* CTF 1.8 has no booleans: a `bool` of an events file is an integer, with no labels. */
+static struct ctfp_term *bind_truth(struct binder *b, struct ctfp_term *parsed)
+{
+    bool is_true = strcmp(parsed->name, "true") == 0;
+    if (!is_true && strcmp(parsed->name, "false") != 0)
+        return NULL;
+    struct ctfp_term *term = copy_of(b, parsed, CTFP_TERM_INTEGER, CTFP_TYPE_INTEGER, 1);
+    term->result[0] = is_true;
+    return term;
+}
+
 static struct ctfp_term *bind_name(struct binder *b, struct ctfp_term *parsed)
 {
     /* Of "a.b" it is the last part that is compared with the names that there are. */
@@ -126,7 +137,7 @@ static struct ctfp_term *bind_name(struct binder *b, struct ctfp_term *parsed)
     for (int scope = 0; scope <= CTFP_SCOPE_PAYLOAD; scope++)
         if (!find_owner(ctfp_scope_of(b->class, (enum ctfp_scope)scope), parsed, &owner))
             return give_up(parsed, "several fields have this label: compare it with one of them");
-    return owner ? bind_label(b, parsed, owner, find_label(owner, parsed)) : NULL;
+    return owner ? bind_label(b, parsed, owner, find_label(owner, parsed)) : bind_truth(b, parsed);
 }
 
 /* Beside an enumeration, a word or a string is first of all one of its labels. */
@@ -336,6 +347,17 @@ static bool check_event_name(const struct ctfp_term *parsed, const struct ctfp_c
     return spelling.best && ctfp_hint(error, "did you mean '%s'?", spelling.best);
 }
 
+/* Of "event.field", the field. NULL if `name` is not of that form. */
+static const char *after_event_name(const char *name, const struct ctfp_catalog *catalog)
+{
+    for (size_t i = 0; name && i < catalog->count; i++) {
+        size_t length = strlen(catalog->classes[i]->name);
+        if (strncmp(name, catalog->classes[i]->name, length) == 0 && name[length] == '.')
+            return name + length + 1;
+    }
+    return NULL;
+}
+
 /* Blames the innermost term that made sense in no class. */
 static bool check_bound(const struct ctfp_term *parsed, const struct ctfp_catalog *catalog,
                         struct ctfp_message *error)
@@ -355,6 +377,9 @@ static bool check_bound(const struct ctfp_term *parsed, const struct ctfp_catalo
                      catalog->is_left_out ? "chosen " : "", parsed->name);
     else
         ctfp_fail_at(error, parsed->place, "no one event has the fields of both sides");
+    const char *field = parsed->trouble ? NULL : after_event_name(parsed->name, catalog);
+    if (field && !parsed->spelling.best)
+        return ctfp_hint(error, "name a field without its event, as '%s'", field);
     return parsed->spelling.best && ctfp_hint(error, "did you mean '%s'?", parsed->spelling.best);
 }
 

@@ -82,6 +82,12 @@ static struct ctfp_source *read_whole(const struct ctfp_inputs *inputs, const ch
                                       size_t *room)
 {
     struct ctfp_message *error = inputs->error;
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        ctfp_fail(error, path, "this is a folder, not metadata");
+        ctfp_hint(error, "name the file in it, which is usually called 'metadata'");
+        return NULL;
+    }
     struct ctfp_source *source = ctfp_source_open(path, error);
     if (!source)
         return NULL;

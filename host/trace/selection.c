@@ -23,15 +23,38 @@ static bool check_clocks(ctfp_reader *reader)
     return true;
 }
 
+/* Whether every clock tells the time of day, and started after this time. */
+static bool is_before_all_dates(const struct ctfp_catalog *catalog, struct ctfp_time time)
+{
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct ctfp_clock *clock = catalog->classes[i]->stream->clock;
+        if (clock && (!clock->is_absolute || time.seconds >= ctfp_clock_time(clock, 0).seconds))
+            return false;
+    }
+    return catalog->count;
+}
+
+/* Of a capture, "1.5s" is in 1970, and would silently choose everything or nothing. */
+static bool is_misdated(const struct ctfp_catalog *catalog, const struct ctfp_moment *moment)
+{
+    return moment && !moment->in_cycles && is_before_all_dates(catalog, moment->time);
+}
+
 bool ctfp_reader_select_range(ctfp_reader *reader, const struct ctfp_moment *begin,
                               const struct ctfp_moment *end)
 {
     static const struct ctfp_moment none;
     reader->has_failed = !may_select(reader) || ((begin || end) && !check_clocks(reader));
-    if (!reader->has_failed)
-        reader->settings.range =
-            (struct ctfp_time_range){begin, end, begin ? *begin : none, end ? *end : none};
-    return !reader->has_failed;
+    if (reader->has_failed)
+        return false;
+    if (is_misdated(&reader->catalog, begin) || is_misdated(&reader->catalog, end))
+        ctfp_tell(&reader->settings.listener, CTFP_WARNING, ctfp_whole_file(NULL),
+                  "give cycles, as 1200c, or seconds as --clock-seconds shows them",
+                  "this trace's times count from 1970, and the range %s before its clock started",
+                  is_misdated(&reader->catalog, end) ? "ends" : "begins");
+    reader->settings.range =
+        (struct ctfp_time_range){begin, end, begin ? *begin : none, end ? *end : none};
+    return true;
 }
 
 bool ctfp_reader_seek(ctfp_reader *reader, const struct ctfp_moment *begin)

@@ -225,6 +225,9 @@ module ctfp_sink #(
     function end_run(input has_begun);
         begin
             end_run = note_lost(has_begun ? held : 0);
+            if (has_begun && held != 0 && !has_host)
+                $fdisplay(STDERR, "%m: %0s %0d, which the trace counts as dropped",
+                          "events still crossing from other clocks as the run ended:", held);
             while (delivered + discarded < offered && !has_host)
                 if (offered - delivered - discarded > HISTORY)
                     end_run = discard(offered - delivered - discarded - HISTORY);

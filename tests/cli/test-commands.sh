@@ -32,6 +32,8 @@ exits 1 ctfprobe decode - <trace/stream
 has err '-m FILE'
 exits 1 ctfprobe decode trace/metadata
 has err 'this is metadata'
+exits 1 ctfprobe decode -m trace trace/stream
+has err 'trace: this is a folder'
 head -n 9 trace/metadata >first.tsdl
 tail -n +10 trace/metadata >second.tsdl
 ln -s .. trace/loop
@@ -123,6 +125,14 @@ exits 1 ctfprobe decode -w 'f0 == 1 && f00 > 2' trace
 has err '^--where:1:12: error: '
 exits 1 ctfprobe decode --begin 1s hostile
 has err 'no times'
+sed 's/^clock {/& absolute = true; offset_s = 1700000000;/' trace/metadata >dated.tsdl
+for words in 'begin 1s' 'end 1s'; do
+    # shellcheck disable=SC2086 # several words
+    exits 0 ctfprobe check -m dated.tsdl --$words trace/stream
+    has err "from 1970, and the range ${words% *}s before"
+done
+exits 0 ctfprobe decode -m dated.tsdl --begin 1700000000s --end 5c trace/stream
+[[ ! -s err ]] || fail "a good range gets a warning: $(<err)"
 : >nothing
 exits 0 ctfprobe decode -m trace/metadata nothing
 has err 'empty'

@@ -9,3 +9,6 @@ compile -DCTFP_SINK
 run lossless bursts 1009 99991
 run lossy flood_one 1009 99991
 run lossy flood_all 12007 3001
+
+./bench +scenario=flood_all +a=12007 +b=3001 +seed=1 2>said
+grep -q 'still crossing .*: [1-9]' said || fail "the sink does not explain the last loss: $(cat said)"
