@@ -297,10 +297,10 @@ bool ctfp_attach(ctfp_capture *capture)
         return false;
     }
     if (!dialogue->link->is_patient) {
-        struct ctfp_link *spool = ctfp_link_spool_open(dialogue->link);
-        if (!spool)
+        struct ctfp_link *relay = ctfp_link_relay_open(dialogue->link);
+        if (!relay)
             return ctfp_fail_memory(&capture->error);
-        dialogue->link = spool;
+        dialogue->link = relay;
     }
     capture->started_at = ctfp_now();
     if (may_ask && !greet(capture))

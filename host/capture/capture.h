@@ -1,7 +1,7 @@
 /*
  * What the steps of a capture share.
  *
- *     link -> spool -> slicer -> watch -> recorder -> store -> follower -> reader
+ *     link -> relay -> slicer -> watch -> recorder -> store -> follower -> reader
  *       ^                |
  *       +--- commands <- dialogue
  */

@@ -90,9 +90,9 @@ bool ctfp_descriptor_is_ready(int descriptor, int milliseconds);
 void ctfp_descriptor_close(struct ctfp_link *link);
 
 /*
- * spool.c: a link that has a thread read `inner` into memory, so that a pause of the disk's does
+ * relay.c: a link that has a thread read `inner` into memory, so that a pause of the disk's does
  * not reach the probe. It takes `inner` over, unless it fails and gives NULL.
  */
-struct ctfp_link *ctfp_link_spool_open(struct ctfp_link *inner);
+struct ctfp_link *ctfp_link_relay_open(struct ctfp_link *inner);
 
 #endif
