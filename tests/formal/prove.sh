@@ -2,7 +2,7 @@
 # Usage: prove.sh NAME [FOLDER]
 # Follows the plan NAME.txt for the module NAME_proof in NAME.v: docs/proofs.md explains both.
 # A failure's waveform is kept in FOLDER. CTFP_PROOF_SECONDS limits each run of the solver.
-keep=${2:+$(realpath "$2")}
+keep=${2:+$(mkdir -p "$2" && realpath "$2")}
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/support/common.sh
 . "$here/../support/common.sh"
