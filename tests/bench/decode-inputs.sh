@@ -21,7 +21,9 @@ input() {
     [[ ! -d $1 ]] || return 0
     rm -rf .partial
     "$2" .partial "${@:3}"
-    cmp <(babeltrace2 .partial 2>/dev/null) <(ctfprobe decode .partial 2>/dev/null)
+    # In cycles, because babeltrace2's floating-point nanoseconds are off after a minute or two.
+    cmp <(babeltrace2 --clock-cycles .partial 2>/dev/null) \
+        <(ctfprobe decode --clock-cycles .partial 2>/dev/null)
     mv .partial "$1"
 }
 

@@ -13,23 +13,23 @@ fail() {
     exit 1
 }
 
-# seconds RUNS COMMAND...: the median. Exit 3 only means that the trace is damaged.
+# seconds RUNS COMMAND...: the median.
 seconds() {
     local runs=$1
     shift
-    hyperfine --shell=none --ignore-failure --runs "$runs" --export-csv "$work/times" "${*@Q}" \
-        >/dev/null 2>&1
+    hyperfine --shell=none --runs "$runs" --export-csv "$work/times" "${*@Q}" >/dev/null 2>&1 ||
+        fail "$*"
     awk -F, 'END { print $(NF - 4) }' "$work/times"
 }
 
-# The peak resident size. This is also what shows that a command works.
+# The peak resident size.
 mebibytes() {
-    env time -q -f %M -o "$work/memory" "$@" >/dev/null 2>&1 || (($? == 3)) || fail "$*"
+    env time -q -f %M -o "$work/memory" "$@" >/dev/null 2>&1 || fail "$*"
     awk '{ printf "%.1f", $1 / 1024 }' "$work/memory"
 }
 
 events_in() {
-    { ctfprobe check "$1" 2>/dev/null || true; } | sed -n 's/^\([0-9]*\) events\? in .*/\1/p'
+    ctfprobe check "$1" 2>/dev/null | sed -n 's/^\([0-9]*\) events\? in .*/\1/p'
 }
 
 # row TRACE PEER_SECONDS ARGUMENT...
@@ -39,7 +39,7 @@ row() {
     printf '  %-18s %8.3f' "$*" "$peer"
     for threads in 1 2; do
         memory=$(mebibytes ctfprobe "$@" -j $threads "$trace")
-        seconds 9 ctfprobe "$@" -j $threads "$trace" |
+        seconds 7 ctfprobe "$@" -j $threads "$trace" |
             awk -v peer="$peer" -v memory="$memory" '{ printf "  %8.4f %6.1f %5.1f", $1, peer / $1, memory }'
     done
     echo
@@ -48,7 +48,6 @@ row() {
 compare() {
     local dummy text
     echo "$(basename "$1"): $(events_in "$1") events"
-    babeltrace2 -o dummy "$1" 2>/dev/null || fail "babeltrace2 cannot read $1"
     dummy=$(seconds 3 babeltrace2 -o dummy "$1")
     row "$1" "$dummy" check
     row "$1" "$dummy" stats
@@ -64,8 +63,7 @@ event_loop() {
     for depth in names times fields; do
         printf '  %-38s' $depth
         for threads in 1 2; do
-            event-loop "$1" $threads $depth >/dev/null
-            seconds 9 event-loop "$1" $threads $depth | awk -v n="$events" '{ printf " %8.1f", $1 / n * 1e9 }'
+            seconds 7 event-loop "$1" $threads $depth | awk -v n="$events" '{ printf " %8.1f", $1 / n * 1e9 }'
         done
         echo
     done
@@ -77,8 +75,7 @@ filters() {
         sed -n 's/.*"first": {"cycles": \([0-9]*\).*"cycles": \([0-9]*\).*/\1 \2/p')
     printf '\nFilters on %s, seconds as text on 1 thread\n' "$(basename "$1")"
     for filter in '--event=*' --event=job_timeout --where=level==7 "--begin=$((last - (last - first) / 100))c"; do
-        ctfprobe decode "$filter" "$1" >/dev/null
-        printf '  %-38s %8.4f\n' "$filter" "$(seconds 9 ctfprobe decode -j 1 "$filter" "$1")"
+        printf '  %-38s %8.4f\n' "$filter" "$(seconds 7 ctfprobe decode -j 1 "$filter" "$1")"
     done
 }
 
@@ -96,7 +93,7 @@ scaling() {
     printf '\n%-40s %8s %8s %8s\n' "Ten times $(basename "$1")" 'as long' MiB 'was MiB'
     for command in check decode; do
         for threads in 1 2; do
-            short=$(seconds 9 ctfprobe $command -j $threads "$1")
+            short=$(seconds 7 ctfprobe $command -j $threads "$1")
             long=$(seconds 3 ctfprobe $command -j $threads "$work/long")
             printf '  %-38s %8.1f %8s %8s\n' "$command -j $threads" "$(awk "BEGIN { print $long / $short }")" \
                 "$(mebibytes ctfprobe $command -j $threads "$work/long")" \
