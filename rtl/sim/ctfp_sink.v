@@ -223,16 +223,19 @@ module ctfp_sink #(
     endfunction
 
     function end_run(input has_begun);
+        reg [63:0] owed, unknown;
         begin
             end_run = note_lost(has_begun ? held : 0);
             if (has_begun && held != 0 && !has_host)
                 $fdisplay(STDERR, "%m: %0s %0d, which the trace counts as dropped",
                           "events still crossing from other clocks as the run ended:", held);
-            while (delivered + discarded < offered && !has_host)
-                if (offered - delivered - discarded > HISTORY)
-                    end_run = discard(offered - delivered - discarded - HISTORY);
-                else if (sources[(delivered+discarded)%HISTORY] == LOST) end_run = discard(1);
-                else end_run = write_events(delivered + discarded);
+            while (delivered + discarded < offered && !has_host) begin
+                owed = offered - delivered - discarded;
+                unknown = owed > HISTORY ? owed - HISTORY : sources[(offered-owed)%HISTORY] == LOST;
+                // No `else`: version 5.006 of Verilator would fold the two, and make both calls.
+                if (unknown != 0) end_run = discard(unknown);
+                if (unknown == 0) end_run = write_events(offered - owed);
+            end
             {now, offered, delivered, discarded, packets, received, written, has_host} = 0;
         end
     endfunction
