@@ -53,3 +53,4 @@ fi
 measure --no-control "$here/area.tsdl" --no-control
 measure --no-triggers "$here/area.tsdl" --no-triggers
 measure 'the defaults' "$here/area.tsdl"
+measure '--no-control, two clocks' "$here/area-clocks.tsdl" --no-control
