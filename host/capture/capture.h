@@ -45,10 +45,10 @@ struct ctfp_capture {
     uint64_t earlier_cycles, first_cycle; /* those, and its time, as this run began */
     struct ctfp_fix fix;                  /* that this run's clock was set by */
 
-    struct ctfp_capture_status status;
+    struct ctfp_capture_counts status;
     pthread_mutex_t lock;
-    struct ctfp_capture_status published; /* for other threads, under the lock */
-    struct ctfp_capture_status answer;    /* theirs */
+    struct ctfp_capture_counts published; /* for other threads, under the lock */
+    struct ctfp_capture_counts answer;    /* theirs */
 };
 
 /* handle.c. Between these two, the link is open. The second gives whether all went well. */

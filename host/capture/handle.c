@@ -114,7 +114,7 @@ void ctfp_capture_publish(ctfp_capture *capture)
     pthread_mutex_unlock(&capture->lock);
 }
 
-const struct ctfp_capture_status *ctfp_capture_status(ctfp_capture *capture)
+const struct ctfp_capture_counts *ctfp_capture_status(ctfp_capture *capture)
 {
     pthread_mutex_lock(&capture->lock);
     capture->answer = capture->published;

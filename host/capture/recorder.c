@@ -52,7 +52,7 @@ static struct ctfp_account *account_for(struct ctfp_recorder *recorder,
 static void advance(struct ctfp_recorder *recorder, struct ctfp_account *account,
                     const struct ctfp_packet_header *next)
 {
-    struct ctfp_capture_status *status = recorder->store.status;
+    struct ctfp_capture_counts *status = recorder->store.status;
     status->lost_packets += next->number - account->last.number;
     status->dropped_events += next->dropped - account->last.dropped;
     account->last = *next;

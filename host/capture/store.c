@@ -114,7 +114,7 @@ void ctfp_store_flush(struct ctfp_store *store)
     if (store->batch.size == 0)
         return;
     struct ctfp_store_file *file = stream_at(store, store->batch_stream);
-    struct ctfp_capture_status *status = store->status;
+    struct ctfp_capture_counts *status = store->status;
     struct ctfp_extent extent = {.run = status->runs, .offset = file->size};
     make_room(store, store->batch.size);
     size_t written = append(store, file, store->batch.data, store->batch.size);

@@ -21,7 +21,7 @@ struct ctfp_store_file {
 
 struct ctfp_store {
     const struct ctfp_capture_options *options;
-    struct ctfp_capture_status *status; /* it keeps the counts of runs and of what is on disk */
+    struct ctfp_capture_counts *status; /* it keeps the counts of runs and of what is on disk */
     struct ctfp_follower *follower;
     bool has_failed;
     struct ctfp_message error;

@@ -26,9 +26,9 @@ bool print_afterwards(const struct capture_request *request);
 /* capture_report.c. Between the first two, a thread may write to the terminal. */
 void take_terminal(void);
 void leave_terminal(bool is_within_line);
-void show_status(const struct ctfp_capture_status *status);
-void show_lag(const struct ctfp_capture_status *status, bool has_ended);
-void show_summary(const struct ctfp_capture_status *status, const char *folder, bool has_failed);
-bool has_losses(const struct ctfp_capture_status *status);
+void show_status(const struct ctfp_capture_counts *status);
+void show_lag(const struct ctfp_capture_counts *status, bool has_ended);
+void show_summary(const struct ctfp_capture_counts *status, const char *folder, bool has_failed);
+bool has_losses(const struct ctfp_capture_counts *status);
 
 #endif

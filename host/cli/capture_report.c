@@ -12,7 +12,7 @@
 static pthread_mutex_t terminal_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     bool is_shown, is_within_line;
-    struct ctfp_capture_status measured; /* when the rate last was */
+    struct ctfp_capture_counts measured; /* when the rate last was */
     double rate;
 } line;
 
@@ -72,13 +72,13 @@ void leave_terminal(bool is_within_line)
     pthread_mutex_unlock(&terminal_lock);
 }
 
-bool has_losses(const struct ctfp_capture_status *status)
+bool has_losses(const struct ctfp_capture_counts *status)
 {
     return status->dropped_events || status->lost_packets || status->rejected_bytes ||
            status->unwritten_packets || status->runs > 1;
 }
 
-static struct phrase status_phrase(const struct ctfp_capture_status *status)
+static struct phrase status_phrase(const struct ctfp_capture_counts *status)
 {
     double span = seconds(status->nanoseconds - line.measured.nanoseconds);
     if (span >= 1 || (span > 0 && line.measured.nanoseconds == 0))
@@ -102,7 +102,7 @@ static struct phrase status_phrase(const struct ctfp_capture_status *status)
     return phrase;
 }
 
-void show_status(const struct ctfp_capture_status *status)
+void show_status(const struct ctfp_capture_counts *status)
 {
     if (!status->runs || !isatty(STDERR_FILENO))
         return;
@@ -119,7 +119,7 @@ void show_status(const struct ctfp_capture_status *status)
     pthread_mutex_unlock(&terminal_lock);
 }
 
-void show_lag(const struct ctfp_capture_status *status, bool has_ended)
+void show_lag(const struct ctfp_capture_counts *status, bool has_ended)
 {
     take_terminal();
     if (has_ended)
@@ -137,7 +137,7 @@ static void show_place(const char *place, const struct phrase *losses, const cha
 }
 
 /* Packets that an overrun cost cannot be told from those that the link did. */
-static void show_losses(const struct ctfp_capture_status *status)
+static void show_losses(const struct ctfp_capture_counts *status)
 {
     struct phrase probe = {""}, link = {""}, host = {""};
     add_count(&probe, status->runs - 1, "reset", "");
@@ -160,7 +160,7 @@ static void show_losses(const struct ctfp_capture_status *status)
                status->overruns ? "flow control or a lower rate prevents that" : "");
 }
 
-void show_summary(const struct ctfp_capture_status *status, const char *folder, bool has_failed)
+void show_summary(const struct ctfp_capture_counts *status, const char *folder, bool has_failed)
 {
     take_terminal();
     fputs("ctfprobe: ", stderr);

@@ -140,7 +140,7 @@ static void watch_capture(struct job *job)
     unsigned lagging_ticks = 0;
     for (unsigned ticks = 0; job->is_capturing; ticks++) {
         show_messages(job);
-        struct ctfp_capture_status status = *ctfp_capture_status(job->capture);
+        struct ctfp_capture_counts status = *ctfp_capture_status(job->capture);
         if (!job->is_printing)
             status.unfollowed_bytes = 0;
         if (ticks % TICKS_PER_STATUS == 0)
@@ -171,7 +171,7 @@ static bool wait_for_output(struct job *job)
 static int conclude(const struct job *job)
 {
     const struct capture_request *request = job->request;
-    const struct ctfp_capture_status *status = ctfp_capture_status(job->capture);
+    const struct ctfp_capture_counts *status = ctfp_capture_status(job->capture);
     const ctfp_message *error = ctfp_capture_error(job->capture);
     if (status->runs)
         show_summary(status, request->options.folder, error);

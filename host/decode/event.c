@@ -105,9 +105,9 @@ ctfp_value ctfp_event_scope(const ctfp_event *event, enum ctfp_scope scope)
     return make_value(ctfp_scope_of(event->class, scope), ctfp_scope_values(event, scope));
 }
 
-enum ctfp_value_kind ctfp_value_kind(ctfp_value value)
+enum ctfp_value_type ctfp_value_kind(ctfp_value value)
 {
-    static const enum ctfp_value_kind kinds[] = {
+    static const enum ctfp_value_type kinds[] = {
         [CTFP_INTEGER] = CTFP_VALUE_UNSIGNED, [CTFP_FLOAT] = CTFP_VALUE_FLOAT,
         [CTFP_STRING] = CTFP_VALUE_TEXT,      [CTFP_TEXT] = CTFP_VALUE_TEXT,
         [CTFP_STRUCT] = CTFP_VALUE_STRUCT,    [CTFP_ARRAY] = CTFP_VALUE_ARRAY,

@@ -58,7 +58,7 @@ headers_serve_c_and_cpp() {
         echo '#include <ctfprobe/ctfprobe.h>'
         sed 's/.*/auto *use_& = \&&;/' exported
     } >all.cpp
-    c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -c "-I$prefix/include" all.cpp
+    c++ -std=c++11 -Wall -Wextra -Wshadow -Wpedantic -Werror -c "-I$prefix/include" all.cpp
     nm -u all.o | awk '{ print $2 }' | sort >used
     same exported used "C++ does not find the library's functions"
 }

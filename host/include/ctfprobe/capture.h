@@ -85,7 +85,7 @@ void ctfp_capture_stop(ctfp_capture *capture);
 const ctfp_message *ctfp_capture_error(const ctfp_capture *capture);
 
 /* Counts are of what has been written, from the start of the capture. */
-struct ctfp_capture_status {
+struct ctfp_capture_counts {
     unsigned runs; /* 0 until recording begins */
     uint64_t nanoseconds;
     uint64_t events, packets, bytes;
@@ -102,7 +102,7 @@ struct ctfp_capture_status {
 };
 
 /* The result lasts until the next call of this, so only one thread may ask. */
-const struct ctfp_capture_status *ctfp_capture_status(ctfp_capture *capture);
+const struct ctfp_capture_counts *ctfp_capture_status(ctfp_capture *capture);
 
 /*
  * Waits for the next run to begin, and gives a reader of it that follows what is written: however

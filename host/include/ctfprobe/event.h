@@ -51,7 +51,7 @@ typedef struct {
     const void *opaque[3];
 } ctfp_value;
 
-enum ctfp_value_kind {
+enum ctfp_value_type {
     CTFP_VALUE_NONE,     /* no such field: every accessor takes it, and gives 0, NULL or NONE */
     CTFP_VALUE_UNSIGNED, /* a bit array or a bit map too */
     CTFP_VALUE_SIGNED,
@@ -74,7 +74,7 @@ enum ctfp_scope {
 /* A structure, or NONE if the metadata does not declare the scope. */
 ctfp_value ctfp_event_scope(const ctfp_event *event, enum ctfp_scope scope);
 
-enum ctfp_value_kind ctfp_value_kind(ctfp_value value);
+enum ctfp_value_type ctfp_value_kind(ctfp_value value);
 
 /* NULL for a scope or an element of an array. */
 const char *ctfp_value_name(ctfp_value value);

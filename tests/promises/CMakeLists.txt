@@ -1,0 +1,3 @@
+foreach(name interfaces traces)
+    add_shell_test(promises.${name} test-${name}.sh)
+endforeach()

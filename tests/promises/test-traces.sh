@@ -1,0 +1,31 @@
+#!/bin/bash
+# What each release wrote still opens, whole, and prints as it did. A release's folder never changes.
+# shellcheck source=tests/support/common.sh
+. "$(dirname "$0")/../support/common.sh"
+need gzip jq
+
+# gives FILE ARGUMENT...: decode prints what the file holds.
+gives() {
+    exits 0 ctfprobe decode "${@:2}"
+    same out <(gzip -dcf "$1") "'decode ${*:2}' no longer gives $1"
+}
+
+cp -r "$root/tests/promises/1.0/." .
+
+# Two runs, with dropped events and a packet that the link damaged
+gives capture.jsonl.gz -f jsonl capture
+# The link's own bytes, with replies among them
+gives link.jsonl.gz -f jsonl -m capture/metadata link.bin
+
+for written in ctf ctf2 json; do
+    gives start.jsonl -f jsonl "written/$written"
+done
+gives start.jsonl -f jsonl --key key written/sealed
+for format in text csv vcd perfetto; do
+    gives "start.$format" -f "$format" --clock-gmt written/ctf
+done
+
+# Statistics may gain keys.
+exits 0 ctfprobe stats -f json written/ctf
+jq -e --slurpfile released stats.json '. == . * $released[0]' out >/dev/null ||
+    fail "stats -f json has changed"
