@@ -280,9 +280,11 @@ static void the_library_shows_each_kind(void **state)
     (void)state;
     struct blob metadata = spell_out(
         FINAL_PRELUDE,
-        STREAM("") EVENT(MAYBE("'bool'", "'field-class':{'type':'null-terminated-string','encoding'"
-                                         ":'utf-16le'}") "," MEMBER(
-            "m", FIXED("bit-map", "'length':8,'flags':{'a':[[0,0]],'b':[[1,1]],'c':[[2,2]]}"))));
+        STREAM("") EVENT(
+            MAYBE("'bool'",
+                  "'field-class':{'type':'null-terminated-string','encoding'"
+                  ":'utf-16le'}") "," MEMBER("m", FIXED("bit-map", "'length':8,'flags':{'a':[[0,0]]"
+                                                                   ",'b':[[1,1]],'c':[[2,2]]}"))));
     struct blob stream = {0};
     blob_add_hex(&stream, "80 e9000000 05  00 00");
     const char *folder = fresh_folder();
