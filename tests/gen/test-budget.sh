@@ -19,11 +19,11 @@ event { name = c; share = g; fields := struct { uint20_t x; uint9_t y; }; };
 EVENTS
 same_block_rams
 has '256 rows of 113 bits' report
-same_block_rams --depth 2 --packet-bytes 128
-same_block_rams --depth 14 --packet-bytes 4096
-same_block_rams --depth 255 --packets 4
-same_block_rams --depth 4000
-same_block_rams --link sync-fifo
+same_block_rams --no-control --depth 2 --packet-bytes 128
+same_block_rams --no-control --depth 14 --packet-bytes 4096
+same_block_rams --no-control --depth 255 --packets 4
+same_block_rams --no-control --depth 4000
+same_block_rams --no-triggers --link sync-fifo
 
 # The sync-fifo link carries 40 MB/s. gen may understate its rate a little, but not overstate it.
 echo 'event { name = a; fields := struct { uint45_t x; }; };' >events.tsdl

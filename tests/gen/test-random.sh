@@ -12,6 +12,9 @@ for seed; do
     # shellcheck disable=SC2046 # a word for each option
     generate $(cat options) events.tsdl 2>warnings || fail "seed $seed: $(cat warnings)"
     lint
+    # Nothing sets a trigger here, and they make Icarus several times as slow.
+    # shellcheck disable=SC2046
+    [ $((seed % 8)) -le 1 ] || generate $(cat options) --no-triggers events.tsdl 2>warnings
     build "$simulator" "$here/random_bench.v"
     ./bench >said 2>&1
     lacks 'x or z' said
