@@ -124,12 +124,23 @@ static struct ctfp_term *bind_truth(struct binder *b, struct ctfp_term *parsed)
     return term;
 }
 
+/* "event.field" is a field of that event alone, unless some field has the whole name. */
+static struct ctfp_path find_field(struct binder *b, const char *name,
+                                   struct ctfp_spelling *spelling)
+{
+    struct ctfp_path path = ctfp_path_find(b->arena, b->class, name, spelling);
+    size_t length = strlen(b->class->name);
+    if (!path.field && strncmp(name, b->class->name, length) == 0 && name[length] == '.')
+        return ctfp_path_find(b->arena, b->class, name + length + 1, spelling);
+    return path;
+}
+
 static struct ctfp_term *bind_name(struct binder *b, struct ctfp_term *parsed)
 {
     /* Of "a.b" it is the last part that is compared with the names that there are. */
     const char *dot = strrchr(parsed->name, '.');
     parsed->spelling.typed = dot ? dot + 1 : parsed->name;
-    struct ctfp_path path = ctfp_path_find(b->arena, b->class, parsed->name, &parsed->spelling);
+    struct ctfp_path path = find_field(b, parsed->name, &parsed->spelling);
     if (path.field)
         return bind_field(b, parsed, path);
 
@@ -170,8 +181,7 @@ static bool is_enumeration(const struct ctfp_term *term)
 
 static bool is_field(struct binder *b, const struct ctfp_term *parsed)
 {
-    return parsed->kind == CTFP_TERM_NAME &&
-           ctfp_path_find(b->arena, b->class, parsed->name, NULL).field;
+    return parsed->kind == CTFP_TERM_NAME && find_field(b, parsed->name, NULL).field;
 }
 
 static bool is_word_but_no_field(struct binder *b, const struct ctfp_term *parsed)
@@ -349,17 +359,6 @@ static bool check_event_name(const struct ctfp_term *parsed, const struct ctfp_c
     return spelling.best && ctfp_hint(error, "did you mean '%s'?", spelling.best);
 }
 
-/* Of "event.field", the field. NULL if `name` is not of that form. */
-static const char *after_event_name(const char *name, const struct ctfp_catalog *catalog)
-{
-    for (size_t i = 0; name && i < catalog->count; i++) {
-        size_t length = strlen(catalog->classes[i]->name);
-        if (strncmp(name, catalog->classes[i]->name, length) == 0 && name[length] == '.')
-            return name + length + 1;
-    }
-    return NULL;
-}
-
 /* Blames the innermost term that made sense in no class. */
 static bool check_bound(const struct ctfp_term *parsed, const struct ctfp_catalog *catalog,
                         struct ctfp_message *error)
@@ -379,9 +378,6 @@ static bool check_bound(const struct ctfp_term *parsed, const struct ctfp_catalo
                      catalog->is_left_out ? "chosen " : "", parsed->name);
     else
         ctfp_fail_at(error, parsed->place, "no one event has the fields of both sides");
-    const char *field = parsed->trouble ? NULL : after_event_name(parsed->name, catalog);
-    if (field && !parsed->spelling.best)
-        return ctfp_hint(error, "name a field without its event, as '%s'", field);
     if (!parsed->trouble && parsed->name && strchr(parsed->name, '[') && !parsed->spelling.best)
         return ctfp_hint(error, "only an array has [N]; for a bit, write 'x >> N & 1'");
     return parsed->spelling.best && ctfp_hint(error, "did you mean '%s'?", parsed->spelling.best);
