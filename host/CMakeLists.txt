@@ -45,4 +45,5 @@ endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(ctfprobe ${cli_sources})
+target_include_directories(ctfprobe PRIVATE .)
 target_link_libraries(ctfprobe PRIVATE ctfp)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Completion for ctfprobe. Commands and options come from its --help, so they are always its own.
+# Completion for ctfprobe. Commands, options and values come from the program, so they are always its own.
 
 _ctfprobe_commands() {
     "$1" --help 2>/dev/null | sed -n '/^  ctfprobe /!s/^  \([a-z]\+\) .*/\1/p'
@@ -15,23 +15,17 @@ _ctfprobe_scenarios() {
     "$@" --help 2>/dev/null | sed -n '/^Scenarios:/,/^$/s/^  \([a-z]\+\) .*/\1/p'
 }
 
-_ctfprobe_links() {
-    [[ $2 != sim ]] || set -- "$1" sim --board uart
-    "$@" --help 2>/dev/null | sed -En '/^LINK is /{s/LINK is|,| or|\.$//gp}'
+_ctfprobe_boards() {
+    "$1" sim --board uart --help 2>/dev/null | sed -En '/^LINK is /{s/LINK is|,| or|\.$//gp}'
 }
 
 # _ctfprobe_values OPTION PROGRAM COMMAND [ARGUMENT]...
 _ctfprobe_values() {
     case $3:$1 in
-    stats:-f | stats:--format) echo text json ;;
-    convert:-f | convert:--format) echo ctf ctf2 json ;;
-    *:-f | *:--format) echo text jsonl csv vcd perfetto html log ;;
-    *:--link | *:--board) _ctfprobe_links "${@:2}" ;;
-    *:--jtag) echo xilinx intel ecp5 gowin pins ;;
-    *:--saved-as) echo raw hex-le hex-be swap16 swap32 swap64 ftdi ;;
-    *:--compress) echo bzip2 gzip xz ;;
-    *:--checksum) echo crc32 md5 sha1 ;;
-    *:--scenario) _ctfprobe_scenarios "${@:2}" ;;
+    sim:--board) _ctfprobe_boards "$2" ;;
+    sim:--scenario) _ctfprobe_scenarios "${@:2}" ;;
+    sim:*) ;;
+    *:-*) "$2" "$3" --complete="$1" 2>/dev/null ;;
     esac
 }
 

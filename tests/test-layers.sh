@@ -15,7 +15,7 @@ while read -r layer others; do
 done < <(sed -nE 's/^\| `([a-z0-9]+)\/` \|.*\|(.*)\|$/\1 \2/p' "$root/docs/architecture.md" | tr -d '`,')
 
 names_in() {
-    grep -rhoE '\bctfp_\w+\(' "$1" | sort -u
+    grep -rhoE '\bctfp_\w+\(' "$@" | sort -u
 }
 
 # faults HOST: prints a line for each.
@@ -36,7 +36,7 @@ faults() {
     done < <(grep -rE --include='*.[ch]' '^\s*#\s*include\s*["<][^">]*/' "$1" |
         sed -E 's/:\s*#\s*include\s*["<]([^">]*).*/ \1/')
     # The commands are linked with the whole library, so a declaration of their own would do.
-    comm -23 <(names_in "$1/cli") <(names_in "$1/include") | sed 's/^/cli calls /'
+    comm -23 <(names_in "$1/cli") <(names_in "$1/include" "$1/base") | sed 's/^/cli calls /'
 }
 
 cp -r "$root/host" host

@@ -4,6 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "capture.h"
 #include "printing.h"
 
@@ -35,12 +36,10 @@ static bool write_live(void *context, const char *bytes, size_t size)
     take_terminal();
     if (!live->is_terminal)
         leave_terminal(false);
-    ssize_t written = 0;
-    for (; bytes < end && (written >= 0 || errno == EINTR); bytes += written > 0 ? written : 0)
-        written = write(STDOUT_FILENO, bytes, (size_t)(end - bytes));
+    bool good = ctfp_write_all(STDOUT_FILENO, bytes, (size_t)(end - bytes));
     if (live->is_terminal)
         leave_terminal(end[-1] != '\n');
-    return bytes == end;
+    return good;
 }
 
 static void flush_before_waiting(void *printer)
@@ -109,7 +108,7 @@ bool print_afterwards(const struct capture_request *request)
 {
     char *folder = (char *)request->options.folder;
     struct printing printing = {.format = request->format, .flags = request->print_flags};
-    int code = start_reading(&printing.reading, "capture", 1);
+    int code = start_reading(&printing.reading, "capture");
     optind = 0;
     if (code == GO_ON)
         code = print_inputs(&printing, 1, &folder);

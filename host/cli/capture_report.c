@@ -37,14 +37,14 @@ __attribute__((format(printf, 2, 3))) static void add(struct phrase *phrase, con
 static void add_count(struct phrase *phrase, uint64_t count, const char *noun, const char *rest)
 {
     if (count)
-        add(phrase, "%" PRIu64 " %s%s%s", count, noun, plural(count), rest);
+        add(phrase, "%" PRIu64 " %s%s%s", count, noun, CTFP_PLURAL(count), rest);
 }
 
 static struct phrase amount(double bytes)
 {
     static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
     size_t unit = 0;
-    for (; bytes >= 1000 && unit + 1 < sizeof units / sizeof *units; unit++)
+    for (; bytes >= 1000 && unit + 1 < CTFP_COUNT(units); unit++)
         bytes /= 1000;
     struct phrase phrase = {""};
     add(&phrase, "%.*f %s", unit > 0, bytes, units[unit]);
@@ -90,7 +90,7 @@ static struct phrase status_phrase(const struct ctfp_capture_counts *status)
     struct phrase phrase = {""};
     add(&phrase, "%.0f s", seconds(status->elapsed_ns));
     add(&phrase, "%s at %s/s", amount((double)status->bytes).text, amount(line.rate).text);
-    add(&phrase, "%" PRIu64 " event%s", status->events, plural(status->events));
+    add(&phrase, "%" PRIu64 " event%s", status->events, CTFP_PLURAL(status->events));
     add_count(&phrase, status->runs - 1, "reset", "");
     if (status->dropped_events || status->uncounted_gaps)
         add(&phrase, "%s%" PRIu64 " dropped", status->uncounted_gaps ? "at least " : "",
@@ -151,7 +151,7 @@ static void show_losses(const struct ctfp_capture_counts *status)
     add_count(&probe, status->runs - 1, "reset", "");
     if (status->uncounted_gaps)
         add(&probe, "at least %" PRIu64 " event%s dropped", status->dropped_events,
-            plural(status->dropped_events));
+            CTFP_PLURAL(status->dropped_events));
     else
         add_count(&probe, status->dropped_events, "event", " dropped");
     struct phrase *carrier = status->overruns ? &host : &link;
@@ -179,8 +179,9 @@ void show_summary(const struct ctfp_capture_counts *status, const char *folder, 
     take_terminal();
     fputs("ctfprobe: ", stderr);
     put_printable(stderr, folder);
-    fprintf(stderr, ": %" PRIu64 " event%s, %s in %.1f s", status->events, plural(status->events),
-            amount((double)status->bytes).text, seconds(status->elapsed_ns));
+    fprintf(stderr, ": %" PRIu64 " event%s, %s in %.1f s", status->events,
+            CTFP_PLURAL(status->events), amount((double)status->bytes).text,
+            seconds(status->elapsed_ns));
     if (status->runs > 1)
         fprintf(stderr, ", in %u runs", status->runs);
     if (status->removed_bytes)

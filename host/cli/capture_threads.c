@@ -67,7 +67,7 @@ static sigset_t set_of_endings(void)
 {
     sigset_t set;
     sigemptyset(&set);
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+    for (size_t i = 0; i < CTFP_COUNT(endings); i++)
         sigaddset(&set, endings[i]);
     return set;
 }
@@ -77,7 +77,7 @@ static void handle_endings(void (*handler)(int))
 {
     struct sigaction action = {
         .sa_handler = handler, .sa_mask = set_of_endings(), .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+    for (size_t i = 0; i < CTFP_COUNT(endings); i++) {
         struct sigaction found;
         sigaction(endings[i], NULL, &found);
         if (endings[i] != SIGHUP || found.sa_handler != SIG_IGN)

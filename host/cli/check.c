@@ -6,30 +6,14 @@
 
 #include "reading.h"
 
-static const char help[] =
+static const char usage[] =
     "Usage: ctfprobe check [OPTION]... [INPUT]...\n"
     "Validates metadata, warns of what is suspect in it, decodes every field, and prints counts.\n"
     "\n"
     "  ctfprobe check trace\n"
     "  ctfprobe check trace/metadata\n"
     "  ctfprobe check --explain=3 trace\n"
-    "  ctfprobe check --layout events.tsdl\n"
-    "\n"
-    "      --explain[=N]     show packet N (from 0) bit by bit beside its fields;\n"
-    "                        --explain=@BYTE picks it by a byte that a warning names\n"
-    "      --layout          draw the bits of each event, from metadata or an events file\n";
-
-enum {
-    OPTION_EXPLAIN = FIRST_OWN_OPTION,
-    OPTION_LAYOUT,
-};
-
-static const struct option options[] = {
-    READING_OPTIONS,
-    {"explain", optional_argument, NULL, OPTION_EXPLAIN},
-    {"layout", no_argument, NULL, OPTION_LAYOUT},
-    {0},
-};
+    "  ctfprobe check --layout events.tsdl\n";
 
 struct check {
     struct reading reading;
@@ -45,23 +29,27 @@ static bool take_packet(struct check *check, const char *text)
     return check->has_packet;
 }
 
+static int take_explained(const struct argument *argument, void *check)
+{
+    return !argument->value || take_packet(check, argument->value)
+               ? GO_ON
+               : fail_value(argument, "N or @BYTE");
+}
+
 static int take_options(struct check *check, int argc, char **argv)
 {
-    int code = GO_ON;
-    for (int option;
-         code == GO_ON && (option = next_option(argc, argv, options)) != NO_MORE_OPTIONS;) {
-        if (option == 'h') {
-            code = show_help(help, true);
-        } else if (option == OPTION_EXPLAIN) {
-            check->explains = true;
-            if (optarg && !take_packet(check, optarg))
-                code = fail_usage("check", "--explain takes N or @BYTE, not '%s'", optarg);
-        } else if (option == OPTION_LAYOUT) {
-            check->draws_layout = true;
-        } else {
-            code = take_reading_option(&check->reading, option);
-        }
-    }
+    const struct option_spec options[] = {
+        {.help = usage},
+        {"--explain[=N]",
+         "show packet N (from 0) bit by bit beside its fields; or pick it as @BYTE, by a byte that "
+         "a warning names",
+         .flag = &check->explains, .handler = take_explained, check},
+        {"--layout", "draw the bits of each event, from metadata or an events file",
+         .flag = &check->draws_layout},
+    };
+    ADD_OPTIONS(options);
+    add_reading_options(&check->reading, true);
+    int code = parse_options(argc, argv);
     if (code != GO_ON)
         return code;
     if (check->explains && check->draws_layout)
@@ -97,10 +85,10 @@ static int explain(struct check *check, const char *path)
 static void print_totals(const struct reading *reading, uint64_t events)
 {
     const struct ctfp_totals *totals = ctfp_reader_totals(reading->reader);
-    printf("%" PRIu64 " event%s in %" PRIu64 " packet%s of %" PRIu64 " stream%s, %" PRIu64
-           " byte%s",
-           events, plural(events), totals->packets, plural(totals->packets), totals->streams,
-           plural(totals->streams), totals->bytes, plural(totals->bytes));
+    printf(
+        "%" PRIu64 " event%s in %" PRIu64 " packet%s of %" PRIu64 " stream%s, %" PRIu64 " byte%s",
+        events, CTFP_PLURAL(events), totals->packets, CTFP_PLURAL(totals->packets), totals->streams,
+        CTFP_PLURAL(totals->streams), totals->bytes, CTFP_PLURAL(totals->bytes));
     if (totals->runs > 1)
         printf(", %u runs", totals->runs);
     if (totals->crc_packets)
@@ -160,11 +148,6 @@ static void print_counts(const struct reading *reading, const uint64_t *counts)
     print_totals(reading, events);
 }
 
-static void hear_of_loss(void *losses, const struct ctfp_loss *loss)
-{
-    note_loss(losses, loss);
-}
-
 static int count_all(struct reading *reading)
 {
     ctfp_reader *reader = reading->reader;
@@ -189,15 +172,15 @@ static bool names_metadata(const char *path)
 {
     struct stat status;
     bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-    return !is_folder && (ends_with(path, ".tsdl") || strcmp(path, "metadata") == 0 ||
-                          ends_with(path, "/metadata"));
+    return !is_folder && (ctfp_ends_with(path, ".tsdl") || strcmp(path, "metadata") == 0 ||
+                          ctfp_ends_with(path, "/metadata"));
 }
 
 /* A file named `metadata` is a trace's, and has to be complete. */
 static bool has_only_events(const struct reading *reading)
 {
     const char *path = reading->metadata_count == 1 ? reading->metadata[0] : NULL;
-    return path && !ends_with(path, "metadata") && ctfp_gen_is_events_file(path);
+    return path && !ctfp_ends_with(path, "metadata") && ctfp_gen_is_events_file(path);
 }
 
 static int run(struct check *check, char **paths, int count)
@@ -206,9 +189,13 @@ static int run(struct check *check, char **paths, int count)
     reading->wants_advice = true;
     if (!check->explains)
         watch_progress(reading->reader);
-    if (count == 1 && !check->explains && reading->metadata_count == 0 && names_metadata(paths[0]))
-        reading->metadata[reading->metadata_count++] = paths[--count];
-    if (reading->filters.is_used && (count == 0 || check->explains || check->draws_layout))
+    if (count == 1 && !check->explains && reading->metadata_count == 0 &&
+        names_metadata(paths[0])) {
+        reading->metadata = (const char *const *)paths;
+        reading->metadata_count = 1;
+        count = 0;
+    }
+    if (has_filters(&reading->filters) && (count == 0 || check->explains || check->draws_layout))
         return fail_usage("check", "filters apply only when the events of a trace are counted");
     if (count == 0 && has_only_events(reading))
         return check_events_file(reading->metadata[0], check->draws_layout ? write_stdout : NULL);
@@ -231,7 +218,7 @@ static int run(struct check *check, char **paths, int count)
 int command_check(int argc, char **argv)
 {
     struct check check = {0};
-    int code = start_reading(&check.reading, "check", argc);
+    int code = start_reading(&check.reading, "check");
     if (code == GO_ON)
         code = take_options(&check, argc, argv);
     if (code == GO_ON)

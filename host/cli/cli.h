@@ -1,10 +1,13 @@
-/* What the commands share. They use only the public API of the library. */
+/* What the commands share. Of the library they use only the public API and base/. */
 #ifndef CTFP_CLI_CLI_H
 #define CTFP_CLI_CLI_H
 
 #include <ctfprobe/ctfprobe.h>
 #include <getopt.h>
 #include <stdio.h>
+
+#include "base/ascii.h"
+#include "base/message.h"
 
 enum exit_code {
     GO_ON = -1, /* in place of one */
@@ -31,22 +34,6 @@ int check_events_file(const char *path, ctfp_write_handler *write_layout);
 ctfp_gen *start_gen(void);     /* NULL, after saying so, if memory is short */
 int finish_gen(ctfp_gen *gen); /* shows any error, frees it, and gives the exit code */
 
-/* arguments.c */
-enum {
-    NO_MORE_OPTIONS = -1,
-    REFUSED_OPTION = '?'
-};
-
-/*
- * As getopt_long(), with an option's letter as its `val`, but names must be spelt in full and no
- * value may be empty. It says why before it gives REFUSED_OPTION.
- */
-int next_option(int argc, char **argv, const struct option *options);
-
-/* Whether `typed` is the start of `name`, or differs from it by a letter or a swap. */
-bool is_slip_for(const char *typed, const char *name);
-bool ends_with(const char *text, const char *ending);
-
 /* messages.c: all that goes to standard error. */
 bool wants_color(int descriptor);
 
@@ -60,14 +47,9 @@ ctfp_message_handler hear_message; /* shows each, and needs no context */
 void put_message(FILE *stream, const ctfp_message *message);
 
 /* These return their exit code. `command` may be NULL. */
-int fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
-int fail_usage(const char *command, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-static inline const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
+int fail(const char *format, ...) CTFP_PRINTF(1, 2);
+int fail_usage(const char *command, const char *format, ...) CTFP_PRINTF(2, 3);
+void warn(const char *format, ...) CTFP_PRINTF(1, 2);
 
 /* progress.c: a line on standard error, if that is a terminal and the work is long. */
 void watch_progress(ctfp_reader *reader);

@@ -4,7 +4,7 @@
 
 #include "reading.h"
 
-static const char help[] =
+static const char usage[] =
     "Usage: ctfprobe convert -f FORM [OPTION]... -o OUT INPUT...\n"
     "Writes a trace again: a part of it, without its damage, or in another form.\n"
     "\n"
@@ -13,34 +13,7 @@ static const char help[] =
     "  ctfprobe convert -f json -o trace.json trace\n"
     "  ctfprobe convert -f ctf --compress xz --encrypt secret.key -o sealed trace\n"
     "\n"
-    "Output:\n"
-    "  -f, --format FORM     ctf (a folder, CTF 1.8), ctf2 (a folder) or json (JSON CTF)\n"
-    "  -o, --output OUT      must not exist yet, and appears whole or not at all; for json, - is\n"
-    "                        standard output\n"
-    "      --external        json: put the metadata in a file beside it, as NAME.tsdl\n"
-    "      --compress HOW    ctf: compress each packet with bzip2, gzip or xz\n"
-    "      --encrypt FILE    ctf: encrypt each packet with the AES key in this file\n"
-    "      --checksum HOW    ctf: give each packet a checksum: crc32, md5 or sha1\n"
-    "\n"
-    "Without those, the output is neither compressed nor encrypted, whatever the input is.\n";
-
-enum {
-    OPTION_EXTERNAL = FIRST_OWN_OPTION,
-    OPTION_COMPRESS,
-    OPTION_ENCRYPT,
-    OPTION_CHECKSUM,
-};
-
-static const struct option options[] = {
-    READING_OPTIONS,
-    {"format", required_argument, NULL, 'f'},
-    {"output", required_argument, NULL, 'o'},
-    {"external", no_argument, NULL, OPTION_EXTERNAL},
-    {"compress", required_argument, NULL, OPTION_COMPRESS},
-    {"encrypt", required_argument, NULL, OPTION_ENCRYPT},
-    {"checksum", required_argument, NULL, OPTION_CHECKSUM},
-    {0},
-};
+    "Output:";
 
 struct conversion {
     struct reading reading;
@@ -53,76 +26,33 @@ struct conversion {
     enum ctfp_checksum checksum;
 };
 
-static int take_form(struct conversion *conversion, const char *name)
+static void add_convert_options(struct conversion *conversion)
 {
-    static const char *const names[] = {
-        [CTFP_WRITE_CTF] = "ctf", [CTFP_WRITE_CTF2] = "ctf2", [CTFP_WRITE_JSON] = "json"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        if (strcmp(name, names[i]) == 0) {
-            conversion->form = (enum ctfp_write_form)i;
-            conversion->has_form = true;
-            return GO_ON;
-        }
-    }
-    return fail_value("convert", "-f", "ctf, ctf2 or json");
-}
-
-/* CTF numbers the schemes of each kind from 1. 0 if it is none of them. */
-static unsigned scheme_number(const char *name, const char *const names[3])
-{
-    unsigned number = 3;
-    while (number && strcmp(name, names[number - 1]) != 0)
-        number--;
-    return number;
-}
-
-static int take_compression(struct conversion *conversion, const char *name)
-{
-    static const char *const names[] = {"bzip2", "gzip", "xz"};
-    conversion->compression = (enum ctfp_compression)scheme_number(name, names);
-    return conversion->compression ? GO_ON
-                                   : fail_value("convert", "--compress", "bzip2, gzip or xz");
-}
-
-static int take_checksum(struct conversion *conversion, const char *name)
-{
-    static const char *const names[] = {"md5", "sha1", "crc32"};
-    conversion->checksum = (enum ctfp_checksum)scheme_number(name, names);
-    return conversion->checksum ? GO_ON : fail_value("convert", "--checksum", "crc32, md5 or sha1");
-}
-
-static int take_option(struct conversion *conversion, int option)
-{
-    switch (option) {
-    case 'h':
-        return show_help(help, false);
-    case 'f':
-        return take_form(conversion, optarg);
-    case 'o':
-        conversion->path = optarg;
-        return GO_ON;
-    case OPTION_EXTERNAL:
-        conversion->is_external = true;
-        return GO_ON;
-    case OPTION_COMPRESS:
-        return take_compression(conversion, optarg);
-    case OPTION_ENCRYPT:
-        conversion->key_path = optarg;
-        return GO_ON;
-    case OPTION_CHECKSUM:
-        return take_checksum(conversion, optarg);
-    case OPTION_SALVAGE:
-        return fail_usage("convert", "salvaged events may be wrong, and a trace cannot mark them");
-    case 'n':
-    case 'A':
-    case 'B':
-    case 'C':
-    case OPTION_LAST:
-        return fail_usage("convert",
-                          "convert chooses events by --begin, --end, --event and --where");
-    default:
-        return take_reading_option(&conversion->reading, option);
-    }
+    static const char *const forms[] = {
+        [CTFP_WRITE_CTF] = "ctf", [CTFP_WRITE_CTF2] = "ctf2", [CTFP_WRITE_JSON] = "json", NULL};
+    /* CTF numbers the schemes of each kind from 1. */
+    static const char *const compressions[] = {"", "bzip2", "gzip", "xz", NULL};
+    static const char *const checksums[] = {"", "md5", "sha1", "crc32", NULL};
+    const struct option_spec options[] = {
+        {.help = usage},
+        {"-f, --format FORM", "ctf (a folder, CTF 1.8), ctf2 (a folder) or json (JSON CTF)", forms,
+         .flag = &conversion->has_form, .choice = &conversion->form},
+        {"-o, --output OUT",
+         "must not exist yet, and appears whole or not at all; for json, - is standard output",
+         .text = &conversion->path},
+        {"--external", "json: put the metadata in a file beside it, as NAME.tsdl",
+         .flag = &conversion->is_external},
+        {"--compress HOW", "ctf: compress each packet with bzip2, gzip or xz", compressions,
+         .choice = &conversion->compression},
+        {"--encrypt FILE", "ctf: encrypt each packet with the AES key in this file",
+         .text = &conversion->key_path},
+        {"--checksum HOW", "ctf: give each packet a checksum: crc32, md5 or sha1", checksums,
+         .choice = &conversion->checksum},
+        {.help = "\nWithout those, the output is neither compressed nor encrypted, whatever the "
+                 "input is."},
+    };
+    ADD_OPTIONS(options);
+    add_reading_options(&conversion->reading, false);
 }
 
 static int check_usage(struct conversion *conversion, int input_count)
@@ -211,10 +141,10 @@ static int convert(struct conversion *conversion, char **inputs, int count)
 int command_convert(int argc, char **argv)
 {
     struct conversion conversion = {0};
-    int code = start_reading(&conversion.reading, "convert", argc);
-    for (int option;
-         code == GO_ON && (option = next_option(argc, argv, options)) != NO_MORE_OPTIONS;)
-        code = take_option(&conversion, option);
+    add_convert_options(&conversion);
+    int code = start_reading(&conversion.reading, "convert");
+    if (code == GO_ON)
+        code = parse_options(argc, argv);
     if (code == GO_ON)
         code = check_usage(&conversion, argc - optind);
     if (code == GO_ON)

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "overwrite.h"
 
 enum {
@@ -38,25 +39,13 @@ int open_destination(struct destination *destination, const char *path, ctfp_rea
     return code;
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t size)
-{
-    while (size) {
-        ssize_t written = write(descriptor, bytes, size);
-        if (written < 0 && errno != EINTR)
-            return false;
-        bytes += written > 0 ? written : 0;
-        size -= written > 0 ? (size_t)written : 0;
-    }
-    return true;
-}
-
 bool commit_destination(struct destination *destination)
 {
     if (!destination->held)
         return true;
     if (ftruncate(destination->descriptor, 0) != 0 ||
         lseek(destination->descriptor, 0, SEEK_SET) != 0 ||
-        !write_all(destination->descriptor, destination->held, destination->held_size))
+        !ctfp_write_all(destination->descriptor, destination->held, destination->held_size))
         return false;
     free(destination->held);
     destination->held = NULL;
@@ -73,7 +62,7 @@ bool write_destination(void *context, const char *bytes, size_t size)
     }
     if (destination->is_terminal || destination->is_pipe)
         clear_progress();
-    return commit_destination(destination) && write_all(destination->descriptor, bytes, size);
+    return commit_destination(destination) && ctfp_write_all(destination->descriptor, bytes, size);
 }
 
 bool close_destination(struct destination *destination)

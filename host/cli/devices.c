@@ -1,16 +1,18 @@
 /* ctfprobe devices: lists FTDI devices and their channels. */
 #include "options.h"
 
-static const char help[] =
+static const char usage[] =
     "Usage: ctfprobe devices\n"
     "Lists each channel of each FTDI device, under the name that selects it. No device is\n"
     "disturbed, even one that is in use.\n"
     "\n"
     "  ctfprobe devices\n"
-    "  ctfprobe capture -d ftdi:FT6Z1QKD:B -o trace\n"
+    "  ctfprobe capture -d ftdi:FT6Z1QKD:B -o trace\n";
+
+static const char notes[] =
     "\n"
     "A device with no serial number of its own is named by its USB port, as in usb:1-2.3:A.\n"
-    "Without the last two characters, a name leaves it to capture to find the channel.\n";
+    "Without the last two characters, a name leaves it to capture to find the channel.";
 
 static void put_row(const char *name, const char *chip, const char *mode, const char *rest)
 {
@@ -35,14 +37,12 @@ static void tell(void *context, const ctfp_message *message)
 
 int command_devices(int argc, char **argv)
 {
-    static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
-    int option = next_option(argc, argv, options);
-    if (option == 'h') {
-        fputs(help, stdout);
-        return finish_stdout(EXIT_DONE);
-    }
-    if (option != NO_MORE_OPTIONS)
-        return EXIT_USAGE;
+    add_help_text(usage);
+    add_help_option();
+    add_help_text(notes);
+    int code = parse_options(argc, argv);
+    if (code != GO_ON)
+        return code;
     if (optind < argc)
         return fail_usage("devices", "devices takes no arguments");
 

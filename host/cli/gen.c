@@ -1,46 +1,17 @@
 /* ctfprobe gen: writes a probe and its metadata from an events file. */
 #include "gen.h"
 
-#include <string.h>
+#include "rate.h"
 
-static const char help[] =
+static const char usage[] =
     "Usage: ctfprobe gen --name NAME --clock-hz HZ [OPTION]... -o DIR EVENTS.tsdl\n"
     "Writes a Verilog module with a port for each field of each event, and its metadata.\n"
     "Prints an instance to paste, and what the probe costs.\n"
     "\n"
     "  echo 'event { name = sample; fields := struct { int12_t level; }; };' >events.tsdl\n"
-    "  ctfprobe gen --name tracer --clock-hz 100000000 -o probe events.tsdl\n"
-    "\n"
-    "      --name NAME       of the module\n"
-    "      --clock-hz HZ     the frequency of its clock, such as 12000000 or 12M\n"
-    "  -o, --output DIR      gets NAME.v, NAME.vh, NAME.f, metadata and the probe's Verilog\n"
-    "      --language vhdl   also write a VHDL package, and an entity for simulation\n";
+    "  ctfprobe gen --name tracer --clock-hz 100000000 -o probe events.tsdl\n";
 
-static const char probe_help[] =
-    "      --link LINK       that link takes the place of the byte stream\n"
-    "      --baud N          by default, the fastest usual rate that suits the clock\n"
-    "      --flow-control    the UART waits for ctfp_cts_n\n"
-    "      --jtag PORT       xilinx, intel, ecp5 or gowin for the device's own JTAG port, or\n"
-    "                        pins for a TAP on four ordinary ones (pins)\n"
-    "      --jtag-user N     which of that port's user instructions (1)\n"
-    "      --depth N         the longest burst to absorb, in cycles with events (1);\n"
-    "                        'depth = N;' in an event gives only that one a queue\n"
-    "      --packet-bytes N  the largest packet: a power of two from 128 to 4096 (1024)\n"
-    "      --packets N       packets in the ring: a power of two (2)\n"
-    "      --flush TIME      the longest that a part-filled packet waits (20ms),\n"
-    "                        in s, ms, us or ns, or in cycles as 4096c\n"
-    "      --trigger-bits N  the low bits of an event's fields that a trigger can match:\n"
-    "                        a multiple of 8 up to 512 (all fields that start\n"
-    "                        in the first 32 bits)\n"
-    "      --comparators N   conditions on fields that can be set at one time: 1 or 2 (1)\n"
-    "      --trigger-pin     add the input ctfp_trigger\n"
-    "      --flight-recorder keep the newest packets from reset on, until the host asks\n"
-    "      --no-triggers     leave out the triggers\n"
-    "      --no-rom          leave out the metadata, so that a capture needs -m\n"
-    "      --no-control      leave out commands, and so triggers and the metadata too\n"
-    "  -h, --help            print this\n";
-
-static const char more_help[] =
+static const char notes[] =
     "\n"
     "Fields are uintN_t, intN_t or hexN_t of any width N, bool, float, double, enum { A, B },\n"
     "char text[8], arrays and structures. 'monitor { name = cpu; type = wishbone; };' adds the\n"
@@ -51,67 +22,60 @@ static const char more_help[] =
     "If the file names the design's signals, as for 'ctfprobe insert', then NAME_instance.vh\n"
     "has the instance with every port connected.\n"
     "\n"
-    "Exit: 0 done; 1 refused or failed; 2 wrong usage.\n";
+    "Exit: 0 done; 1 refused or failed; 2 wrong usage.";
 
-enum {
-    OPTION_NAME = 256,
-    OPTION_CLOCK_HZ,
-    OPTION_LANGUAGE,
-    OPTION_LINK,
-    OPTION_BAUD,
-    OPTION_FLOW_CONTROL,
-    OPTION_JTAG,
-    OPTION_JTAG_USER,
-    OPTION_DEPTH,
-    OPTION_PACKET_BYTES,
-    OPTION_PACKETS,
-    OPTION_FLUSH,
-    OPTION_TRIGGER_BITS,
-    OPTION_COMPARATORS,
-    OPTION_TRIGGER_PIN,
-    OPTION_FLIGHT_RECORDER,
-    OPTION_NO_TRIGGERS,
-    OPTION_NO_ROM,
-    OPTION_NO_CONTROL,
-};
-
-const struct option gen_options[] = {
-    {"name", required_argument, NULL, OPTION_NAME},
-    {"clock-hz", required_argument, NULL, OPTION_CLOCK_HZ},
-    {"language", required_argument, NULL, OPTION_LANGUAGE},
-    {"output", required_argument, NULL, 'o'},
-    {"link", required_argument, NULL, OPTION_LINK},
-    {"baud", required_argument, NULL, OPTION_BAUD},
-    {"flow-control", no_argument, NULL, OPTION_FLOW_CONTROL},
-    {"jtag", required_argument, NULL, OPTION_JTAG},
-    {"jtag-user", required_argument, NULL, OPTION_JTAG_USER},
-    {"depth", required_argument, NULL, OPTION_DEPTH},
-    {"packet-bytes", required_argument, NULL, OPTION_PACKET_BYTES},
-    {"packets", required_argument, NULL, OPTION_PACKETS},
-    {"flush", required_argument, NULL, OPTION_FLUSH},
-    {"trigger-bits", required_argument, NULL, OPTION_TRIGGER_BITS},
-    {"comparators", required_argument, NULL, OPTION_COMPARATORS},
-    {"trigger-pin", no_argument, NULL, OPTION_TRIGGER_PIN},
-    {"flight-recorder", no_argument, NULL, OPTION_FLIGHT_RECORDER},
-    {"no-triggers", no_argument, NULL, OPTION_NO_TRIGGERS},
-    {"no-rom", no_argument, NULL, OPTION_NO_ROM},
-    {"no-control", no_argument, NULL, OPTION_NO_CONTROL},
-    {"help", no_argument, NULL, 'h'},
-    {0},
-};
-
-int print_gen_help(const char *before, const char *after)
+static int take_frequency(const struct argument *argument, void *hertz)
 {
-    printf("%s%s", before, probe_help);
-    return print_help_with_links(after);
+    return parse_rate(argument->value, "Hz", hertz)
+               ? GO_ON
+               : fail_value(argument, "whole hertz, such as 12500000 or 12.5M");
 }
 
-static int take_frequency(struct gen_request *request)
+void add_probe_options(struct gen_request *request)
 {
-    return parse_rate(optarg, "Hz", &request->options.clock_hz)
-               ? GO_ON
-               : fail_value(request->command, "--clock-hz",
-                            "whole hertz, such as 12500000 or 12.5M");
+    static const char *const ports[] = {"xilinx", "intel", "ecp5", "gowin", "pins", NULL};
+    struct ctfp_gen_options *probe = &request->options;
+    const struct option_spec options[] = {
+        {"--clock-hz HZ", "the frequency of its clock, such as 12000000 or 12M",
+         .handler = take_frequency, &probe->clock_hz},
+        {"--link LINK", "that link takes the place of the byte stream", link_choices(),
+         .choice = &probe->link},
+        {"--baud N", "by default, the fastest usual rate that suits the clock",
+         .handler = take_baud, &probe->baud},
+        {"--flow-control", "the UART waits for ctfp_cts_n", .flag = &probe->flow_control},
+        {"--jtag PORT",
+         "xilinx, intel, ecp5 or gowin for the device's own JTAG port, or pins for a TAP on four "
+         "ordinary ones (pins)",
+         ports, .text = &probe->jtag},
+        {"--jtag-user N", "which of that port's user instructions (1)",
+         .number = &probe->jtag_user},
+        {"--depth N",
+         "the longest burst to absorb, in cycles with events (1); 'depth = N;' in an event gives "
+         "only that one a queue",
+         .number = &probe->depth},
+        {"--packet-bytes N", "the largest packet: a power of two from 128 to 4096 (1024)",
+         .number = &probe->packet_bytes},
+        {"--packets N", "packets in the ring: a power of two (2)", .number = &probe->packets},
+        {"--flush TIME",
+         "the longest that a part-filled packet waits (20ms), in s, ms, us or ns, or in cycles as "
+         "4096c",
+         .text = &request->flush},
+        {"--trigger-bits N",
+         "the low bits of an event's fields that a trigger can match: a multiple of 8 up to 512 "
+         "(all fields that start in the first 32 bits)",
+         .number = &probe->trigger_bits},
+        {"--comparators N", "conditions on fields that can be set at one time: 1 or 2 (1)",
+         .number = &probe->comparators},
+        {"--trigger-pin", "add the input ctfp_trigger", .flag = &probe->trigger_pin},
+        {"--flight-recorder", "keep the newest packets from reset on, until the host asks",
+         .flag = &probe->flight_recorder},
+        {"--no-triggers", "leave out the triggers", .flag = &probe->no_triggers},
+        {"--no-rom", "leave out the metadata, so that a capture needs -m", .flag = &probe->no_rom},
+        {"--no-control", "leave out commands, and so triggers and the metadata too",
+         .flag = &probe->no_control},
+    };
+    ADD_OPTIONS(options);
+    add_help_option();
 }
 
 /* Rounded down. 0 if it is negative, or too many. */
@@ -140,82 +104,6 @@ static int take_flush(struct gen_request *request)
     return GO_ON;
 }
 
-static int take_count(const char *command, const char *option, uint64_t *count)
-{
-    return take_number(command, option, UINT64_MAX, count);
-}
-
-static int take_language(struct gen_request *request)
-{
-    if (strcmp(request->command, "gen") != 0)
-        return fail_usage(request->command, "only gen has --language");
-    bool is_vhdl = strcmp(optarg, "vhdl") == 0;
-    request->options.language = is_vhdl ? CTFP_LANGUAGE_VHDL : CTFP_LANGUAGE_VERILOG;
-    return is_vhdl || strcmp(optarg, "verilog") == 0
-               ? GO_ON
-               : fail_value(request->command, "--language", "verilog or vhdl");
-}
-
-static int take_flag(bool *flag)
-{
-    *flag = true;
-    return GO_ON;
-}
-
-int take_gen_option(struct gen_request *request, int option)
-{
-    switch (option) {
-    case 'h':
-        return print_gen_help(help, more_help);
-    case 'o':
-        request->folder = optarg;
-        return GO_ON;
-    case OPTION_LANGUAGE:
-        return take_language(request);
-    case OPTION_NAME:
-        request->options.name = optarg;
-        return GO_ON;
-    case OPTION_LINK:
-        return take_link(request->command, &request->options.link);
-    case OPTION_BAUD:
-        return take_baud(request->command, &request->options.baud);
-    case OPTION_FLOW_CONTROL:
-        return take_flag(&request->options.flow_control);
-    case OPTION_JTAG:
-        request->options.jtag = optarg;
-        return GO_ON;
-    case OPTION_JTAG_USER:
-        return take_count(request->command, "--jtag-user", &request->options.jtag_user);
-    case OPTION_FLUSH:
-        request->flush = optarg;
-        return GO_ON;
-    case OPTION_NO_CONTROL:
-        return take_flag(&request->options.no_control);
-    case OPTION_NO_ROM:
-        return take_flag(&request->options.no_rom);
-    case OPTION_NO_TRIGGERS:
-        return take_flag(&request->options.no_triggers);
-    case OPTION_TRIGGER_PIN:
-        return take_flag(&request->options.trigger_pin);
-    case OPTION_FLIGHT_RECORDER:
-        return take_flag(&request->options.flight_recorder);
-    case OPTION_TRIGGER_BITS:
-        return take_count(request->command, "--trigger-bits", &request->options.trigger_bits);
-    case OPTION_COMPARATORS:
-        return take_count(request->command, "--comparators", &request->options.comparators);
-    case OPTION_CLOCK_HZ:
-        return take_frequency(request);
-    case OPTION_DEPTH:
-        return take_count(request->command, "--depth", &request->options.depth);
-    case OPTION_PACKET_BYTES:
-        return take_count(request->command, "--packet-bytes", &request->options.packet_bytes);
-    case OPTION_PACKETS:
-        return take_count(request->command, "--packets", &request->options.packets);
-    default:
-        return EXIT_USAGE;
-    }
-}
-
 int check_gen_request(struct gen_request *request)
 {
     if (!request->options.name)
@@ -232,11 +120,25 @@ int check_gen_request(struct gen_request *request)
 
 static int take_options(struct gen_request *request, int argc, char **argv)
 {
-    for (int option; (option = next_option(argc, argv, gen_options)) != NO_MORE_OPTIONS;) {
-        int code = take_gen_option(request, option);
-        if (code != GO_ON)
-            return code;
-    }
+    static const char *const languages[] = {
+        [CTFP_LANGUAGE_VERILOG] = "verilog", [CTFP_LANGUAGE_VHDL] = "vhdl", NULL};
+    unsigned language = CTFP_LANGUAGE_VERILOG;
+    const struct option_spec options[] = {
+        {.help = usage},
+        {"--name NAME", "of the module", .text = &request->options.name},
+        {"-o, --output DIR", "gets NAME.v, NAME.vh, NAME.f, metadata and the probe's Verilog",
+         .text = &request->folder},
+        {"--language vhdl", "also write a VHDL package, and an entity for simulation", languages,
+         .choice = &language},
+    };
+    ADD_OPTIONS(options);
+    add_probe_options(request);
+    add_help_text(notes);
+    add_link_names();
+    int code = parse_options(argc, argv);
+    if (code != GO_ON)
+        return code;
+    request->options.language = language;
     if (argc - optind != 1)
         return fail_usage("gen", "name one events file");
     return check_gen_request(request);

@@ -10,17 +10,10 @@ struct gen_request {
     const char *folder, *flush;
 };
 
-enum {
-    FIRST_FREE_OPTION = 512 /* gen's own values are below this */
-};
+/* Those of the probe itself, and --help. */
+void add_probe_options(struct gen_request *request);
 
-extern const struct option gen_options[];
-
-/* Prints a command's help, with the options of the probe between its two parts. */
-int print_gen_help(const char *before, const char *after);
-
-/* These give GO_ON, or the exit code after saying why. */
-int take_gen_option(struct gen_request *request, int option);
+/* GO_ON, or the exit code after saying why. */
 int check_gen_request(struct gen_request *request);
 
 #endif

@@ -1,10 +1,7 @@
 /* ctfprobe insert: writes a design back with a probe in it. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "gen.h"
 
-static const char help[] =
+static const char usage[] =
     "Usage: ctfprobe insert --top TOP --clock-hz HZ [OPTION]... -o DIR EVENTS.tsdl SOURCE...\n"
     "Reads a design through Yosys, and writes it back with a probe on the signals that the\n"
     "events file names. The sources stay as they are.\n"
@@ -13,180 +10,97 @@ static const char help[] =
     "  ctfprobe insert --top soc --clock-hz 48M -o traced events.tsdl soc.v cpu.v\n"
     "  ctfprobe insert --top soc --clock-hz 48M --displays --link uart -o traced events.tsdl *.v\n"
     "\n"
-    "The design:\n"
-    "      --top TOP         its top module\n"
-    "  -I, --include DIR     look there for `include\n"
-    "  -D, --define NAME     define a macro; NAME=VALUE gives it a value\n"
-    "  -G, --parameter NAME=VALUE\n"
-    "                        set a parameter of the top module\n"
-    "  -y, --library DIR     look there for a missing module, as NAME.v or NAME.sv\n"
-    "  -f, --file-list FILE  read sources, -I, -D, -y, +incdir+ and +define+ from FILE\n"
-    "  -F, --relative-list FILE\n"
-    "                        the same, with paths that start from FILE's folder\n"
-    "      --black-box FILE  take only the ports of its modules, and leave them out\n"
-    "      --systemverilog   read it as that, though no file ends in .sv\n"
-    "      --simulation-code also read what translate_off and `ifndef SYNTHESIS hide\n"
-    "      --list-signals    print each signal's width and name, and write nothing\n"
-    "\n"
-    "Its $display, $write and assertions:\n"
-    "      --displays        make an event of each; 'decode -f log' prints their text\n"
-    "      --displays-in PATTERN\n"
-    "                        only of those in such an instance, file or FILE:LINE\n"
-    "      --no-displays-in PATTERN\n"
-    "                        not of those\n"
-    "      --scope PATH      what %m prints for the top module, such as bench.dut\n"
-    "      --start-time TIME what $time is in the probe's first cycle, such as 25ns\n"
-    "      --timescale UNITS for sources that have none (1ns/1ns)\n"
-    "\n"
-    "The probe:\n"
-    "      --name NAME       of its module (tracer)\n"
-    "      --clock-hz HZ     the frequency of its clock, such as 12000000 or 12M\n"
-    "  -o, --output DIR      gets TOP.v, TOP.f and metadata\n";
+    "The design:";
 
-static const char more_help[] = "\n"
-                                "An events file names signals from the top module down:\n"
-                                "\n"
-                                "  probe { clock = \"clk\"; reset = \"!resetn\"; };\n"
-                                "  event { name = jump; when = \"cpu.taken\"; fields := struct { "
-                                "hex32_t pc = \"cpu.pc\"; }; };\n"
-                                "  monitor { name = dma; type = axi4; prefix = \"dma.m_axi_\"; };\n"
-                                "\n"
-                                "Exit: 0 done; 1 refused or failed; 2 wrong usage.\n";
-
-enum {
-    OPTION_TOP = FIRST_FREE_OPTION,
-    OPTION_BLACK_BOX,
-    OPTION_SYSTEMVERILOG,
-    OPTION_SIMULATION_CODE,
-    OPTION_LIST_SIGNALS,
-    OPTION_DISPLAYS,
-    OPTION_DISPLAYS_IN,
-    OPTION_NO_DISPLAYS_IN,
-    OPTION_SCOPE,
-    OPTION_START_TIME,
-    OPTION_TIMESCALE,
-};
-
-static const struct option own_options[] = {
-    {"top", required_argument, NULL, OPTION_TOP},
-    {"include", required_argument, NULL, 'I'},
-    {"define", required_argument, NULL, 'D'},
-    {"parameter", required_argument, NULL, 'G'},
-    {"library", required_argument, NULL, 'y'},
-    {"file-list", required_argument, NULL, 'f'},
-    {"relative-list", required_argument, NULL, 'F'},
-    {"black-box", required_argument, NULL, OPTION_BLACK_BOX},
-    {"systemverilog", no_argument, NULL, OPTION_SYSTEMVERILOG},
-    {"simulation-code", no_argument, NULL, OPTION_SIMULATION_CODE},
-    {"list-signals", no_argument, NULL, OPTION_LIST_SIGNALS},
-    {"displays", no_argument, NULL, OPTION_DISPLAYS},
-    {"displays-in", required_argument, NULL, OPTION_DISPLAYS_IN},
-    {"no-displays-in", required_argument, NULL, OPTION_NO_DISPLAYS_IN},
-    {"scope", required_argument, NULL, OPTION_SCOPE},
-    {"start-time", required_argument, NULL, OPTION_START_TIME},
-    {"timescale", required_argument, NULL, OPTION_TIMESCALE},
-};
-
-enum list {
-    SOURCES,
-    PARAMETERS,
-    BLACK_BOXES,
-    DISPLAYS_IN,
-    NO_DISPLAYS_IN,
-    LIST_COUNT
-};
+static const char notes[] = "\n"
+                            "An events file names signals from the top module down:\n"
+                            "\n"
+                            "  probe { clock = \"clk\"; reset = \"!resetn\"; };\n"
+                            "  event { name = jump; when = \"cpu.taken\"; fields := struct { "
+                            "hex32_t pc = \"cpu.pc\"; }; };\n"
+                            "  monitor { name = dma; type = axi4; prefix = \"dma.m_axi_\"; };\n"
+                            "\n"
+                            "Exit: 0 done; 1 refused or failed; 2 wrong usage.";
 
 struct request {
     struct gen_request gen;
     struct ctfp_insert_options design;
     const char *events;
     bool lists_signals;
-    const char **lists[LIST_COUNT];
-    size_t counts[LIST_COUNT];
 };
 
-static void add(struct request *request, enum list list, const char *word)
+/* These go among the sources, as they would stand in a file list. */
+static void add_source_options(struct ctfp_insert_options *design)
 {
-    request->lists[list][request->counts[list]++] = word;
-}
-
-static bool take_source_option(struct request *request, int option)
-{
-    static const char *const words[] = {"-I", "-D", "-y", "-f", "-F"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        if (option == words[i][1]) {
-            add(request, SOURCES, words[i]);
-            add(request, SOURCES, optarg);
-            return true;
-        }
+    struct option_spec options[] = {
+        {"-I, --include DIR", .help = "look there for `include"},
+        {"-D, --define NAME", .help = "define a macro; NAME=VALUE gives it a value"},
+        {"-y, --library DIR", .help = "look there for a missing module, as NAME.v or NAME.sv"},
+        {"-f, --file-list FILE",
+         .help = "read sources, -I, -D, -y, +incdir+ and +define+ from FILE"},
+        {"-F, --relative-list FILE", .help = "the same, with paths that start from FILE's folder"},
+    };
+    for (size_t i = 0; i < CTFP_COUNT(options); i++) {
+        options[i].list = &design->sources;
+        options[i].lists_name = true;
     }
-    return false;
+    ADD_OPTIONS(options);
 }
 
-static int take_option(struct request *request, int option)
+static void add_insert_options(struct request *request)
 {
     struct ctfp_insert_options *design = &request->design;
-    switch (option) {
-    case 'h':
-        return print_gen_help(help, more_help);
-    case 'G':
-        add(request, PARAMETERS, optarg);
-        break;
-    case OPTION_BLACK_BOX:
-        add(request, BLACK_BOXES, optarg);
-        break;
-    case OPTION_DISPLAYS_IN:
-    case OPTION_NO_DISPLAYS_IN:
-        add(request, option == OPTION_DISPLAYS_IN ? DISPLAYS_IN : NO_DISPLAYS_IN, optarg);
-        design->displays = true;
-        break;
-    case OPTION_DISPLAYS:
-        design->displays = true;
-        break;
-    case OPTION_TOP:
-        design->top = optarg;
-        break;
-    case OPTION_SYSTEMVERILOG:
-        design->systemverilog = true;
-        break;
-    case OPTION_SIMULATION_CODE:
-        design->simulation_code = true;
-        break;
-    case OPTION_LIST_SIGNALS:
-        request->lists_signals = true;
-        break;
-    case OPTION_SCOPE:
-        design->scope = optarg;
-        break;
-    case OPTION_START_TIME:
-        design->start_time = optarg;
-        break;
-    case OPTION_TIMESCALE:
-        design->timescale = optarg;
-        break;
-    default:
-        return take_source_option(request, option) ? GO_ON : take_gen_option(&request->gen, option);
-    }
-    return GO_ON;
+    const struct option_spec first[] = {
+        {.help = usage},
+        {"--top TOP", "its top module", .text = &design->top},
+        {"-G, --parameter NAME=VALUE", "set a parameter of the top module",
+         .list = &design->parameters},
+    };
+    const struct option_spec rest[] = {
+        {"--black-box FILE", "take only the ports of its modules, and leave them out",
+         .list = &design->black_boxes},
+        {"--systemverilog", "read it as that, though no file ends in .sv",
+         .flag = &design->systemverilog},
+        {"--simulation-code", "also read what translate_off and `ifndef SYNTHESIS hide",
+         .flag = &design->simulation_code},
+        {"--list-signals", "print each signal's width and name, and write nothing",
+         .flag = &request->lists_signals},
+        {.help = "\nIts $display, $write and assertions:"},
+        {"--displays", "make an event of each; 'decode -f log' prints their text",
+         .flag = &design->displays},
+        {"--displays-in PATTERN", "only of those in such an instance, file or FILE:LINE",
+         .flag = &design->displays, .list = &design->displays_in},
+        {"--no-displays-in PATTERN", "not of those", .flag = &design->displays,
+         .list = &design->no_displays_in},
+        {"--scope PATH", "what %m prints for the top module, such as bench.dut",
+         .text = &design->scope},
+        {"--start-time TIME", "what $time is in the probe's first cycle, such as 25ns",
+         .text = &design->start_time},
+        {"--timescale UNITS", "for sources that have none (1ns/1ns)", .text = &design->timescale},
+        {.help = "\nThe probe:"},
+        {"--name NAME", "of its module (tracer)", .text = &request->gen.options.name},
+        {"-o, --output DIR", "gets TOP.v, TOP.f and metadata", .text = &request->gen.folder},
+    };
+    ADD_OPTIONS(first);
+    add_source_options(design);
+    ADD_OPTIONS(rest);
+    add_probe_options(&request->gen);
+    add_help_text(notes);
+    add_link_names();
 }
 
-static int take_arguments(struct request *request, int argc, char **argv,
-                          const struct option *options)
+static int take_operands(struct request *request, int argc, char **argv)
 {
-    for (int option; (option = next_option(argc, argv, options)) != NO_MORE_OPTIONS;) {
-        int code = take_option(request, option);
-        if (code != GO_ON)
-            return code;
-    }
     /* So that --list-signals can be added to any command. */
-    if (optind < argc && (!request->lists_signals || ends_with(argv[optind], ".tsdl")))
+    if (optind < argc && (!request->lists_signals || ctfp_ends_with(argv[optind], ".tsdl")))
         request->events = argv[optind++];
     while (optind < argc)
-        add(request, SOURCES, argv[optind++]);
+        if (!append_word(&request->design.sources, NULL, argv[optind++]))
+            return fail("out of memory");
 
     if (!request->design.top)
         return fail_usage("insert", "name the top module with --top TOP");
-    if (!request->counts[SOURCES] || (!request->events && !request->lists_signals))
+    if (!request->design.sources || (!request->events && !request->lists_signals))
         return fail_usage("insert", "name %sthe design's sources",
                           request->lists_signals ? "" : "an events file, and then ");
     const char *fault = ctfp_gen_check_insert_options(&request->design);
@@ -221,31 +135,10 @@ static int run(const struct request *request)
 
 int command_insert(int argc, char **argv)
 {
-    size_t shared = 1;
-    while (gen_options[shared - 1].name)
-        shared++;
-    size_t room = 2 * (size_t)argc; /* -Idir makes two words */
-    struct option *options = malloc(sizeof own_options + shared * sizeof *options);
-    const char **words = calloc(LIST_COUNT * room, sizeof *words);
-    int code = options && words ? GO_ON : fail("out of memory");
-    if (options && words) {
-        memcpy(options, own_options, sizeof own_options);
-        memcpy(options + sizeof own_options / sizeof *options, gen_options,
-               shared * sizeof *options);
-        struct request request = {.gen = {"insert", {.name = "tracer"}}};
-        for (size_t i = 0; i < LIST_COUNT; i++)
-            request.lists[i] = words + i * room;
-        request.design =
-            (struct ctfp_insert_options){.sources = request.lists[SOURCES],
-                                         .parameters = request.lists[PARAMETERS],
-                                         .black_boxes = request.lists[BLACK_BOXES],
-                                         .displays_in = request.lists[DISPLAYS_IN],
-                                         .no_displays_in = request.lists[NO_DISPLAYS_IN]};
-        code = take_arguments(&request, argc, argv, options);
-        if (code == GO_ON)
-            code = run(&request);
-    }
-    free(options);
-    free(words);
-    return code;
+    struct request request = {.gen = {"insert", {.name = "tracer"}}};
+    add_insert_options(&request);
+    int code = parse_options(argc, argv);
+    if (code == GO_ON)
+        code = take_operands(&request, argc, argv);
+    return code == GO_ON ? run(&request) : code;
 }

@@ -74,6 +74,11 @@ void note_loss(struct losses *losses, const struct ctfp_loss *loss)
     add(&losses->skipped_bytes, loss->bytes);
 }
 
+void hear_of_loss(void *losses, const struct ctfp_loss *loss)
+{
+    note_loss(losses, loss);
+}
+
 void describe_losses(const struct losses *losses, char *text, size_t size)
 {
     const struct {
@@ -89,13 +94,13 @@ void describe_losses(const struct losses *losses, char *text, size_t size)
         {losses->steps_back, "step", " back in time"},
     };
     text[0] = '\0';
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    for (size_t i = 0; i < CTFP_COUNT(parts); i++) {
         size_t used = strlen(text);
         bool at_least = i == 0 && losses->dropped_at_least;
         if (parts[i].count || at_least)
             snprintf(text + used, size - used, "%s%s%" PRIu64 " %s%s%s", used ? ", " : "",
                      at_least ? "at least " : "", parts[i].count, parts[i].noun,
-                     plural(parts[i].count), parts[i].rest);
+                     CTFP_PLURAL(parts[i].count), parts[i].rest);
     }
 }
 

@@ -16,6 +16,7 @@ struct losses {
 /* Whether note_loss() is about to print, so that what precedes it should be flushed. */
 bool will_show_loss(const struct losses *losses);
 void note_loss(struct losses *losses, const struct ctfp_loss *loss);
+void hear_of_loss(void *losses, const struct ctfp_loss *loss); /* the same, as a handler */
 
 /* As "9 events dropped by the producer, 2 packets lost". */
 void describe_losses(const struct losses *losses, char *text, size_t size);

@@ -1,6 +1,7 @@
 #include <string.h>
 
-#include "cli.h"
+#include "base/spelling.h"
+#include "options.h"
 
 static const struct command {
     const char *name, *summary;
@@ -18,16 +19,12 @@ static const struct command {
     {"sim", "simulate the demo design, for a trace or as a virtual board", command_sim},
 };
 
-enum {
-    COMMAND_COUNT = sizeof commands / sizeof *commands
-};
-
 static void print_help(FILE *stream)
 {
     fputs("Usage: ctfprobe COMMAND [OPTION]...\n"
           "Tracepoints for FPGAs, in the Common Trace Format.\n\n",
           stream);
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
+    for (size_t i = 0; i < CTFP_COUNT(commands); i++)
         fprintf(stream, "  %-8s %s\n", commands[i].name, commands[i].summary);
     fputs("\nTry it:\n"
           "  ctfprobe sim -o trace && ctfprobe decode trace\n\n"
@@ -37,7 +34,7 @@ static void print_help(FILE *stream)
 
 static const struct command *find_command(const char *name)
 {
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
+    for (size_t i = 0; i < CTFP_COUNT(commands); i++)
         if (strcmp(name, commands[i].name) == 0)
             return &commands[i];
     return NULL;
@@ -47,10 +44,14 @@ static int refuse_command(const char *word)
 {
     if (word[0] == '-')
         return fail_usage(NULL, "a command must come before '%s'", word);
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
-        if (strlen(word) > 2 && is_slip_for(word, commands[i].name))
-            return fail_usage(NULL, "'%s' is not a command; did you mean %s?", word,
-                              commands[i].name);
+    struct ctfp_spelling spelling = {.typed = word};
+    for (size_t i = 0; i < CTFP_COUNT(commands); i++)
+        ctfp_spelling_offer(&spelling, commands[i].name);
+    for (size_t i = 0; i < CTFP_COUNT(commands); i++)
+        if (strlen(word) > 2 && strncmp(word, commands[i].name, strlen(word)) == 0)
+            spelling.best = commands[i].name;
+    if (spelling.best)
+        return fail_usage(NULL, "'%s' is not a command; did you mean %s?", word, spelling.best);
     return fail_usage(NULL, "'%s' is not a command", word);
 }
 
@@ -80,5 +81,7 @@ int main(int argc, char **argv)
         argv[2] = help_option;
     }
     const struct command *command = find_command(argv[1]);
-    return command ? command->run(argc - 1, argv + 1) : refuse_command(argv[1]);
+    int code = command ? command->run(argc - 1, argv + 1) : refuse_command(argv[1]);
+    free_options();
+    return code;
 }

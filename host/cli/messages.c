@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
 #include "cli.h"
 
 bool wants_color(int descriptor)
@@ -16,15 +17,12 @@ bool wants_color(int descriptor)
 
 void put_printable(FILE *stream, const char *text)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        bool is_c1 = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
-        if (is_c1)
-            fprintf(stream, "\\x%02x", *at++);
-        if (is_c1 || *at < ' ' || *at == 0x7f)
-            fprintf(stream, "\\x%02x", *at);
-        else
-            fputc(*at, stream);
-    }
+    size_t size = strlen(text);
+    char *shown = malloc(4 * size + 1);
+    if (shown)
+        ctfp_copy_printable(shown, 4 * size + 1, text, size);
+    fputs(shown ? shown : "out of memory", stream);
+    free(shown);
 }
 
 static void put_severity(FILE *stream, enum ctfp_severity severity)
@@ -81,8 +79,8 @@ void hear_message(void *context, const ctfp_message *message)
     show_message(message);
 }
 
-__attribute__((format(printf, 2, 0))) static void say(enum ctfp_severity severity,
-                                                      const char *format, va_list arguments)
+CTFP_PRINTF(2, 0)
+static void say(enum ctfp_severity severity, const char *format, va_list arguments)
 {
     char text[4096];
     vsnprintf(text, sizeof text, format, arguments);

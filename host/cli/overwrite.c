@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#include "base/files.h"
 
 /* Packets, or metadata in packets or as text. No format's output starts like these. */
 static bool starts_like_trace(const char *start)
@@ -61,7 +62,6 @@ const char *why_not_overwrite(const char *path, bool is_input)
 
 bool is_same_file(const char *path, const char *other)
 {
-    struct stat one, two;
-    return other && stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
-           one.st_ino == two.st_ino;
+    struct stat status;
+    return stat(path, &status) == 0 && ctfp_is_file(other, &status);
 }

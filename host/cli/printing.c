@@ -82,8 +82,8 @@ static int print_all(const struct printing *printing, struct output *output)
 static void warn_of_ending(const struct printing *printing)
 {
     static const char *const endings[] = {".json", ".jsonl", ".csv", ".vcd", ".html"};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-        if (!printing->has_format && printing->path && ends_with(printing->path, endings[i]))
+    for (size_t i = 0; i < CTFP_COUNT(endings); i++)
+        if (!printing->has_format && printing->path && ctfp_ends_with(printing->path, endings[i]))
             warn("%s gets plain text, since no -f chooses a format", printing->path);
 }
 

@@ -41,7 +41,7 @@ int command_sim(int argc, char **argv)
 
     /* Beside this program in a build, and in a folder of their own once installed. */
     static const char *const folders[] = {"", CTFP_HELPERS};
-    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+    for (size_t i = 0; i < CTFP_COUNT(folders); i++) {
         snprintf(name, sizeof path - (size_t)(name - path), "%s%s", folders[i], simulator->program);
         execvp(path, argv);
         if (errno != ENOENT)

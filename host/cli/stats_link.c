@@ -6,25 +6,12 @@
 
 #include "destination.h"
 
-static void hear_of_loss(void *losses, const struct ctfp_loss *loss)
-{
-    note_loss(losses, loss);
-}
-
-static bool has_where(const struct filters *filters)
-{
-    for (size_t i = 0; i < filters->text_count; i++)
-        if (filters->texts[i].option == 'w')
-            return true;
-    return false;
-}
-
 static int advise(struct printing *printing, const struct ctfp_gen_options *options,
                   struct destination *destination)
 {
     struct reading *reading = &printing->reading;
     unsigned flags = (strcmp(printing->format, "stats-json") == 0 ? CTFP_ADVISE_JSON : 0U) |
-                     (has_where(&reading->filters) ? CTFP_ADVISE_FILTERED : 0U);
+                     (reading->filters.where_count ? CTFP_ADVISE_FILTERED : 0U);
     ctfp_gen *gen = start_gen();
     if (!gen)
         return EXIT_FAILED;
@@ -49,7 +36,7 @@ int print_link_needs(struct printing *printing, const struct ctfp_gen_options *o
     struct reading *reading = &printing->reading;
     if (!options->link)
         return fail_usage("stats", "--baud goes with --link");
-    if (reading->filters.has_pairs)
+    if (reading->filters.pair_words)
         return fail_usage("stats", "--link prints no latencies, so it takes no pairs");
     if (optind == argc)
         return fail_usage("stats", "name a trace folder, a dump, or - for standard input");

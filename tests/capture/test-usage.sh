@@ -25,7 +25,7 @@ trace|follows no option
 -o t --max-size 1.5G|--max-size takes
 -o t --max-size 99999999999T|--max-size takes
 -o t --rotate 1K|at least 64 KiB
--o t -n 0|--limit takes
+-o t -n 0|-n takes
 -o t -f stats|-f takes
 -o t --listen-only -e x|only listening
 -o t --self-test|records nothing

@@ -33,7 +33,7 @@ trace|'trace' is not a command
 -m metadata decode|a command must come before '-m'
 decode trace --evnt e1|'--evnt' is not an option of decode; did you mean --event\?
 decode trace --lim=1|'--lim=1' is not an option of decode; did you mean --limit\?
-decode --sa trace|'--sa' is not an option of decode; did you mean --salvage or --saved-as\?
+decode --sa trace|'--sa' is not an option of decode; did you mean --saved-as or --salvage\?
 decode trace -output x|'-output' is not an option of decode; did you mean --output\?
 decode -z trace|'-z' is not an option of decode
 decode --strict=1 trace|'--strict' takes no value

@@ -87,6 +87,8 @@ decode --sa|--salvage --saved-as
 capture --bo|
 stats -f j|json
 convert --compress = x|xz
+gen --link s|sync-fifo
+decode -o x|
 sim --bo|--board
 sim --board uart -- ctfprobe cap|capture
 sim --board uart -- ctfprobe capture --du|--dump --duration
