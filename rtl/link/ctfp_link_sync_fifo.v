@@ -32,6 +32,7 @@ module ctfp_link_sync_fifo #(
     wire [7:0] clkout_tx_data, clkout_rx_data;
     wire clkout_tx_valid, clkout_tx_ready, clkout_rx_valid, clkout_rx_room;
     wire tx_room, rx_stored;
+    wire unused_held, unused_writing, unused_waiting;
 
     assign tx_ready = tx_room && !rst;
     assign rx_valid = rx_stored && !rst;
@@ -52,6 +53,7 @@ module ctfp_link_sync_fifo #(
         .clk(clkout),
         .tx_data(clkout_tx_data), .tx_valid(clkout_tx_valid), .tx_ready(clkout_tx_ready),
         .rx_data(clkout_rx_data), .rx_valid(clkout_rx_valid), .rx_room(clkout_rx_room),
+        .tx_held(unused_held), .tx_writing(unused_writing), .rx_waiting(unused_waiting),
         .txe_n(txe_n), .rxf_n(rxf_n), .wr_n(wr_n), .rd_n(rd_n), .oe_n(oe_n),
         .data_in(data_in), .data_out(data_out), .data_drive(data_drive)
     );

@@ -6,36 +6,37 @@
 `default_nettype none
 
 module ftdi_sync_fifo #(
-    parameter [31:0] SEED = 1
+    parameter        WIDTH = 8,  // more within ftdi_ft60x
+    parameter [31:0] SEED  = 1
 ) (
     input  wire clk,
     input  wire awkward,
     output reg  breached,
 
-    output reg  [7:0] up_data,
-    output reg        up_valid,
-    input  wire       up_room,
-    input  wire [7:0] down_data,
-    input  wire       down_valid,
-    output wire       down_ready,
+    output reg  [WIDTH-1:0] up_data,
+    output reg              up_valid,
+    input  wire             up_room,
+    input  wire [WIDTH-1:0] down_data,
+    input  wire             down_valid,
+    output wire             down_ready,
 
-    output reg        txe_n,
-    output reg        rxf_n,
-    input  wire       wr_n,
-    input  wire       rd_n,
-    input  wire       oe_n,
-    input  wire       siwu_n,
-    output wire [7:0] chip_data,   // noise unless RXF# is low and OE# has been for a cycle
-    input  wire [7:0] fpga_data,
-    input  wire       fpga_drives
+    output reg              txe_n,
+    output reg              rxf_n,
+    input  wire             wr_n,
+    input  wire             rd_n,
+    input  wire             oe_n,
+    input  wire             siwu_n,
+    output wire [WIDTH-1:0] chip_data,   // noise unless RXF# is low and OE# has been for a cycle
+    input  wire [WIDTH-1:0] fpga_data,
+    input  wire             fpga_drives
 );
     `include "ftdi_model.vh"
 
     localparam SIWU_CYCLES = 15;  // 250 ns
 
     reg [31:0] random;
-    reg [ 7:0] waiting;
     reg [ 3:0] siwu_cycles;
+    reg [WIDTH-1:0] waiting;
     reg has_byte, was_wr_n, was_oe_n, was_txe_n, fpga_drove;
     initial random = SEED;
     initial {siwu_cycles, has_byte, fpga_drove, breached, up_valid} = 0;
@@ -45,8 +46,12 @@ module ftdi_sync_fifo #(
     wire read = !rd_n && !rxf_n;
     wire tender = wr_n != was_wr_n || txe_n || was_txe_n;
 
+    // verilator lint_off UNUSEDSIGNAL
+    wire [63:0] noise = {2{random}};
+    // verilator lint_on UNUSEDSIGNAL
+
     assign down_ready = !has_byte || read;
-    assign chip_data  = !oe_n && !was_oe_n && !rxf_n ? waiting : random[31:24];
+    assign chip_data  = !oe_n && !was_oe_n && !rxf_n ? waiting : noise[63-:WIDTH];
 
     always @(posedge clk) begin
         random <= xorshift(random);

@@ -8,12 +8,13 @@ need verilator yosys
 # lint FILE [NAME=VALUE]...
 lint() {
     local values=("${@:2}")
-    verilator --lint-only -Wall --default-language 1364-2005 -y "$rtl" -y "$rtl/link" "-I$models" \
+    verilator --lint-only -Wall --default-language 1364-2005 -y "$rtl" -y "$rtl/link" -y "$models" \
         "${values[@]/#/-G}" "$1"
 }
 
 for file in "$rtl"/link/ctfp_link_*.v "$models"/*.v; do lint "$file"; done
 lint "$rtl/link/ctfp_link_sync_fifo.v" OUTPUT_REGISTERS=0
+lint "$rtl/link/ctfp_link_ft601.v" WIDTH=16 FLUSH_CYCLES=1 OUTPUT_REGISTERS=0
 lint "$rtl/link/ctfp_link_async_fifo.v" CLOCK_HZ=1
 lint "$rtl/link/ctfp_link_async_fifo.v" CLOCK_HZ=2147483647
 lint "$rtl/link/ctfp_link_uart.v" CLOCK_HZ=2147483647 BAUD=300
@@ -29,6 +30,8 @@ while read -r link value; do
     has err "ctfp_error_${value%=*}_"
 done <<'ILLEGAL'
 async_fifo CLOCK_HZ=0
+ft601      WIDTH=24
+ft601      FLUSH_CYCLES=0
 uart       BAUD=0
 uart       BAUD=12000001
 ILLEGAL

@@ -13,8 +13,8 @@ while IFS='|' read -r link steps rule; do
         fail "$link: $steps: $(cat said.txt)"
 done <cases.txt
 
-for link in sync-fifo async-fifo uart; do
+for link in sync-fifo ft60x async-fifo uart; do
     sed -n 's/.*"\(.*\)");$/\1/p' "$models/ftdi_$(echo "$link" | tr - _).v" | sort -u >rules
     sed -n "s/^$link|.*|\(..*\)/\1/p" cases.txt | sort -u >broken
-    same rules broken "$link: a rule is never broken"
+    same /dev/null <(comm -23 rules broken) "$link: a rule is never broken"
 done
