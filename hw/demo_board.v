@@ -19,7 +19,7 @@ module demo_board #(
     localparam BURST_BITS = 11, BURST_BYTES = 1500;
     localparam ROUND_BITS = $clog2(CLOCK_HZ / (BYTES_A_SECOND / (2 * BURST_BYTES)));
 
-    wire released, unused_idle;
+    wire released, unused_idle, unused_tx_last;
     reg [ROUND_BITS-1:0] cycle;
     reg run;
     initial rst = 1;
@@ -37,7 +37,7 @@ module demo_board #(
 
     demo_top #(.EXTERNAL_TIME(0), .PACKETS(8), .UUID(UUID)) demo (
         .clk(clk), .rst(rst), .seed(32'h2545f491), .run(run), .idle(unused_idle), .now(64'd0),
-        .tx_data(tx_data), .tx_valid(tx_valid), .tx_ready(tx_ready),
+        .tx_data(tx_data), .tx_last(unused_tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready),
         .rx_data(rx_data), .rx_valid(rx_valid), .trigger(1'b0)
     );
 endmodule

@@ -3,7 +3,8 @@
 `default_nettype none
 
 module demo_bench #(
-    parameter FULL = 0  // as on the virtual board: a metadata ROM, and a buffer of 8 packets
+    parameter TX_BYTES = 1,
+    parameter FULL     = 0  // as on the virtual board: a metadata ROM, and a buffer of 8 packets
 ) (
     input  wire        clk,
     input  wire        rst,
@@ -12,18 +13,22 @@ module demo_bench #(
     output wire        idle,
 
     input  wire [63:0] now,
-    output wire [ 7:0] tx_data,
-    output wire        tx_valid,
-    input  wire        tx_ready,
     input  wire [ 7:0] rx_data,
     input  wire        rx_valid,
-    input  wire        trigger
+    input  wire        trigger,
+
+    output wire [8*TX_BYTES-1:0] tx_data,
+    output wire [  TX_BYTES-1:0] tx_last,
+    output wire                  tx_valid,
+    input  wire                  tx_ready
 );
     `include "demo_registers.vh"
 
     import "DPI-C" context function void demo_log(input longint unsigned cycle, input string text);
 
-    demo_top #(.WITH_ROM(FULL), .RANDOM_RESTS(FULL), .PACKETS(FULL != 0 ? 8 : 2)) demo (.*);
+    demo_top #(
+        .WITH_ROM(FULL), .RANDOM_RESTS(FULL), .PACKETS(FULL != 0 ? 8 : 2), .TX_BYTES(TX_BYTES)
+    ) demo (.*);
 
     function automatic string register_name(input [9:0] target);
         case (target)

@@ -29,7 +29,8 @@ struct demo_inputs {
 
 struct demo_outputs {
     bool idle;
-    uint8_t tx_data;
+    uint32_t tx_data; /* a byte, unless the model is wide */
+    uint8_t tx_last;
     bool tx_valid;
 };
 

@@ -48,7 +48,8 @@ template <class Bench> struct demo_model_of final : demo_model {
         bench.trigger = inputs.trigger;
         bench.clk = 0;
         bench.eval();
-        const demo_outputs outputs = {bench.idle != 0, bench.tx_data, bench.tx_valid != 0};
+        const demo_outputs outputs = {bench.idle != 0, bench.tx_data, bench.tx_last,
+                                      bench.tx_valid != 0};
         bench.clk = 1;
         bench.eval();
         return outputs;

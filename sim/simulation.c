@@ -15,7 +15,7 @@ static struct demo_outputs cycle(struct simulation *sim)
     sim->inputs.tx_ready = rng_chance(&sim->rng, sim->link_percent);
     struct demo_outputs outputs = demo_model_cycle(sim->model, &sim->inputs);
     if (outputs.tx_valid && sim->inputs.tx_ready) {
-        putc(outputs.tx_data, sim->stream);
+        putc((int)outputs.tx_data, sim->stream);
         sim->bytes++;
     }
     sim->inputs.now++;

@@ -7,6 +7,7 @@
 
 #include <poll.h>
 
+#include "../demo_model.h"
 #include "cable.h"
 #include "options.h"
 
@@ -35,7 +36,7 @@ struct adapter {
 struct adapter_type {
     /* The FPGA's side. A cycle has two halves, between which the design takes its own. */
     struct link_outputs (*fall)(struct adapter *adapter, bool rst);
-    void (*rise)(struct adapter *adapter, uint8_t tx_data, bool tx_valid);
+    void (*rise)(struct adapter *adapter, struct demo_outputs probe);
 
     /* Whether the host has done something for which cycles must be simulated. */
     bool (*has_work)(const struct adapter *adapter);

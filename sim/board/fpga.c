@@ -82,7 +82,7 @@ static void cycle(struct fpga *fpga)
     inputs->rx_data = link.rx_data;
     inputs->rx_valid = link.rx_valid && !fpga->options->faults.transmit_only;
     struct demo_outputs demo = probe_can_wait(fpga) ? (struct demo_outputs){0} : cycle_design(fpga);
-    adapter->type->rise(adapter, demo.tx_data, demo.tx_valid);
+    adapter->type->rise(adapter, demo);
 
     bool sent = demo.tx_valid && link.tx_ready;
     if (sent)

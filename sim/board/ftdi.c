@@ -71,9 +71,9 @@ static struct link_outputs fall(struct adapter *adapter, bool rst)
                                  pins.up_valid || pins.down_ready};
 }
 
-static void rise(struct adapter *adapter, uint8_t tx_data, bool tx_valid)
+static void rise(struct adapter *adapter, struct demo_outputs probe)
 {
-    pins_rise(&((struct ftdi *)adapter)->pins, tx_data, tx_valid);
+    pins_rise(&((struct ftdi *)adapter)->pins, (uint8_t)probe.tx_data, probe.tx_valid);
 }
 
 static bool has_work(const struct adapter *adapter)

@@ -128,13 +128,13 @@ static struct link_outputs fall(struct adapter *adapter, bool rst)
                                  outputs->rx_valid || self->cable.bytes_to_host > bytes};
 }
 
-static void rise(struct adapter *adapter, uint8_t tx_data, bool tx_valid)
+static void rise(struct adapter *adapter, struct demo_outputs probe)
 {
     struct jtag *self = (struct jtag *)adapter;
-    if (tx_valid && self->outputs.tx_ready)
+    if (probe.tx_valid && self->outputs.tx_ready)
         self->awake = AWAKE_TICKS;
-    self->inputs.tx_data = tx_data;
-    self->inputs.tx_valid = tx_valid;
+    self->inputs.tx_data = (uint8_t)probe.tx_data;
+    self->inputs.tx_valid = probe.tx_valid;
     self->inputs.clk = true;
     settle(self);
 }

@@ -11,6 +11,7 @@ module demo_top #(
     parameter FLUSH_TICKS     = 1 << 20,
     parameter FLIGHT_RECORDER = 0,
     parameter TRIGGER_BITS    = 32,
+    parameter TX_BYTES        = 1,
     parameter UUID            = 128'h3d6f1c52_8a47_4be9_9c20_e5b7a1d4f863,
 
     parameter WITH_ROM     = 1,  // the probe carries its metadata
@@ -23,12 +24,14 @@ module demo_top #(
     output wire        idle,
 
     input  wire [63:0] now,
-    output wire [ 7:0] tx_data,
-    output wire        tx_valid,
-    input  wire        tx_ready,
     input  wire [ 7:0] rx_data,
     input  wire        rx_valid,
-    input  wire        trigger
+    input  wire        trigger,
+
+    output wire [8*TX_BYTES-1:0] tx_data,
+    output wire [  TX_BYTES-1:0] tx_last,
+    output wire                  tx_valid,
+    input  wire                  tx_ready
 );
     `include "demo_registers.vh"
     `include "demo_rom.vh"  // in metadata/
@@ -91,8 +94,6 @@ module demo_top #(
     localparam [15:0] QUEUE = DEPTH;
     localparam [511:0] FIELD_STARTS = 512'b10100000_00000100_10101000_00000011;  // of demo.tsdl
 
-    wire unused_tx_last;
-
     ctfp_probe #(
         .SOURCES(8),
         .IDS    ({32'd6, 32'd5, 32'd4, 32'd4, 32'd3, 32'd2, 32'd1, 32'd0}),
@@ -118,7 +119,7 @@ module demo_top #(
         }),
         .domain_clk(1'b0),
         .time_in(now), .flush(1'b0), .trigger(trigger), .rx_data(rx_data), .rx_valid(rx_valid),
-        .tx_data(tx_data), .tx_last(unused_tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
+        .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
     );
 endmodule
 
