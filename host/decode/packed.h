@@ -81,7 +81,8 @@ void ctfp_block_start(struct ctfp_block *block, const struct ctfp_packed *packed
 /* The value that each event has at this offset among its values. */
 void ctfp_block_column(struct ctfp_block *block, size_t offset, uint64_t *column);
 
-/* quick.c. Adds the events with these indexes as rows. False if memory is short. */
+/* quick.c. Adds the events with these indexes as rows; `values` may be NULL. False if memory is
+ * short. */
 bool ctfp_packed_unpack(const struct ctfp_packed *packed, const uint32_t *indexes, size_t count,
                         struct ctfp_buffer *records, struct ctfp_buffer *values);
 

@@ -204,6 +204,8 @@ CTFP_INLINE uint32_t unpack_events(const struct ctfp_packed *packed, const uint3
         records[i] = (struct ctfp_record){shortcut->event, event->cycles, value_count,
                                           event[-1].key.padding + shortcut->bits};
         const uint8_t *first = data + event->start / 8;
+        if (!unpack)
+            continue;
         if (CTFP_UNLIKELY(!shortcut->quads))
             unpack_any(values + value_count, shortcut, data, event->start, unpack);
         else if (shortcuts.least_quads == 2)
@@ -229,16 +231,20 @@ bool ctfp_packed_unpack(const struct ctfp_packed *packed, const uint32_t *indexe
 {
     const struct ctfp_shortcuts *shortcuts = &packed->plan->shortcuts;
     if (!ctfp_buffer_reserve(records, count * sizeof(struct ctfp_record)) ||
-        !ctfp_buffer_reserve(values, count * shortcuts->most_values * sizeof(uint64_t)))
+        (values && !ctfp_buffer_reserve(values, count * shortcuts->most_values * sizeof(uint64_t))))
         return false;
     struct ctfp_record *first =
         CTFP_ITEMS(*records, struct ctfp_record) + CTFP_ITEM_COUNT(*records, struct ctfp_record);
+    records->size += count * sizeof *first;
+    if (!values) {
+        unpack_events(packed, indexes, count, first, NULL, 0, NULL);
+        return true;
+    }
     uint64_t *words = CTFP_ITEMS(*values, uint64_t);
     uint32_t used = (uint32_t)CTFP_ITEM_COUNT(*values, uint64_t);
     used = shortcuts->has_wide_vectors
                ? unpack_events_widely(packed, indexes, count, first, words, used)
                : unpack_events(packed, indexes, count, first, words, used, ctfp_unpack_quad);
-    records->size += count * sizeof *first;
     values->size = used * sizeof *words;
     return true;
 }

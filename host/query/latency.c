@@ -6,26 +6,37 @@ enum {
     SPARE_DEFERRED = 1024
 };
 
-static void keep_match(struct ctfp_latency *latency, const struct ctfp_match *match)
+CTFP_NOINLINE static void keep_match(struct ctfp_latency *latency,
+                                     const struct ctfp_verdict *verdict, uint64_t length,
+                                     bool is_worst)
 {
+    struct ctfp_matcher *matcher = &latency->matcher;
+    struct ctfp_match match = {
+        {verdict->start.cycles, ctfp_time_at(matcher, verdict->start), verdict->run},
+        {verdict->end.cycles, ctfp_time_at(matcher, verdict->end), verdict->run},
+        length};
+    latency->worst = is_worst ? match : latency->worst;
+    if (!latency->keeps_matches)
+        return;
     latency->matches.size = latency->has_shown_matches ? 0 : latency->matches.size;
     latency->has_shown_matches = false;
-    latency->matcher.has_failed |= !ctfp_buffer_append(&latency->matches, match, sizeof *match);
+    matcher->has_failed |= !ctfp_buffer_append(&latency->matches, &match, sizeof match);
 }
 
-static void count(struct ctfp_latency *latency, const struct ctfp_verdict *verdict)
+CTFP_INLINE void count(struct ctfp_latency *latency, const struct ctfp_verdict *verdict)
 {
     latency->counts[verdict->outcome]++;
     latency->shifted += verdict->outcome == CTFP_UNCERTAIN && verdict->is_shifted;
     if (verdict->outcome != CTFP_PAIRED)
         return;
-    const struct ctfp_match *match = &verdict->match;
+    struct ctfp_clock_value start = verdict->start, end = verdict->end;
+    uint64_t length = latency->matcher.pair->clock ? end.cycles - start.cycles
+                                                   : ctfp_elapsed(&latency->matcher, start, end);
+    bool is_worst = latency->histogram.count == 0 || length > latency->worst.latency;
     latency->disputed += verdict->is_disputed;
-    if (latency->histogram.count == 0 || match->latency > latency->worst.latency)
-        latency->worst = *match;
-    ctfp_histogram_add(&latency->histogram, match->latency);
-    if (latency->keeps_matches)
-        keep_match(latency, match);
+    if (CTFP_UNLIKELY(is_worst || latency->keeps_matches))
+        keep_match(latency, verdict, length, is_worst);
+    ctfp_histogram_add(&latency->histogram, length);
 }
 
 /* Keeps only the verdicts on events that the filter does hold. */
@@ -44,19 +55,24 @@ static void prune(struct ctfp_latency *latency)
     latency->next_deferred = 0;
 }
 
-static bool take_verdict(void *context, const struct ctfp_verdict *verdict)
+/* False if the filter cannot be holding its event. */
+CTFP_NOINLINE static bool defer(struct ctfp_latency *latency, const struct ctfp_verdict *verdict)
 {
-    struct ctfp_latency *latency = context;
-    const struct ctfp_filter *filter = latency->filter;
-    uint64_t held = filter->kept.events + filter->waiting.events;
-    if (verdict->is_chosen)
-        count(latency, verdict);
-    if (verdict->is_chosen || !verdict->ordinal || !held)
-        return verdict->is_chosen;
+    uint64_t held = latency->filter->kept.events + latency->filter->waiting.events;
+    if (!verdict->ordinal || !held)
+        return false;
     if (CTFP_ITEM_COUNT(latency->deferred, struct ctfp_verdict) > 4 * held + SPARE_DEFERRED)
         prune(latency);
     latency->matcher.has_failed |=
         !ctfp_buffer_append(&latency->deferred, verdict, sizeof *verdict);
+    return true;
+}
+
+static bool take_verdict(void *latency, const struct ctfp_verdict *verdict)
+{
+    if (!verdict->is_chosen)
+        return defer(latency, verdict);
+    count(latency, verdict);
     return true;
 }
 

@@ -37,6 +37,11 @@ void ctfp_matcher_end(struct ctfp_matcher *matcher, enum ctfp_pair_outcome outco
     matcher->has_stray_loss = false;
 }
 
+static bool is_of(const struct producer *producer, size_t recording, uint64_t instance)
+{
+    return producer->recording == recording && producer->instance == instance;
+}
+
 /* Makes it the matcher's latest. NULL if memory is short. */
 static struct producer *find_producer(struct ctfp_matcher *matcher, size_t recording,
                                       uint64_t instance, unsigned run)
@@ -44,10 +49,12 @@ static struct producer *find_producer(struct ctfp_matcher *matcher, size_t recor
     if (run != matcher->run)
         ctfp_matcher_end(matcher, CTFP_INTERRUPTED);
     matcher->run = run;
+    if (matcher->latest >= matcher->first_of_run && matcher->latest < producer_count(matcher) &&
+        is_of(producer_at(matcher, matcher->latest), recording, instance))
+        return producer_at(matcher, matcher->latest);
     size_t index = matcher->first_of_run;
     while (index < producer_count(matcher) &&
-           (producer_at(matcher, index)->recording != recording ||
-            producer_at(matcher, index)->instance != instance))
+           !is_of(producer_at(matcher, index), recording, instance))
         index++;
     matcher->latest = index;
     if (index < producer_count(matcher))
@@ -97,86 +104,85 @@ void ctfp_matcher_loss(struct ctfp_matcher *matcher, const struct ctfp_loss *los
             open_gap(matcher, i, loss);
 }
 
-/* In ns: for how long the key has had no start, seen or unseen. `before` is its entry, or 0. */
-static uint64_t pause_after(const struct ctfp_matcher *matcher, uint64_t before,
-                            struct ctfp_time now)
+/* An event on its way into the window. */
+struct arrival {
+    struct producer *producer;
+    struct ctfp_standing standing;
+    struct ctfp_clock_value now;
+    uint64_t key;
+};
+
+/* While there is only one key, that takes no search. */
+CTFP_INLINE uint64_t latest_for(const struct ctfp_matcher *matcher, const struct arrival *arrival)
 {
-    const struct producer *producer = producer_at(matcher, matcher->latest);
-    if (!producer->has_gap || (before && entry_at(matcher, before)->oldest_open))
-        return 0;
+    const struct producer *producer = arrival->producer;
+    if (producer->has_several_keys || arrival->key != producer->first_key)
+        return latest_of(matcher, matcher->latest, arrival->key);
+    return producer->latest_entry > matcher->judged ? producer->latest_entry : 0;
+}
+
+/* In ns: for how long the key has had no start, seen or unseen. `before` is its entry, or 0. */
+CTFP_INLINE uint64_t pause_after(struct ctfp_matcher *matcher, const struct arrival *arrival,
+                                 uint64_t before)
+{
     /* A key that is not in the window may have left it just now. */
     uint64_t last = before ? before : matcher->judged ? matcher->judged + 1 : 0;
-    uint64_t pause = ctfp_nanoseconds_between(producer->gap_end, now);
-    return last ? CTFP_MIN(pause, ctfp_nanoseconds_between(
-                                      entry_at(matcher, last)->verdict.match.start.time, now))
-                : pause;
+    uint64_t pause =
+        ctfp_nanoseconds_between(arrival->producer->gap_end, ctfp_time_at(matcher, arrival->now));
+    uint64_t idle =
+        last ? ctfp_elapsed(matcher, entry_at(matcher, last)->verdict.start, arrival->now) : pause;
+    return CTFP_MIN(pause, idle);
 }
 
-static enum basis basis_after(const struct ctfp_matcher *matcher, uint64_t before, uint64_t pause)
+static void note_reuse(struct producer *producer, struct ctfp_pair_entry *entry)
 {
-    const struct producer *producer = producer_at(matcher, matcher->latest);
-    enum basis basis = before > producer->before_gap ? entry_at(matcher, before)->basis
-                       : producer->has_gap           ? BASIS_NONE
-                                                     : BASIS_NO_GAP;
-    return basis == BASIS_NONE && matcher->pair->within && pause > matcher->pair->within
-               ? BASIS_PAUSE
-               : basis;
+    entry->is_reused = producer->reuses_keys = true;
 }
 
-static void note_reuse(struct ctfp_matcher *matcher)
+/* Sets `ahead` to the key's entry before the new one if that came after the gap; else to NULL. */
+CTFP_INLINE struct ctfp_pair_entry *add_entry(struct ctfp_matcher *matcher,
+                                              const struct arrival *arrival,
+                                              enum ctfp_pair_outcome outcome,
+                                              struct ctfp_pair_entry **ahead)
 {
-    entry_at(matcher, matcher->count)->is_reused = true;
-    producer_at(matcher, matcher->latest)->reuses_keys = true;
-}
-
-CTFP_INLINE void set_instant(struct ctfp_instant *place, struct ctfp_instant now)
-{
-    place->cycles = now.cycles;
-    place->time.seconds = now.time.seconds;
-    place->time.nanoseconds = now.time.nanoseconds;
-    place->run = now.run;
-}
-
-/* Gives the key's entry before the new one, if that came after the gap. */
-CTFP_INLINE struct ctfp_pair_entry *add_entry(struct ctfp_matcher *matcher, uint64_t key,
-                                              uint64_t ordinal, enum ctfp_pair_outcome outcome,
-                                              struct ctfp_instant now)
-{
+    static const struct ctfp_pair_entry none;
     if (matcher->count - matcher->judged == CTFP_PAIR_WINDOW)
         ctfp_judge_oldest(matcher);
-    struct producer *producer = producer_at(matcher, matcher->latest);
-    producer->first_key = producer->has_entry ? producer->first_key : key;
-    producer->has_several_keys |= key != producer->first_key;
-    producer->has_entry = true;
+    struct producer *producer = arrival->producer;
+    if (CTFP_UNLIKELY(!producer->latest_entry))
+        producer->first_key = arrival->key;
+    producer->has_several_keys |= arrival->key != producer->first_key;
 
-    uint64_t before = latest_of(matcher, matcher->latest, key);
-    uint64_t *bucket = bucket_of(matcher, matcher->latest, key);
-    uint64_t pause = pause_after(matcher, before, now.time);
-    enum basis basis = basis_after(matcher, before, pause);
-    uint64_t oldest_open = before ? entry_at(matcher, before)->oldest_open : 0;
-    bool is_reused = before && entry_at(matcher, before)->is_reused;
-    /* It is filled in where it lies, since a copy of what has just been written waits for it. */
-    struct ctfp_pair_entry *entry = memset(entry_at(matcher, ++matcher->count), 0, sizeof *entry);
-    entry->verdict.ordinal = ordinal;
-    entry->verdict.outcome = outcome;
-    set_instant(&entry->verdict.match.start, now);
-    entry->key = key;
-    entry->producer = matcher->latest;
-    entry->earlier = *bucket;
-    entry->pause = pause;
-    entry->basis = basis;
-    entry->ahead = oldest_open ? before : 0;
-    entry->oldest_open = oldest_open;
-    entry->is_reused = is_reused;
-    *bucket = matcher->count;
-    return before > producer->before_gap ? entry_at(matcher, before) : NULL;
+    uint64_t *bucket = bucket_of(matcher, matcher->latest, arrival->key);
+    uint64_t serial = latest_for(matcher, arrival);
+    const struct ctfp_pair_entry *before = serial ? entry_at(matcher, serial) : &none;
+    *ahead = serial > producer->before_gap ? entry_at(matcher, serial) : NULL;
+    uint64_t pause =
+        producer->has_gap && !before->oldest_open ? pause_after(matcher, arrival, serial) : 0;
+    enum basis basis = *ahead ? before->basis : producer->has_gap ? BASIS_NONE : BASIS_NO_GAP;
+    if (pause > matcher->pair->within && matcher->pair->within && basis == BASIS_NONE)
+        basis = BASIS_PAUSE;
+
+    struct ctfp_pair_entry *entry = entry_at(matcher, matcher->count + 1);
+    *entry = (struct ctfp_pair_entry){
+        .verdict = {arrival->standing.ordinal, arrival->now, arrival->now, matcher->run,
+                    (uint8_t)outcome, arrival->standing.is_chosen, false, false},
+        .key = arrival->key,
+        .earlier = *bucket,
+        .pause = pause,
+        .ahead = before->oldest_open ? serial : 0,
+        .oldest_open = before->oldest_open,
+        .is_reused = before->is_reused,
+        .basis = (uint8_t)basis,
+        .producer = (uint32_t)matcher->latest,
+    };
+    producer->latest_entry = *bucket = ++matcher->count;
+    return entry;
 }
 
-CTFP_INLINE void add_start(struct ctfp_matcher *matcher, uint64_t key, uint64_t ordinal,
-                           struct ctfp_instant now)
+CTFP_INLINE void add_start(struct ctfp_matcher *matcher, const struct arrival *arrival)
 {
-    struct ctfp_pair_entry *before = add_entry(matcher, key, ordinal, CTFP_OPEN, now);
-    struct ctfp_pair_entry *start = entry_at(matcher, matcher->count);
+    struct ctfp_pair_entry *before, *start = add_entry(matcher, arrival, CTFP_OPEN, &before);
     if (!before || !start->oldest_open) {
         start->oldest_open = matcher->count;
     } else if (matcher->pair->pairing == CTFP_PAIR_LATEST) {
@@ -186,36 +192,34 @@ CTFP_INLINE void add_start(struct ctfp_matcher *matcher, uint64_t key, uint64_t 
         start->ahead = 0;
     } else {
         before->behind = matcher->count;
-        note_reuse(matcher);
+        note_reuse(arrival->producer, start);
     }
     /* The order within a cycle is that of the sources, so that end may be this start's. */
     if (before && before->verdict.outcome == CTFP_UNASKED &&
-        ctfp_time_compare(before->verdict.match.start.time, now.time) == 0) {
+        ctfp_time_compare(ctfp_time_at(matcher, before->verdict.start),
+                          ctfp_time_at(matcher, arrival->now)) == 0) {
         start->basis = BASIS_NONE;
-        note_reuse(matcher);
+        note_reuse(arrival->producer, start);
     }
 }
 
-CTFP_INLINE void add_unasked(struct ctfp_matcher *matcher, uint64_t key, uint64_t ordinal,
-                             struct ctfp_instant now)
+CTFP_INLINE void add_unasked(struct ctfp_matcher *matcher, const struct arrival *arrival)
 {
-    const struct ctfp_pair_entry *before = add_entry(matcher, key, ordinal, CTFP_UNASKED, now);
-    struct producer *producer = producer_at(matcher, matcher->latest);
+    struct ctfp_pair_entry *before, *end = add_entry(matcher, arrival, CTFP_UNASKED, &before);
+    struct producer *producer = arrival->producer;
     /* Its start was hidden; or else unseen, and so open together with the one before. */
     if (producer->hides_starts && (before || !producer->has_gap))
         producer->answers_hidden = true;
     else if (before)
-        note_reuse(matcher);
+        note_reuse(producer, end);
 }
 
-CTFP_INLINE void pair_up(struct ctfp_matcher *matcher, uint64_t serial, struct ctfp_instant end)
+CTFP_INLINE void pair_up(struct ctfp_matcher *matcher, const struct arrival *end, uint64_t serial)
 {
     struct ctfp_pair_entry *start = entry_at(matcher, serial);
-    struct producer *producer = producer_at(matcher, start->producer);
-    struct ctfp_match *match = &start->verdict.match;
-    uint64_t nanoseconds = ctfp_nanoseconds_between(match->start.time, end.time);
-    set_instant(&match->end, end);
-    match->latency = matcher->pair->clock ? end.cycles - match->start.cycles : nanoseconds;
+    struct producer *producer = end->producer;
+    uint64_t nanoseconds = ctfp_elapsed(matcher, start->verdict.start, end->now);
+    start->verdict.end = end->now;
     start->verdict.outcome = CTFP_PAIRED;
 
     producer->has_sure_pair |= is_before_gaps(producer, start);
@@ -229,80 +233,98 @@ CTFP_INLINE void pair_up(struct ctfp_matcher *matcher, uint64_t serial, struct c
 }
 
 /* False if no start is open, or if it is out of order. */
-CTFP_INLINE bool answer(struct ctfp_matcher *matcher, uint64_t key, struct ctfp_instant end)
+CTFP_INLINE bool answer(struct ctfp_matcher *matcher, const struct arrival *end)
 {
-    uint64_t latest = latest_of(matcher, matcher->latest, key);
+    uint64_t latest = latest_for(matcher, end);
     uint64_t serial = latest ? entry_at(matcher, latest)->oldest_open : 0;
     if (!serial)
         return false;
-    const struct ctfp_instant *start = &entry_at(matcher, serial)->verdict.match.start;
-    if (ctfp_time_compare(end.time, start->time) < 0 ||
-        (matcher->pair->clock && end.cycles < start->cycles)) {
+    struct ctfp_clock_value start = entry_at(matcher, serial)->verdict.start;
+    if (matcher->pair->clock ? end->now.cycles < start.cycles
+                             : ctfp_elapsed(matcher, end->now, start) != 0) {
         close_starts(matcher, matcher->latest, CTFP_INTERRUPTED);
-        producer_at(matcher, matcher->latest)->has_gap = true;
+        end->producer->has_gap = true;
         return false;
     }
     entry_at(matcher, latest)->oldest_open = entry_at(matcher, serial)->behind;
-    pair_up(matcher, serial, end);
+    pair_up(matcher, end, serial);
     return true;
 }
 
 /* A clock that tells the time of day is of a system that was running before the trace began. */
-static bool begins_in_flight(const struct producer *producer, const struct ctfp_event *event)
+static bool begins_in_flight(const struct producer *producer, const struct ctfp_origin *origin)
 {
-    return producer->began_in_flight || event->origin->joined_late ||
-           event->class->stream->clock->is_absolute;
+    return producer->began_in_flight || origin->joined_late || producer->now.clock->is_absolute;
 }
 
-static void take_part(struct ctfp_matcher *matcher, const struct ctfp_event *event,
-                      uint64_t ordinal)
+CTFP_INLINE bool read_key(const struct ctfp_path *path, const struct ctfp_batch *batch,
+                          const struct ctfp_record *record, struct arrival *arrival)
 {
-    const struct ctfp_pair_role *role = &matcher->pair->roles[event->class->index];
-    struct producer *producer = producer_at(matcher, matcher->latest);
-    struct ctfp_instant now = {event->cycles,
-                               ctfp_second_time(&matcher->second, producer->clock, event->cycles),
-                               event->origin->run};
-    bool is_in_loss = producer->has_loss && ctfp_time_compare(now.time, producer->gap_end) <= 0;
+    arrival->key = 0;
+    if (!path->field)
+        return true;
+    struct ctfp_event event = ctfp_batch_event(batch, (size_t)(record - batch->records));
+    uint64_t key;
+    bool has_key = ctfp_read_key(path, &event, &key);
+    arrival->key = key;
+    return has_key;
+}
+
+CTFP_INLINE void take_part(struct ctfp_matcher *matcher, const struct ctfp_pair_role *role,
+                           bool ends, const struct ctfp_batch *batch,
+                           const struct ctfp_record *record, struct arrival *arrival)
+{
+    struct producer *producer = arrival->producer;
+    bool is_in_loss = producer->has_loss && ctfp_time_compare(ctfp_time_at(matcher, arrival->now),
+                                                              producer->gap_end) <= 0;
 
     /* The end comes first, so that an event paired with itself measures its intervals. */
-    uint64_t key;
     bool is_unasked =
-        role->ends && ctfp_read_key(&role->end_key, event, &key) && !answer(matcher, key, now);
-    if (!producer->latest_answered && !producer->has_gap &&
-        (is_unasked || begins_in_flight(producer, event))) {
+        ends && read_key(&role->end_key, batch, record, arrival) && !answer(matcher, arrival);
+    if (CTFP_UNLIKELY(!producer->latest_answered && !producer->has_gap) &&
+        (is_unasked || begins_in_flight(producer, &batch->origin))) {
         producer->has_gap = producer->began_in_flight = true;
-        producer->gap_end = now.time;
+        producer->gap_end = ctfp_time_at(matcher, arrival->now);
     }
     if (is_unasked)
-        add_unasked(matcher, key, ordinal, now);
-    if (role->starts && ctfp_read_key(&role->start_key, event, &key))
-        add_start(matcher, key, ordinal, now);
+        add_unasked(matcher, arrival);
+    if (role->starts && read_key(&role->start_key, batch, record, arrival))
+        add_start(matcher, arrival);
     if (is_in_loss)
         close_starts(matcher, matcher->latest, CTFP_INTERRUPTED);
 }
 
-void ctfp_matcher_event(struct ctfp_matcher *matcher, const struct ctfp_event *event,
-                        uint64_t ordinal, bool takes_part)
+void ctfp_matcher_batch(struct ctfp_matcher *matcher, const struct ctfp_batch *batch,
+                        struct ctfp_standing standing)
 {
-    const struct ctfp_origin *origin = event->origin;
-    const struct ctfp_pair_role *role = &matcher->pair->roles[event->class->index];
-    if (origin->trust == CTFP_SALVAGED || !event->class->stream->clock)
-        return;
-    struct producer *producer = origin->run == matcher->run &&
-                                        matcher->latest >= matcher->first_of_run &&
-                                        matcher->latest < producer_count(matcher)
-                                    ? producer_at(matcher, matcher->latest)
-                                    : NULL;
-    if (!producer || producer->recording != origin->recording ||
-        producer->instance != origin->stream_instance)
-        producer = find_producer(matcher, origin->recording, origin->stream_instance, origin->run);
+    const struct ctfp_origin *origin = &batch->origin;
+    const struct ctfp_clock *clock = batch->records->event->stream->clock;
+    struct producer *producer =
+        origin->trust != CTFP_SALVAGED && clock
+            ? find_producer(matcher, origin->recording, origin->stream_instance, origin->run)
+            : NULL;
     if (!producer)
         return;
-    producer->clock = event->class->stream->clock;
-    producer->cycles = event->cycles;
-    producer->hides_starts |= role->starts && !takes_part;
-    if (takes_part && (role->starts || role->ends))
-        take_part(matcher, event, ordinal);
+    struct arrival arrival = {producer, standing, {clock, 0}, 0};
+    producer->now.clock = clock;
+    /* Starts and ends come in no order that can be foreseen, so each is looked up a turn early. */
+    const struct ctfp_pair_role *roles = matcher->pair->roles;
+    const struct ctfp_record *record = batch->records, *last = record + batch->count - 1;
+    const struct ctfp_pair_role *role = &roles[record->event->index];
+    for (bool ends = role->ends; record <= last; record++) {
+        const struct ctfp_pair_role *next = &roles[record[record < last].event->index];
+        bool next_ends = next->ends;
+        producer->now.cycles = arrival.now.cycles = record->cycles;
+        if (!standing.takes_part)
+            producer->hides_starts |= role->starts;
+        else if (ends)
+            take_part(matcher, role, true, batch, record, &arrival);
+        else if (role->starts)
+            take_part(matcher, role, false, batch, record, &arrival);
+        role = next, ends = next_ends;
+    }
+    if (standing.is_chosen)
+        matcher->offered = matcher->count;
 }
 
 void ctfp_matcher_choose(struct ctfp_matcher *matcher, uint64_t ordinal)
@@ -312,7 +334,7 @@ void ctfp_matcher_choose(struct ctfp_matcher *matcher, uint64_t ordinal)
         struct ctfp_verdict *verdict = &entry_at(matcher, matcher->offered + 1)->verdict;
         if (verdict->ordinal > ordinal)
             return;
-        verdict->is_chosen = verdict->ordinal == ordinal;
+        verdict->is_chosen |= verdict->ordinal == ordinal;
     }
 }
 

@@ -8,6 +8,7 @@
 #include <ctfprobe/loss.h>
 
 #include "base/buffer.h"
+#include "decode/batch.h"
 #include "model/second.h"
 #include "query/catalog.h"
 
@@ -16,6 +17,12 @@ struct ctfp_instant {
     uint64_t cycles;
     struct ctfp_time time;
     unsigned run;
+};
+
+/* The same before its time is worked out, which few pairs need. */
+struct ctfp_clock_value {
+    const struct ctfp_clock *clock;
+    uint64_t cycles;
 };
 
 struct ctfp_match {
@@ -35,11 +42,12 @@ enum ctfp_pair_outcome {
 
 struct ctfp_verdict {
     uint64_t ordinal; /* of its event, as that was given */
-    enum ctfp_pair_outcome outcome;
+    struct ctfp_clock_value start, end;
+    unsigned run;
+    uint8_t outcome;
     bool is_chosen;
     bool is_disputed; /* a start has no end, and the other rule gives another latency */
     bool is_shifted;  /* and that start is long overdue */
-    struct ctfp_match match;
 };
 
 /* Hears verdicts in the order of their events. Returns whether this one may count. */
@@ -72,12 +80,16 @@ void ctfp_matcher_init(struct ctfp_matcher *matcher, const struct ctfp_pair *pai
                        struct ctfp_arena *arena, ctfp_verdict_handler *handler, void *context);
 void ctfp_matcher_free(struct ctfp_matcher *matcher);
 
-/*
- * Takes every event, whatever the range. Ordinals rise, and 0 is for an event that will not be
- * chosen. One that takes no part only shows that time passes.
- */
-void ctfp_matcher_event(struct ctfp_matcher *matcher, const struct ctfp_event *event,
-                        uint64_t ordinal, bool takes_part);
+/* What the filters make of some events. */
+struct ctfp_standing {
+    uint64_t ordinal; /* rises; 0 unless ctfp_matcher_choose() is still to decide */
+    bool is_chosen;
+    bool takes_part; /* else it only shows that time passes */
+};
+
+/* Takes every event, whatever the range. */
+void ctfp_matcher_batch(struct ctfp_matcher *matcher, const struct ctfp_batch *batch,
+                        struct ctfp_standing standing);
 
 /* Takes every loss, with the stream that had it. */
 void ctfp_matcher_loss(struct ctfp_matcher *matcher, const struct ctfp_loss *loss,
@@ -101,6 +113,25 @@ CTFP_INLINE uint64_t ctfp_nanoseconds_between(struct ctfp_time from, struct ctfp
     if (seconds >= UINT64_MAX / CTFP_NS_PER_SECOND)
         return UINT64_MAX;
     return seconds * CTFP_NS_PER_SECOND + to.nanoseconds - from.nanoseconds;
+}
+
+CTFP_INLINE struct ctfp_time ctfp_time_at(struct ctfp_matcher *matcher, struct ctfp_clock_value at)
+{
+    return ctfp_second_time(&matcher->second, at.clock, at.cycles);
+}
+
+/* In ns; 0 if `to` is the earlier. */
+CTFP_INLINE uint64_t ctfp_elapsed(struct ctfp_matcher *matcher, struct ctfp_clock_value from,
+                                  struct ctfp_clock_value to)
+{
+    uint64_t elapsed;
+    if (CTFP_UNLIKELY(
+            from.clock != to.clock || !to.clock->ns_per_cycle || to.cycles < from.cycles ||
+            __builtin_mul_overflow(to.cycles - from.cycles, to.clock->ns_per_cycle, &elapsed))) {
+        struct ctfp_time earlier = ctfp_time_at(matcher, from);
+        return ctfp_nanoseconds_between(earlier, ctfp_time_at(matcher, to));
+    }
+    return elapsed;
 }
 
 /*

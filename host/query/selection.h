@@ -11,6 +11,7 @@
 struct ctfp_selection {
     const struct ctfp_filter *filter;
     const bool *is_paired; /* by class index; NULL if there are no pairs */
+    bool has_keys;         /* of pairs, for which the reader's thread reads fields */
     bool is_alone;         /* no other stream's events come between these */
     uint64_t instance;
 

@@ -8,13 +8,12 @@ static struct ctfp_pair_entry *latest_like(const struct ctfp_matcher *matcher,
 }
 
 /* Whether it has waited far longer than others. If it was overtaken, its backlog is no measure. */
-static bool is_overdue(const struct ctfp_matcher *matcher, uint64_t serial)
+static bool is_overdue(struct ctfp_matcher *matcher, uint64_t serial)
 {
     const struct ctfp_pair_entry *start = entry_at(matcher, serial);
     const struct producer *producer = producer_at(matcher, start->producer);
     bool is_overtaken = producer->latest_answered > serial && producer->longest_drained;
-    uint64_t wait = ctfp_nanoseconds_between(start->verdict.match.start.time,
-                                             ctfp_clock_time(producer->clock, producer->cycles));
+    uint64_t wait = ctfp_elapsed(matcher, start->verdict.start, producer->now);
     return wait / 2 > (is_overtaken ? producer->longest_drained : producer->longest);
 }
 
@@ -27,7 +26,7 @@ void ctfp_abandon_start(struct ctfp_matcher *matcher, uint64_t serial,
 {
     struct ctfp_pair_entry *start = entry_at(matcher, serial);
     bool is_shifted = is_overdue(matcher, serial);
-    start->verdict.outcome = outcome;
+    start->verdict.outcome = (uint8_t)outcome;
     latest_like(matcher, start)->oldest_open = start->behind;
     if (start->behind)
         entry_at(matcher, start->behind)->ahead = 0;

@@ -12,8 +12,7 @@ enum {
 struct producer {
     size_t recording;
     uint64_t instance;
-    const struct ctfp_clock *clock; /* of its latest event; NULL before the first */
-    uint64_t cycles;
+    struct ctfp_clock_value now; /* at its latest event */
 
     /* A gap is a time in which starts may have gone unseen: a loss, or all before the trace. */
     bool has_gap, has_loss, began_in_flight;
@@ -21,10 +20,10 @@ struct producer {
     uint64_t before_gap; /* the last entry that did not come after it */
 
     /* What it has shown of its ways. */
-    bool has_entry, has_sure_pair, has_several_keys, reuses_keys;
+    bool has_sure_pair, has_several_keys, reuses_keys;
     bool hides_starts, answers_hidden; /* starts that --where leaves out, and ends for them */
     uint64_t first_key;
-    uint64_t latest_answered;
+    uint64_t latest_entry, latest_answered;
     uint64_t longest, longest_drained; /* in ns: of all pairs, and of those in no backlog now */
 };
 
@@ -39,10 +38,8 @@ enum basis {
 struct ctfp_pair_entry {
     struct ctfp_verdict verdict;
     uint64_t key;
-    size_t producer;
     uint64_t earlier; /* in its bucket */
     uint64_t pause;   /* in ns, for which its key was idle before it */
-    enum basis basis;
 
     /* A backlog is starts of one key, each of which came while the one before it was open. */
     uint64_t ahead, behind;
@@ -52,6 +49,9 @@ struct ctfp_pair_entry {
     /* Of the key as a whole, and up to date in its latest entry. */
     uint64_t oldest_open;
     bool is_reused; /* while it was open */
+
+    uint8_t basis;
+    uint32_t producer;
 };
 
 static inline struct producer *producer_at(const struct ctfp_matcher *matcher, size_t index)
@@ -71,7 +71,7 @@ static inline struct ctfp_pair_entry *entry_at(const struct ctfp_matcher *matche
 
 static inline uint64_t *bucket_of(const struct ctfp_matcher *matcher, size_t producer, uint64_t key)
 {
-    return &matcher->buckets[ctfp_mix_key(ctfp_mix_key(0, producer), key) >> (64 - BUCKET_BITS)];
+    return &matcher->buckets[ctfp_slot_of(key ^ ctfp_mix_key(0, producer), BUCKET_BITS)];
 }
 
 /* The key's latest entry in the window, or 0. */

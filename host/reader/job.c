@@ -80,13 +80,16 @@ static bool copy_rows(const struct ctfp_decoder *decoder, const struct events *e
     return true;
 }
 
-/* Adds a batch of the chosen events of one of the packets, if it has any. */
+/*
+ * Adds a batch of the chosen events of one of the packets, if it has any. One that `is_bare` has no
+ * values, and so can be of all the packets up to that one.
+ */
 static bool add_batch(struct ctfp_job *job, const struct events *events, size_t index,
-                      const struct ctfp_bitmap *chosen, struct ctfp_batches *out)
+                      const struct ctfp_bitmap *chosen, struct ctfp_batches *out, bool is_bare)
 {
     const struct ctfp_selection *selection = &job->selection;
     uint32_t *indexes = CTFP_ITEMS(job->indexes, uint32_t);
-    size_t first = index ? events->ends[index - 1] : 0;
+    size_t first = index && !is_bare ? events->ends[index - 1] : 0;
     size_t count = ctfp_bitmap_list(chosen, first, events->ends[index], indexes);
     if (count == 0)
         return true;
@@ -103,16 +106,18 @@ static bool add_batch(struct ctfp_job *job, const struct events *events, size_t 
 
     struct ctfp_decoder *decoder = &job->decoder;
     const struct ctfp_content *packet = packet_at(job, entry.packet);
-    if (!events->records)
+    struct ctfp_buffer *values = is_bare ? NULL : &out->values;
+    if (!events->records && values)
         ctfp_decode_context(decoder, job->chunk.bytes.data + packet->offset, packet->size,
                             job->chunk.key.stream);
+    size_t context_count = values ? decoder->context_end - decoder->context_first : 0;
     return decoder->fault.kind == CTFP_FAULT_NONE &&
            ctfp_buffer_append(&out->entries, &entry, sizeof entry) &&
            ctfp_buffer_append(&out->values, ctfp_decoder_values(decoder) + decoder->context_first,
-                              (decoder->context_end - decoder->context_first) * sizeof(uint64_t)) &&
+                              context_count * sizeof(uint64_t)) &&
            (events->records
                 ? copy_rows(decoder, events, indexes, count, out)
-                : ctfp_packed_unpack(&job->packed, indexes, count, &out->records, &out->values));
+                : ctfp_packed_unpack(&job->packed, indexes, count, &out->records, values));
 }
 
 static bool consume(struct ctfp_job *job, const struct events *events, size_t *result_size)
@@ -125,7 +130,7 @@ static bool consume(struct ctfp_job *job, const struct events *events, size_t *r
         return true;
     for (size_t i = 0; i < events->packet_count && *result_size <= job->room; i++) {
         clear(&job->scratch);
-        if (!add_batch(job, events, i, &job->selection.matches, &job->scratch))
+        if (!add_batch(job, events, i, &job->selection.matches, &job->scratch, false))
             return false;
         if (ctfp_batch_count(&job->scratch) == 0)
             continue;
@@ -153,8 +158,10 @@ static bool take_events(struct ctfp_job *job, const struct events *events, size_
         job->matches += ctfp_bitmap_size(&selection->matches);
     struct ctfp_batches *batches = &job->batches;
     ctfp_select_needed(selection, job->consumer, events->ends, events->packet_count);
-    for (size_t i = 0; i < events->packet_count; i++)
-        if (!add_batch(job, events, i, &selection->needed, batches))
+    bool is_bare = job->consumer && !events->records && !selection->has_keys &&
+                   !selection->filter->expression_count;
+    for (size_t i = is_bare ? events->packet_count - 1 : 0; i < events->packet_count; i++)
+        if (!add_batch(job, events, i, &selection->needed, batches, is_bare))
             return false;
     job->used = batches->records.size + batches->values.size + *result_size;
     return job->used <= job->room;

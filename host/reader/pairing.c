@@ -10,6 +10,8 @@ void ctfp_pairing_start(ctfp_reader *reader)
     reader->is_pairing = reader->catalog.pair_count && !reader->settings.tap.stretch;
     reader->settings.range = reader->is_pairing ? (struct ctfp_time_range){0} : reader->range;
     reader->workers.is_paired = reader->is_pairing ? reader->is_paired : NULL;
+    for (size_t i = 0; i < reader->catalog.pair_count; i++)
+        reader->workers.has_keys |= reader->catalog.pairs[i]->key != NULL;
     reader->span_clock = NULL;
     reader->span = ctfp_span_on(&reader->range, NULL);
 }
@@ -29,36 +31,53 @@ static struct ctfp_span span_on(ctfp_reader *reader, const struct ctfp_clock *cl
     return reader->span;
 }
 
-/* One that is in no pair only shows that time passes, which the last of a batch does as well. */
-CTFP_INLINE bool take_event(ctfp_reader *reader, const struct ctfp_event *event, bool is_last)
+static bool is_in_range(ctfp_reader *reader, const struct ctfp_event *event)
 {
     struct ctfp_span span = span_on(reader, event->class->stream->clock);
-    bool is_in_range = event->cycles >= span.first && event->cycles <= span.last;
-    for (size_t i = 0; i < reader->catalog.pair_count; i++) {
-        const struct ctfp_pair *pair = reader->catalog.pairs[i];
-        const struct ctfp_pair_role *role = &pair->roles[event->class->index];
-        if (role->starts || role->ends || is_last)
-            ctfp_matcher_event(
-                &pair->latency->matcher, event, is_in_range ? reader->filter.ordinal + 1 : 0,
-                !reader->filter.is_left_out || ctfp_filter_lets_pair(&reader->filter, event));
-    }
-    return is_in_range;
+    return event->cycles >= span.first && event->cycles <= span.last;
+}
+
+static void take_batch(ctfp_reader *reader, const struct ctfp_batch *batch,
+                       struct ctfp_standing standing)
+{
+    for (size_t i = 0; i < reader->catalog.pair_count; i++)
+        ctfp_matcher_batch(&reader->catalog.pairs[i]->latency->matcher, batch, standing);
+}
+
+static bool take_event(ctfp_reader *reader, const struct ctfp_event *event)
+{
+    struct ctfp_record record;
+    struct ctfp_batch batch = ctfp_batch_of(event, &record);
+    bool is_wanted = is_in_range(reader, event);
+    take_batch(reader, &batch,
+               (struct ctfp_standing){is_wanted ? reader->filter.ordinal + 1 : 0, false,
+                                      ctfp_filter_lets_pair(&reader->filter, event)});
+    return is_wanted;
 }
 
 size_t ctfp_pairing_filter(ctfp_reader *reader, const struct ctfp_batch *batch,
                            struct ctfp_record *passed)
 {
+    struct ctfp_filter *filter = &reader->filter;
+    if (batch->count && !filter->is_left_out && !reader->range.has_begin &&
+        !reader->range.has_end) {
+        take_batch(reader, batch, (struct ctfp_standing){0, reader->has_printer, true});
+        return batch->count;
+    }
     size_t count = 0;
+    struct ctfp_batch one = *batch;
     for (size_t i = 0; i < batch->count; i++) {
         struct ctfp_event event = ctfp_batch_event(batch, i);
-        if (!take_event(reader, &event, i + 1 == batch->count))
-            continue;
-        if (!reader->filter.is_left_out)
-            reader->filter.ordinal++;
-        else if (ctfp_filter_event(&reader->filter, &event) != CTFP_FILTER_PASSED)
-            continue;
-        ctfp_pairing_choose(reader, reader->filter.ordinal);
-        passed[count++] = batch->records[i];
+        bool passes =
+            is_in_range(reader, &event) && ctfp_filter_event(filter, &event) == CTFP_FILTER_PASSED;
+        one.records = batch->records + i, one.count = 1;
+        /* One that is in no pair only shows that time passes, as the last does too. */
+        if (reader->is_paired[event.class->index] || i + 1 == batch->count)
+            take_batch(reader, &one,
+                       (struct ctfp_standing){0, passes && reader->has_printer,
+                                              ctfp_filter_lets_pair(filter, &event)});
+        passed[count] = batch->records[i];
+        count += passes;
     }
     return count;
 }
@@ -91,7 +110,7 @@ static bool take_loss(ctfp_reader *reader)
 bool ctfp_pairing_take(ctfp_reader *reader, enum ctfp_item item)
 {
     if (item > CTFP_END)
-        return item == CTFP_EVENT ? take_event(reader, &reader->event, true) : take_loss(reader);
+        return item == CTFP_EVENT ? take_event(reader, &reader->event) : take_loss(reader);
     /* A run that was asked for may have ended in a reset. */
     bool has_ended =
         item == CTFP_END && !ctfp_filter_is_full(&reader->filter) && !reader->merge.current;

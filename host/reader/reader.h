@@ -84,7 +84,7 @@ void ctfp_pairing_free(ctfp_reader *reader);
 /* Takes each item on its way to the filter. False if it lies outside the range. */
 bool ctfp_pairing_take(ctfp_reader *reader, enum ctfp_item item);
 
-/* As ctfp_filter_batch(), but they are paired on the way. */
+/* As ctfp_filter_batch() in place, but they are paired on the way. */
 size_t ctfp_pairing_filter(ctfp_reader *reader, const struct ctfp_batch *batch,
                            struct ctfp_record *passed);
 

@@ -64,8 +64,8 @@ void ctfp_find_tail(struct ctfp_demux *demux)
         return;
     job->chunk.key = order->keys[order->share];
     job->chunk.span = ctfp_span_on(&settings->range, job->chunk.key.stream->clock);
-    job->selection = (struct ctfp_selection){settings->workers->filter, NULL, true,
-                                             job->chunk.key.instance, .is_exact = true};
+    job->selection = (struct ctfp_selection){settings->workers->filter, .is_alone = true,
+                                             .instance = job->chunk.key.instance, .is_exact = true};
     job->room = settings->workers->room;
     search.is_hopeless = !ctfp_decoder_init(&job->decoder, order->plan);
     for (size_t i = order->file_count; i-- && !demux->tail_offset && !search.is_hopeless;) {

@@ -7,7 +7,8 @@
 
 enum {
     JOBS_PER_THREAD = 3, /* ahead, for all demuxes together */
-    ALL_ROOM = 12 << 20,
+    ALL_ROOM = 10 << 20,
+    ROOM_BESIDE_PAIRS = 5 << 20,
     LEAST_ROOM = 64 << 10,
     GREATEST_ROOM = 2 << 20,
     USUAL_PART = 4, /* of its room, that a job should fill */
@@ -21,7 +22,8 @@ bool ctfp_workers_start(struct ctfp_workers *workers, size_t demux_count)
     size_t demuxes = CTFP_MAX(demux_count, 1);
     size_t jobs = workers->threads > 1 ? (size_t)JOBS_PER_THREAD * workers->threads : 0;
     workers->jobs_ahead = jobs / demuxes ? jobs / demuxes : demuxes <= 2 * jobs;
-    workers->room = ALL_ROOM / (demuxes * (1 + workers->jobs_ahead));
+    workers->share = (workers->is_paired ? ROOM_BESIDE_PAIRS : ALL_ROOM) / demuxes;
+    workers->room = workers->share / (jobs ? 2 : 1);
     workers->room = CTFP_MIN(CTFP_MAX(workers->room, (size_t)LEAST_ROOM), (size_t)GREATEST_ROOM);
     if (jobs && !workers->pool)
         workers->pool = ctfp_pool_new(workers->threads);
@@ -106,6 +108,7 @@ static struct ctfp_job *new_job(struct ctfp_demux *demux, uint64_t from, uint64_
     job->origin.trust = CTFP_INTACT;
     job->selection.filter = workers->filter;
     job->selection.is_paired = workers->is_paired;
+    job->selection.has_keys = workers->has_keys;
     job->selection.is_alone = is_alone(demux);
     job->selection.instance = stream->key.instance;
     job->consumer = consumer_for(demux);
@@ -134,7 +137,8 @@ static void send_jobs(struct ctfp_demux *demux)
     size_t count = 0;
     for (const struct ctfp_job *job = ahead->first; job; job = job->next)
         count++;
-    for (; count < workers->jobs_ahead && ctfp_source_is_seekable(source); count++) {
+    size_t most = CTFP_MIN(workers->jobs_ahead, CTFP_MAX(workers->share / ahead->job_bytes, 2) - 1);
+    for (; count < most && ctfp_source_is_seekable(source); count++) {
         uint64_t from = ahead->first ? ahead->end : source->offset;
         struct ctfp_job *job = from < size ? new_job(demux, from, from + ahead->chunk_bytes) : NULL;
         if (!job)
@@ -213,8 +217,11 @@ static void size_chunks(struct ctfp_demux *demux, const struct ctfp_job *job)
 {
     struct ctfp_read_ahead *ahead = &demux->ahead;
     uint64_t length = job->chunk.end - job->chunk.start;
-    uint64_t fitting = length * (job->room / USUAL_PART) / CTFP_MAX(job->used, 1);
-    uint64_t most = CTFP_MIN(CTFP_MIN(fitting, job->room / 2), (uint64_t)GREATEST_CHUNK);
+    const struct ctfp_workers *workers = workers_of(demux);
+    size_t room = CTFP_MIN(job->room, workers->share / (1 + workers->jobs_ahead));
+    uint64_t fitting = length * (room / USUAL_PART) / CTFP_MAX(job->used, 1);
+    uint64_t most = CTFP_MIN(CTFP_MIN(fitting, room / 2), (uint64_t)GREATEST_CHUNK);
+    ahead->job_bytes = job->used + job->chunk.bytes.size;
     bool is_whole = job->chunk.end >= job->chunk.until;
     ahead->chunk_bytes = CTFP_MIN(is_whole ? 2 * ahead->chunk_bytes : length, most);
     ahead->chunk_bytes =

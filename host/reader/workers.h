@@ -18,12 +18,14 @@ struct ctfp_workers {
     unsigned threads;
     struct ctfp_pool *pool; /* NULL for one thread */
     size_t jobs_ahead;      /* for each demux */
+    size_t share;           /* of the memory, for all the jobs of one demux, in bytes */
     size_t room;            /* for the rows of a stream or a job, in bytes */
     struct ctfp_job *spare;
     uint64_t committed_events;
 
     const struct ctfp_filter *filter; /* NULL if every packet must go through the framer */
     const bool *is_paired;
+    bool has_keys;
     const struct ctfp_consumer *consumer; /* may be NULL */
     unsigned consumed_run;                /* 0 for all */
     unsigned lone_run;                    /* if only one demux is open, the run that it is in */
@@ -41,6 +43,7 @@ struct ctfp_read_ahead {
     struct ctfp_job *first, *last;
     uint64_t end; /* of the last */
     uint64_t chunk_bytes;
+    size_t job_bytes; /* that the latest held; large packets leave room for fewer jobs */
     uint64_t pause_bytes,
         pause_until;   /* which the framer takes, where chunks have come to nothing */
     bool has_declined; /* the consumer */
