@@ -21,6 +21,7 @@ module ctfp_core #(
     parameter [         127:0] UUID            = 0,
     parameter [           7:0] STREAM_ID       = 0,
     parameter [           7:0] INSTANCE_ID     = 0,
+    parameter                  TX_BYTES        = 1,
     parameter                  DOMAINS         = 0,
     parameter [ 8*SOURCES-1:0] SOURCE_DOMAINS  = 0,
     parameter                  CONTROL         = 0,
@@ -48,10 +49,10 @@ module ctfp_core #(
     input wire [7:0] rx_data,
     input wire       rx_valid,
 
-    output wire [7:0] tx_data,
-    output wire       tx_last,
-    output wire       tx_valid,
-    input  wire       tx_ready
+    output wire [8*TX_BYTES-1:0] tx_data,
+    output wire [  TX_BYTES-1:0] tx_last,
+    output wire                  tx_valid,
+    input  wire                  tx_ready
 );
     function integer min(input integer a, input integer b);
         min = a < b ? a : b;
@@ -285,7 +286,7 @@ module ctfp_core #(
 
     ctfp_pipeline #(
         .SOURCES(SOURCES), .WIDTHS(WIDTHS), .IDS(IDS), .GROUPS(GROUPS), .PACKETS(PACKETS),
-        .UUID(UUID), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID),
+        .UUID(UUID), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID), .TX_BYTES(TX_BYTES),
         .CONTROL(CONTROL), .TRIGGER_BITS(TRIGGER_BITS), .TRIGGER_PIN(TRIGGER_PIN),
         .COMPARATORS(COMPARATORS), .FIELD_STARTS(FIELD_STARTS), .USED_BITS(USED_BITS),
         .FLIGHT_RECORDER(FLIGHT_RECORDER), .METADATA_BYTES(METADATA_BYTES), .METADATA(METADATA),

@@ -1,36 +1,42 @@
-// One byte's step of the CRC-32 of zlib and Ethernet. Start from all ones, and invert at the end.
+// A step of the CRC-32 of zlib and Ethernet. Start from all ones, and invert at the end.
 `default_nettype none
 // verilator lint_off TIMESCALEMOD
 
-module ctfp_crc32 (
-    input  wire [31:0] crc,
-    input  wire [ 7:0] data,
-    output wire [31:0] next_crc
+module ctfp_crc32 #(
+    parameter BYTES = 1  // in a step, with the first lowest
+) (
+    input  wire [       31:0] crc,
+    input  wire [8*BYTES-1:0] data,
+    output wire [       31:0] next_crc
 );
     localparam [31:0] POLYNOMIAL = 32'hEDB88320;
+    localparam BITS = 8 * BYTES;
 
-    // What each bit of the byte adds. XORing these in parallel maps to fewer levels than eight steps.
+    // What each bit of `data` adds. XORing these in a tree maps to fewer levels than a step a bit.
     function [31:0] remainder(input integer place);
         integer i;
         begin
-            remainder = 32'd1 << place;
-            for (i = 0; i < 8; i = i + 1) remainder = remainder >> 1 ^ {32{remainder[0]}} & POLYNOMIAL;
+            remainder = 32'd1;
+            for (i = place; i < BITS; i = i + 1)
+                remainder = remainder >> 1 ^ {32{remainder[0]}} & POLYNOMIAL;
         end
     endfunction
 
-    wire [7:0] index = crc[7:0] ^ data;
-    wire [31:0] term[0:7];
+    wire [BITS+31:0] index = {{BITS{1'b0}}, crc} ^ {32'd0, data};
+    wire [31:0] tree[1:2*BITS-1]  /* verilator split_var */;
 
-    genvar b;
+    genvar n;
     generate
-        for (b = 0; b < 8; b = b + 1) begin : of_bit
-            localparam [31:0] REMAINDER = remainder(b);
-            assign term[b] = {32{index[b]}} & REMAINDER;
+        for (n = 0; n < BITS; n = n + 1) begin : leaf
+            localparam [31:0] REMAINDER = remainder(n);
+            assign tree[BITS+n] = {32{index[n]}} & REMAINDER;
+        end
+        for (n = 1; n < BITS; n = n + 1) begin : branch
+            assign tree[n] = tree[2*n] ^ tree[2*n+1];
         end
     endgenerate
 
-    assign next_crc = crc >> 8 ^ ((term[0] ^ term[1]) ^ (term[2] ^ term[3]))
-        ^ ((term[4] ^ term[5]) ^ (term[6] ^ term[7]));
+    assign next_crc = index[BITS+:32] ^ tree[1];
 endmodule
 
 `default_nettype wire

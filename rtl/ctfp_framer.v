@@ -9,7 +9,8 @@
 // verilator lint_off TIMESCALEMOD
 
 module ctfp_framer #(
-    parameter SIZE_BITS = 10  // as in ctfp_core
+    parameter SIZE_BITS    = 10,  // as in ctfp_core
+    parameter HEADERS_ONLY = 0    // 1: leave out the events, for ctfp_wide_output to put in
 ) (
     input wire clk,
     input wire rst,
@@ -50,7 +51,7 @@ module ctfp_framer #(
 
     wire [6:0] place = at[6:0];
     reg header_ends, last_is_counted;
-    wire content_ends = replying ? header_ends : last_is_counted;
+    wire content_ends = replying || HEADERS_ONLY != 0 ? header_ends : last_is_counted;
     wire between = state[IDLE] || state[LAST];
     wire in_content = state[HEADER] || state[EVENTS];
 

@@ -6,6 +6,8 @@
 //                     \                                                            +-> framer -> skid
 //                      rows -> packetizer -> cuts -> descriptors -> headers -------+
 //
+// For an output of more than a byte, ctfp_wide_output takes the place of the serializer and the skid.
+//
 // The words and rows wait LATENCY cycles for the triggers. A cycle after its last word has reached
 // the ring an event is kept, dropped, or not wanted, and the packetizer's cuts come at that stage.
 `default_nettype none
@@ -21,6 +23,7 @@ module ctfp_pipeline #(
     parameter [         127:0] UUID            = 0,
     parameter [           7:0] STREAM_ID       = 0,
     parameter [           7:0] INSTANCE_ID     = 0,
+    parameter                  TX_BYTES        = 1,
     parameter                  CONTROL         = 0,
     parameter                  TRIGGER_BITS    = 0,
     parameter                  COMPARATORS     = 2,
@@ -60,10 +63,10 @@ module ctfp_pipeline #(
     input wire [7:0] rx_data,
     input wire       rx_valid,
 
-    output wire [7:0] tx_data,
-    output wire       tx_last,
-    output wire       tx_valid,
-    input  wire       tx_ready
+    output wire [8*TX_BYTES-1:0] tx_data,
+    output wire [  TX_BYTES-1:0] tx_last,
+    output wire                  tx_valid,
+    input  wire                  tx_ready
 );
     localparam LATENCY = COMPARED_BITS != 0 ? 2 : 0;
 
@@ -183,7 +186,7 @@ module ctfp_pipeline #(
     wire [7:0] tag, probe_state, event_data, out_data;
     wire [5:0] header_position;
     wire none_stored, held, available, reply_due, replying, done;
-    wire wants_event, out_last, out_valid, ready;
+    wire wants_event, out_last, out_valid, ready, none_unread;
 
     ctfp_outlet #(
         .RING_BITS(RING_BITS), .SLOT_BITS(SLOT_BITS),
@@ -206,16 +209,7 @@ module ctfp_pipeline #(
         .rom_page(rom_page), .word(header_word)
     );
 
-    ctfp_serializer #(
-        .SOURCES(SOURCES), .IDS(IDS), .BYTES(BYTES), .EVENT_WORDS(EVENT_WORDS),
-        .SOURCE_BITS(SOURCE_BITS), .STAMP_BITS(STAMP_BITS)
-    ) serializer (
-        .clk(clk), .rst(rst), .ready(ready),
-        .wanted(wants_event), .packet_begin(packet_begin), .data(event_data),
-        .fetch(fetch), .fetched(fetched)
-    );
-
-    ctfp_framer #(.SIZE_BITS(SIZE_BITS)) framer (
+    ctfp_framer #(.SIZE_BITS(SIZE_BITS), .HEADERS_ONLY(TX_BYTES > 1 ? 1 : 0)) framer (
         .clk(clk), .rst(rst),
         .available(available), .reply_due(reply_due), .replying(replying), .done(done),
         .tag(tag), .probe_state(probe_state),
@@ -224,13 +218,41 @@ module ctfp_pipeline #(
         .out_data(out_data), .out_last(out_last), .out_valid(out_valid), .ready(ready)
     );
 
-    ctfp_skid #(.WIDTH(9)) skid (
-        .clk(clk), .rst(rst),
-        .in_data({out_last, out_data}), .in_valid(out_valid), .in_ready(ready),
-        .out_data({tx_last, tx_data}), .out_valid(tx_valid), .out_ready(tx_ready)
-    );
-
     generate
+        if (TX_BYTES == 1) begin : narrow
+            ctfp_serializer #(
+                .SOURCES(SOURCES), .IDS(IDS), .BYTES(BYTES), .EVENT_WORDS(EVENT_WORDS),
+                .SOURCE_BITS(SOURCE_BITS), .STAMP_BITS(STAMP_BITS)
+            ) serializer (
+                .clk(clk), .rst(rst), .ready(ready),
+                .wanted(wants_event), .packet_begin(packet_begin), .data(event_data),
+                .fetch(fetch), .fetched(fetched)
+            );
+
+            ctfp_skid #(.WIDTH(9)) skid (
+                .clk(clk), .rst(rst),
+                .in_data({out_last, out_data}), .in_valid(out_valid), .in_ready(ready),
+                .out_data({tx_last, tx_data}), .out_valid(tx_valid), .out_ready(tx_ready)
+            );
+
+            assign none_unread = 1'b1;  // a packet is stored until its events have been read
+        end else begin : wide
+            ctfp_wide_output #(
+                .TX_BYTES(TX_BYTES), .SOURCES(SOURCES), .IDS(IDS), .BYTES(BYTES),
+                .EVENT_WORDS(EVENT_WORDS), .SOURCE_BITS(SOURCE_BITS), .STAMP_BITS(STAMP_BITS),
+                .RING_BITS(RING_BITS), .SIZE_BITS(SIZE_BITS)
+            ) wide_output (
+                .clk(clk), .rst(rst),
+                .header_data(out_data), .header_last(out_last), .header_valid(out_valid),
+                .header_ready(ready), .replying(replying), .framed_begin(packet_begin),
+                .used(used), .held(held), .fetch(fetch), .fetched(fetched),
+                .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
+            );
+
+            assign {event_data, none_unread} = {8'd0, used == 0};
+            wire unused_request = wants_event;
+        end
+
         if (CONTROL != 0) begin : controlled
             wire [$clog2(PACKETS)-1:0] history;
 
@@ -246,7 +268,8 @@ module ctfp_pipeline #(
                 .source(source), .last(last),
                 .new_row(new_row), .idle_row(idle_row),
                 .wanted(wanted), .passing(passing), .counting(counting), .hit(hit), .commit(commit),
-                .all_sent(closed && idle && none_stored), .holding(holding), .keep(history),
+                .all_sent(closed && idle && none_stored && none_unread),
+                .holding(holding), .keep(history),
                 .wants_sample(wants_sample), .sample(sample), .written(idle),
                 .reply_due(reply_due), .replied(done && replying),
                 .tag(tag), .probe_state(probe_state), .page(rom_page)
@@ -262,7 +285,8 @@ module ctfp_pipeline #(
             assign {host_flush, hit, holding, held, skip, skip_until} = 0;
             assign {wants_sample, reply_due, tag, probe_state, rom_page} = 0;
 
-            wire unused_control = &{rx_data, rx_valid, closed, idle, none_stored, sample, kept_until};
+            wire unused_control =
+                &{rx_data, rx_valid, closed, idle, none_stored, none_unread, sample, kept_until};
         end
     endgenerate
 endmodule

@@ -42,6 +42,8 @@ module ctfp_probe #(
     // The stream class in the metadata, and which of its probes this is: 0 to 255 each.
     parameter integer STREAM_ID = 0,
     parameter integer INSTANCE_ID = 0,
+    // The bytes of `tx_data`: 1, 4 or 8. A packet starts in the lowest, and ends with zeros above it.
+    parameter integer TX_BYTES = 1,
     // How many clocks other than `clk` have sources: 0 to 255. See docs/clocks.md.
     parameter integer DOMAINS = 0,
     // Each source's clock, 8 bits a source: 0 is `clk`, and N is domain_clk[N - 1].
@@ -85,10 +87,10 @@ module ctfp_probe #(
     input wire       rx_valid,
 
     // To the link
-    output wire [7:0] tx_data,
-    output wire       tx_last,  // the last byte of a packet
-    output wire       tx_valid,
-    input  wire       tx_ready
+    output wire [8*TX_BYTES-1:0] tx_data,
+    output wire [  TX_BYTES-1:0] tx_last,  // a bit a byte: the last of a packet
+    output wire                  tx_valid,
+    input  wire                  tx_ready
 );
     function [32*SOURCES-1:0] source_numbers(input integer sources);
         integer s;
@@ -218,6 +220,8 @@ module ctfp_probe #(
                 ctfp_error_STREAM_ID_must_be_from_0_to_255 error (); end
             !in_range(INSTANCE_ID, 0, 255): begin : refused
                 ctfp_error_INSTANCE_ID_must_be_from_0_to_255 error (); end
+            TX_BYTES != 1 && TX_BYTES != 4 && TX_BYTES != 8: begin : refused
+                ctfp_error_TX_BYTES_must_be_1_4_or_8 error (); end
             !in_range(DOMAINS, 0, 255): begin : refused
                 ctfp_error_DOMAINS_must_be_from_0_to_255 error (); end
             !domains_fit(SOURCES): begin : refused
@@ -259,7 +263,7 @@ module ctfp_probe #(
                     .FLUSH_TICKS(FLUSH_TICKS), .EXTERNAL_TIME(EXTERNAL_TIME),
                     .UUID(UUID), .STREAM_ID(STREAM_ID[7:0]), .INSTANCE_ID(INSTANCE_ID[7:0]),
                     .DOMAINS(DOMAINS), .SOURCE_DOMAINS(ALL_DOMAINS[8*ALL-1:0]),
-                    .CROSSING_DEPTHS(CROSSING_DEPTHS),
+                    .CROSSING_DEPTHS(CROSSING_DEPTHS), .TX_BYTES(TX_BYTES),
                     .CONTROL(CONTROL), .TRIGGER_BITS(TRIGGER_BITS), .TRIGGER_PIN(TRIGGER_PIN),
                     .COMPARATORS(COMPARATORS), .FIELD_STARTS(FIELD_STARTS),
                     .FLIGHT_RECORDER(FLIGHT_RECORDER),

@@ -28,16 +28,6 @@ module ctfp_serializer #(
     output wire        fetch,
     input  wire [63:0] fetched
 );
-    // The first five bits of an event are its id, or one of these.
-    localparam [15:0] BYTE_ID = 30, WORD_ID = 31;
-
-    function [16*SOURCES-1:0] tags(input integer sources);
-        integer s;
-        for (s = 0; s < sources; s = s + 1)
-            tags[16*s+:16] = IDS[32*s+:32] > 255 ? WORD_ID
-                : IDS[32*s+:16] < BYTE_ID ? IDS[32*s+:16] : BYTE_ID;
-    endfunction
-
     function [16*SOURCES-1:0] bytes_but_two(input integer sources);
         integer s;
         for (s = 0; s < sources; s = s + 1) bytes_but_two[16*s+:16] = BYTES[16*s+:16] - 16'd2;
@@ -51,7 +41,7 @@ module ctfp_serializer #(
         end
     endfunction
 
-    localparam HAS_BYTE_IDS = any_id_from({16'd0, BYTE_ID}), HAS_WORD_IDS = any_id_from(256);
+    localparam HAS_BYTE_IDS = any_id_from(30);
     localparam COUNT_BITS = $clog2(8 * EVENT_WORDS + (HAS_BYTE_IDS ? 4 : 0));
     localparam [31:0] STORED = {{27 - STAMP_BITS{1'b0}}, {STAMP_BITS{1'b1}}, 5'd0};
 
@@ -59,14 +49,14 @@ module ctfp_serializer #(
     wire [COUNT_BITS-1:0] last_but_one;
     wire [31:0] id;
     wire [4:0] tag;
+    wire id_in_byte, id_in_word;
 
     ctfp_table #(
         .ROWS(SOURCES), .VALUES(bytes_but_two(SOURCES)), .ROW_BITS(SOURCE_BITS), .WIDTH(COUNT_BITS)
     ) length_of (.row(source), .value(last_but_one));
-    ctfp_table #(.ROWS(SOURCES), .VALUES(tags(SOURCES)), .ROW_BITS(SOURCE_BITS), .WIDTH(5))
-        tag_of (.row(source), .value(tag));
-    ctfp_table #(.ROWS(SOURCES), .STRIDE(32), .VALUES(IDS), .ROW_BITS(SOURCE_BITS), .WIDTH(32))
-        id_of (.row(source), .value(id));
+    ctfp_event_id #(.SOURCES(SOURCES), .IDS(IDS), .SOURCE_BITS(SOURCE_BITS)) id_of (
+        .source(source), .tag(tag), .id(id), .in_byte(id_in_byte), .in_word(id_in_word)
+    );
 
     // The byte that is being picked
     reg [COUNT_BITS-1:0] count;
@@ -86,8 +76,7 @@ module ctfp_serializer #(
             count     <= starts ? 0 : count + 1'b1;
             last      <= !starts && count == last_but_one;
             in_header <= {in_header[2:0], wanted && starts};
-            in_id     <= {in_id[2:0] & {3{HAS_WORD_IDS && tag[0]}},
-                          HAS_BYTE_IDS && in_header[3] && &tag[4:1]};
+            in_id     <= {in_id[2:0] & {3{id_in_word}}, in_header[3] && (id_in_byte || id_in_word)};
             own_lane  <= starts ? 3'd0 : own_lane + {2'd0, in_id == 0};
             if (in_header[0])
                 for (b = 0; b < SOURCE_BITS; b = b + 1) source[b] <= fetched[b<5?b : 36-b];

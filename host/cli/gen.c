@@ -49,13 +49,16 @@ void add_probe_options(struct gen_request *request)
          ports, .text = &probe->jtag},
         {"--jtag-user N", "which of that port's user instructions (1)",
          .number = &probe->jtag_user},
+        {"--width BITS", "of the link's data: 8, 32 or 64 for axis (8)", .number = &probe->width},
         {"--depth N",
          "the longest burst to absorb, in cycles with events (1); 'depth = N;' in an event gives "
          "only that one a queue",
          .number = &probe->depth},
         {"--packet-bytes N", "the largest packet: a power of two from 128 to 4096 (1024)",
          .number = &probe->packet_bytes},
-        {"--packets N", "packets in the ring: a power of two (2)", .number = &probe->packets},
+        {"--packets N",
+         "packets in the ring: a power of two (2, or 4 for a link of 32 bits or more)",
+         .number = &probe->packets},
         {"--flush TIME",
          "the longest that a part-filled packet waits (20ms), in s, ms, us or ns, or in cycles as "
          "4096c",

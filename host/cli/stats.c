@@ -30,6 +30,7 @@ int command_stats(int argc, char **argv)
          link_choices(), .choice = &probe.link},
         {"--baud N", "of a UART; by default, the rate that gen would choose", .handler = take_baud,
          &probe.baud},
+        {"--width BITS", "of a link that has a choice", .number = &probe.width},
         {.help = "\nPairs:"},
     };
     ADD_OPTIONS(options);
@@ -40,8 +41,9 @@ int command_stats(int argc, char **argv)
         code = parse_options(argc, argv);
     printing.format = strcmp(printing.format, "json") == 0 ? "stats-json" : "stats";
     if (code == GO_ON)
-        code = probe.link || probe.baud ? print_link_needs(&printing, &probe, argc, argv)
-                                        : print_inputs(&printing, argc, argv);
+        code = probe.link || probe.baud || probe.width
+                   ? print_link_needs(&printing, &probe, argc, argv)
+                   : print_inputs(&printing, argc, argv);
     stop_reading(&printing.reading);
     return code;
 }

@@ -215,9 +215,10 @@ static void print_probe(const struct ctfp_design *design, struct ctfp_page *page
                    design->crossing_count);
     ctfp_print(page,
                "        .GROUPS(ctfp_groups), .DEPTHS(ctfp_queue_depths), .DEPTH(%" PRIu64
-               "), .PACKETS(%" PRIu64 ")\n"
+               "), .PACKETS(%" PRIu64 "),\n"
+               "        .TX_BYTES(%u)\n"
                "    ) ctfp_tracer (\n",
-               options->depth, options->packets);
+               options->depth, options->packets, ctfp_gen_stream_bytes(options));
     ctfp_print(page,
                "        .clk(clk), .rst(rst), .fire(ctfp_fire), .payload(ctfp_payload), "
                ".flush(ctfp_flush),\n"
@@ -241,6 +242,8 @@ void ctfp_gen_print_body(struct ctfp_design *design, struct ctfp_page *page)
                 print_text(design, page, point->ports.items[k]);
     }
     print_constants(design, page);
+    ctfp_print(page, "    wire [%u:0] ctfp_tx_last;\n",
+               ctfp_gen_stream_bytes(&design->options) - 1);
     if (design->options.link)
         ctfp_gen_print_link(design, page);
     ctfp_gen_print_sink(design, page);

@@ -9,6 +9,7 @@ enum {
     DEFAULT_DEPTH = 1,
     DEFAULT_PACKET_BYTES = 1024,
     DEFAULT_PACKETS = 2,
+    WIDE_PACKETS = 4, /* at full speed, events go on coming while a header and a reply are made */
     DEFAULT_FLUSHES_A_SECOND = 50,
     DEFAULT_COMPARATORS = 1,
     MOST_PACKET_BYTES = 4096,
@@ -135,7 +136,7 @@ void ctfp_gen_settle_options(struct ctfp_design *design)
     if (!options->comparators)
         options->comparators = DEFAULT_COMPARATORS;
     if (!options->packets)
-        options->packets = DEFAULT_PACKETS;
+        options->packets = ctfp_gen_stream_bytes(options) > 1 ? WIDE_PACKETS : DEFAULT_PACKETS;
     if (!options->packet_bytes)
         options->packet_bytes = packet_bytes_for(largest_event_bits(design), DEFAULT_PACKET_BYTES);
     options->trigger_bits = options->no_control || options->no_triggers ? 0 : trigger_bits(design);

@@ -11,7 +11,7 @@ void ctfp_gen_print_before_probe(struct ctfp_design *design, struct ctfp_page *p
                "`ifdef CTFP_SINK\n"
                "    generate if (ctfp_is_paced%s) begin : ctfp_hardware\n"
                "`endif\n"
-               "    wire ctfp_flush, ctfp_valid, ctfp_ready, ctfp_tx_last;\n",
+               "    wire ctfp_flush, ctfp_valid, ctfp_ready;\n",
                design->options.link ? "" : " || SINK_ONLY == 0");
 }
 
@@ -25,13 +25,13 @@ static void print_pace(const struct ctfp_design *design, struct ctfp_page *page)
                "    assign ctfp_tx_valid = ctfp_valid && ctfp_in_pace;\n\n"
                "`ifdef CTFP_SINK_PACED\n"
                "    ctfp_pace #(.NAME(\"%s\"), .CLOCK_HZ(64'd%" PRIu64
-               "), .BYTES_A_SECOND(64'd%.0f)) ctfp_as_link (\n"
+               "), .BYTES_A_SECOND(64'd%.0f), .TX_BYTES(%u)) ctfp_as_link (\n"
                "        .clk(clk), .passes(ctfp_valid && ctfp_ready), .is_ready(ctfp_in_pace)\n"
                "    );\n"
                "`else\n"
                "    assign ctfp_in_pace = 1'b1;\n"
                "`endif\n\n",
-               options->name, options->clock_hz, rate);
+               options->name, options->clock_hz, rate, ctfp_gen_stream_bytes(options));
 }
 
 static void print_transit(const struct ctfp_design *design, struct ctfp_page *page)
@@ -60,7 +60,8 @@ static void print_relay(const struct ctfp_design *design, struct ctfp_page *page
     ctfp_print(page,
                "    ctfp_relay #(\n"
                "        .SOURCES(%zu), .IDS(ctfp_ids), .WIDTHS(ctfp_widths), .PAYLOAD_BITS(%u),\n"
-               "        .PACKET_BYTES(%" PRIu64 "), .STRIDE(ctfp_stride), .PACED(ctfp_is_paced)\n"
+               "        .PACKET_BYTES(%" PRIu64
+               "), .STRIDE(ctfp_stride), .PACED(ctfp_is_paced), .TX_BYTES(%u)\n"
                "    ) ctfp_to_sink (\n"
                "        .clk(clk), .rst(rst), .fire(ctfp_tracer.checked.core.local_fire[%zu:0]),\n"
                "        .payload(ctfp_tracer.checked.core.local_payload),\n"
@@ -72,8 +73,8 @@ static void print_relay(const struct ctfp_design *design, struct ctfp_page *page
                "        .flush(ctfp_flush), .has_host(ctfp_has_host)\n"
                "    );\n",
                design->point_count, (unsigned)CTFP_MAX(ctfp_gen_payload_bits(design), 1),
-               design->options.packet_bytes, design->point_count - 1,
-               design->options.no_control ? "1'b0" : "ctfp_rx_valid");
+               design->options.packet_bytes, ctfp_gen_stream_bytes(&design->options),
+               design->point_count - 1, design->options.no_control ? "1'b0" : "ctfp_rx_valid");
 }
 
 void ctfp_gen_print_after_probe(struct ctfp_design *design, struct ctfp_page *page)
@@ -86,8 +87,8 @@ void ctfp_gen_print_after_probe(struct ctfp_design *design, struct ctfp_page *pa
     print_relay(design, page);
     ctfp_print(page,
                "    end else begin : ctfp_no_hardware\n"
-               "    assign {ctfp_tx_data, ctfp_tx_valid, ctfp_has_host} = 0;\n"
-               "    wire ctfp_unused = &{ctfp_tx_ready%s%s};\n"
+               "    assign {ctfp_tx_data, ctfp_tx_last, ctfp_tx_valid, ctfp_has_host} = 0;\n"
+               "    wire ctfp_unused = &{ctfp_tx_ready, ctfp_tx_last%s%s};\n"
                "    end endgenerate\n"
                "    // verilator lint_restore\n"
                "`else\n"

@@ -21,7 +21,7 @@ static void print_instance(struct ctfp_design *design, struct ctfp_page *page)
     ctfp_print(page,
                "An instance to paste and fill in. Its last ports %s.\n\n"
                "    %s %s%s (\n        .clk(clk),\n        .rst(rst),\n",
-               design->options.link ? "go to pins" : "are set for a simulation", name,
+               design->options.link ? "are the link's" : "are set for a simulation", name,
                design->options.link ? "" : "#(.SINK_ONLY(1)) ",
                strcmp(name, "probe") == 0 ? "the_probe" : "probe");
     for (size_t i = 0; i < design->events.domain_count; i++) {

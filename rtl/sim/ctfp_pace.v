@@ -7,24 +7,27 @@
 module ctfp_pace #(
     parameter        NAME           = "trace",
     parameter [63:0] CLOCK_HZ       = 1,
-    parameter [63:0] BYTES_A_SECOND = 0
+    parameter [63:0] BYTES_A_SECOND = 0,
+    parameter [63:0] TX_BYTES       = 1   // as in ctfp_probe
 ) (
     input  wire clk,
     input  wire passes,
     output wire is_ready
 );
-    reg [63:0] rate, credit;  // a byte costs CLOCK_HZ
+    localparam [63:0] WORD_COST = TX_BYTES * CLOCK_HZ;
+
+    reg [63:0] rate, credit;
 
     initial begin
         if (!$value$plusargs({NAME, "_pace=%d"}, rate)) rate = BYTES_A_SECOND;
-        if (rate == 0 || rate > CLOCK_HZ) rate = CLOCK_HZ;
-        credit = CLOCK_HZ;
+        if (rate == 0 || rate > WORD_COST) rate = WORD_COST;
+        credit = WORD_COST;
     end
 
-    assign is_ready = credit >= CLOCK_HZ;
+    assign is_ready = credit >= WORD_COST;
 
     always @(posedge clk)
-        if (passes === 1'b1) credit <= credit + rate - CLOCK_HZ;
+        if (passes === 1'b1) credit <= credit + rate - WORD_COST;
         else if (!is_ready) credit <= credit + rate;
 endmodule
 

@@ -22,6 +22,7 @@ module ctfp_relay #(
     parameter [32*SOURCES-1:0] IDS          = 0,
     parameter                  PAYLOAD_BITS = 8,
     parameter                  PACKET_BYTES = 1024,
+    parameter                  TX_BYTES     = 1,
     parameter                  STRIDE       = 64,
 
     parameter PACED       = 0,
@@ -42,11 +43,11 @@ module ctfp_relay #(
     input wire        keep,
     input wire [63:0] dropped,
 
-    input wire [7:0] tx_data,
-    input wire       tx_last,
-    input wire       tx_passes,
-    input wire       tx_valid,
-    input wire       rx_valid,
+    input wire [8*TX_BYTES-1:0] tx_data,
+    input wire [  TX_BYTES-1:0] tx_last,
+    input wire                  tx_passes,
+    input wire                  tx_valid,
+    input wire                  rx_valid,
 
     output reg flush,
     output reg has_host
@@ -198,14 +199,11 @@ module ctfp_relay #(
         end
     endtask
 
-    task receive;
+    task pass_packet;
         begin
-            packet[8*received+:8] = tx_data;
-            received = received + 1;
-            if (tx_last && packet[STREAM_AT+:8] == 255) copy_packet;
-            else if (tx_last) pass_events;
-            if (tx_last) unused = ctfp_to_file.show_magic(shortfall(0) > ctfp_to_file.discarded);
-            if (tx_last) received = 0;
+            if (packet[STREAM_AT+:8] == 255) copy_packet;
+            else pass_events;
+            unused = ctfp_to_file.show_magic(shortfall(0) > ctfp_to_file.discarded);
         end
     endtask
 
@@ -213,15 +211,23 @@ module ctfp_relay #(
     task skim;
         integer at;
         begin
-            packet[8*received+:8] = tx_data;
-            received = tx_last ? 0 : received + 1;
-            if (tx_last) next_number = next_number + 1;
+            next_number = next_number + 1;
             for (
                 at = EVENTS_AT;
-                tx_last && at < packet[CONTENT_SIZE_AT+:16];
+                at < packet[CONTENT_SIZE_AT+:16];
                 at = at + (ctfp_to_file.bits_of(packet[at+:64]) + 7) / 8 * 8
             )
                 delivered = delivered + 1;
+        end
+    endtask
+
+    task receive;
+        begin
+            packet[8*received+:8*TX_BYTES] = tx_data;
+            received = received + (tx_last == 0 ? TX_BYTES : $clog2(tx_last) + 1);
+            if (tx_last != 0 && (PACED || has_host)) pass_packet;
+            else if (tx_last != 0) skim;
+            if (tx_last != 0) received = 0;
         end
     endtask
 
@@ -337,8 +343,7 @@ module ctfp_relay #(
             if (was_kept) unused = judge_kept(0);
             if (dropped != 0) unused = judge_dropped(dropped);
             was_kept = keep;
-            if (tx_passes && (PACED || has_host)) receive;
-            else if (tx_passes) skim;
+            if (tx_passes) receive;
             if ((PACED || has_host) && !ctfp_to_file.has_magic && shortfall(0) > ctfp_to_file.discarded)
                 unused = ctfp_to_file.show_magic(1);
             now = now + 1;

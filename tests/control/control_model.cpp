@@ -28,6 +28,11 @@ void control_model_free(control_model *model)
     delete model;
 }
 
+bool control_model_may_pause(const control_model *model)
+{
+    return model->bench.may_pause;
+}
+
 int control_model_cycle(control_model *model, const control_inputs *inputs)
 {
     Vcontrol_bench &bench = model->bench;

@@ -23,6 +23,9 @@ void control_model_free(struct control_model *model);
 /* Runs one cycle. Gives the byte that was on offer at its rising edge, or -1. */
 int control_model_cycle(struct control_model *model, const struct control_inputs *inputs);
 
+/* Whether there can be cycles with no byte within a packet. */
+bool control_model_may_pause(const struct control_model *model);
+
 #ifdef __cplusplus
 }
 #endif

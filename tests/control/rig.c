@@ -120,7 +120,7 @@ static void cycle(struct rig *rig)
 
     if (rig->held >= 0)
         assert_int_equal(offered, rig->held);
-    if (rig->length > 0)
+    if (rig->length > 0 && !control_model_may_pause(rig->model))
         assert_true(offered >= 0);
     rig->held = rig->inputs.tx_ready ? -1 : offered;
     if (offered >= 0 && rig->inputs.tx_ready)

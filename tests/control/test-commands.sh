@@ -1,9 +1,10 @@
 #!/bin/bash
+# Usage: test-commands.sh PROGRAM
 # Runs the tests of commands, and has babeltrace2 read one of the replies by metadata/probe.tsdl.
 # shellcheck source=tests/support/common.sh
 . "$(dirname "$0")/../support/common.sh"
 
-test-commands | tee printed
+"$1" | tee printed
 need babeltrace2
 mkdir trace
 mv reply trace/

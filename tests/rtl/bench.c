@@ -30,21 +30,34 @@ void bench_stop(struct bench *bench)
     bench->recording.stream = NULL;
 }
 
-static void take_byte(struct bench *bench)
+static void take_byte(struct bench *bench, uint8_t byte, bool is_last)
 {
-    putc(bench->outputs.tx_data, bench->recording.stream);
-    const char *fault = packet_reader_take(&bench->reader, bench->outputs.tx_data);
+    putc(byte, bench->recording.stream);
+    const char *fault = packet_reader_take(&bench->reader, byte);
     if (fault)
         fail_msg("in cycle %" PRIu64 ", %s", bench->now, fault);
 
-    assert_int_equal(bench->outputs.tx_last, bench->reader.length == 0);
-    if (bench->outputs.tx_last) {
+    assert_int_equal(is_last, bench->reader.length == 0);
+    if (is_last) {
         const struct packet *packet = &bench->reader.latest;
         assert_true(packet->bytes <= bench->parameters.packet_bytes);
         assert_true(packet->end < bench->now);
         assert_int_equal(packet->stream_id, bench->parameters.stream_id);
         assert_int_equal(packet->instance_id, bench->parameters.instance_id);
     }
+}
+
+static void take_word(struct bench *bench)
+{
+    uint64_t data = bench->outputs.tx_data;
+    unsigned last = bench->outputs.tx_last;
+    bool has_ended = false;
+    for (unsigned i = 0; i < bench->parameters.tx_bytes && !has_ended;
+         i++, data >>= 8, last >>= 1) {
+        has_ended = last & 1;
+        take_byte(bench, (uint8_t)data, has_ended);
+    }
+    assert_int_equal(data | last, 0);
 }
 
 void bench_cycle(struct bench *bench, uint64_t fire)
@@ -65,14 +78,14 @@ void bench_cycle(struct bench *bench, uint64_t fire)
         recording_log(&bench->recording, bench->now, inputs);
     bench->outputs = probe_model_cycle(bench->model, inputs);
 
-    if (was_held || bench->reader.length > 0)
+    if (was_held || (bench->reader.length > 0 && bench->parameters.tx_bytes == 1))
         assert_true(bench->outputs.tx_valid);
     if (was_held) {
         assert_int_equal(bench->outputs.tx_data, before.tx_data);
         assert_int_equal(bench->outputs.tx_last, before.tx_last);
     }
     if (bench->outputs.tx_valid && inputs->tx_ready)
-        take_byte(bench);
+        take_word(bench);
     bench->flush = false;
     bench->now++;
 }

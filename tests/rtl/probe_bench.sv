@@ -13,7 +13,8 @@ module probe_bench #(
     parameter                  FLUSH_TICKS   = 1 << 20,
     parameter                  EXTERNAL_TIME = 0,
     parameter                  STREAM_ID     = 0,
-    parameter                  INSTANCE_ID   = 0
+    parameter                  INSTANCE_ID   = 0,
+    parameter                  TX_BYTES      = 1
 ) (
     input wire          clk,
     input wire          rst,
@@ -22,15 +23,15 @@ module probe_bench #(
     input wire [  63:0] time_in,
     input wire          flush,
 
-    output wire [7:0] tx_data,
-    output wire       tx_last,
-    output wire       tx_valid,
-    input  wire       tx_ready,
+    output wire [63:0] tx_data,
+    output wire [ 7:0] tx_last,
+    output wire        tx_valid,
+    input  wire        tx_ready,
 
     output wire [31:0] widths[SOURCES],
     output wire [31:0] ids[SOURCES],
     output wire [31:0] depths[SOURCES],
-    output wire [31:0] pause,
+    output wire [31:0] pause, tx_bytes,
     output wire [31:0] sources, depth, packet_bytes, packets, flush_ticks, stream_id, instance_id,
     output wire        external_time
 );
@@ -44,13 +45,19 @@ module probe_bench #(
         return bits > 0 ? bits : 1;
     endfunction
 
+    wire [8*TX_BYTES-1:0] data;
+    wire [  TX_BYTES-1:0] last;
+
+    assign {tx_data, tx_last, tx_bytes} = {64'(data), 8'(last), 32'(TX_BYTES)};
+
     ctfp_probe #(
         .SOURCES(SOURCES), .WIDTHS(WIDTHS), .IDS(IDS), .DEPTH(DEPTH), .DEPTHS(DEPTHS),
         .PACKET_BYTES(PACKET_BYTES), .PACKETS(PACKETS), .FLUSH_TICKS(FLUSH_TICKS),
         .EXTERNAL_TIME(EXTERNAL_TIME), .STREAM_ID(STREAM_ID), .INSTANCE_ID(INSTANCE_ID),
-        .UUID(128'h00112233_4455_6677_8899_aabbccddeeff)
+        .UUID(128'h00112233_4455_6677_8899_aabbccddeeff), .TX_BYTES(TX_BYTES)
     ) probe (
         .fire(fire[SOURCES-1:0]), .payload(payload[payload_bits()-1:0]),
+        .tx_data(data), .tx_last(last),
         .domain_clk(1'b0), .trigger(1'b0), .rx_data(8'd0), .rx_valid(1'b0), .*
     );
 

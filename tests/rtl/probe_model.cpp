@@ -29,6 +29,7 @@ template <class Bench> struct model_of : probe_model {
         std::copy_n(&bench.ids[0], bench.sources, parameters.ids);
         std::copy_n(&bench.depths[0], bench.sources, parameters.depths);
         parameters.pause = bench.pause;
+        parameters.tx_bytes = bench.tx_bytes;
         parameters.depth = bench.depth;
         parameters.packet_bytes = bench.packet_bytes;
         parameters.packets = bench.packets;
@@ -48,7 +49,7 @@ template <class Bench> struct model_of : probe_model {
         bench.tx_ready = inputs.tx_ready;
         bench.clk = 0;
         bench.eval();
-        const probe_outputs outputs = {bench.tx_data, bench.tx_last != 0, bench.tx_valid != 0};
+        const probe_outputs outputs = {bench.tx_data, bench.tx_last, bench.tx_valid != 0};
         bench.clk = 1;
         bench.eval();
         return outputs;

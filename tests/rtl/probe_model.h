@@ -18,7 +18,7 @@ struct probe_parameters {
     uint32_t ids[MAX_SOURCES];
     unsigned depths[MAX_SOURCES]; /* of each source, with DEPTH allowed for */
     unsigned pause;               /* before each event, if packets are small */
-    unsigned depth, packet_bytes, packets, flush_ticks, stream_id, instance_id;
+    unsigned depth, packet_bytes, packets, flush_ticks, stream_id, instance_id, tx_bytes;
     bool external_time;
 };
 
@@ -32,8 +32,8 @@ struct probe_inputs {
 };
 
 struct probe_outputs {
-    uint8_t tx_data;
-    bool tx_last;
+    uint64_t tx_data;
+    uint8_t tx_last;
     bool tx_valid;
 };
 

@@ -14,6 +14,8 @@
 
 /* Cycles from a timeout or a flush to its packet's first byte, in a probe that is otherwise idle */
 #define CLOSE_LATENCY 60
+/* and from that byte to a whole word, where the output is wide */
+#define FIRST_WORD_LATENCY 10
 
 static const char *set;
 static struct rng seeds = {1};
@@ -128,6 +130,7 @@ static void overflow(struct bench *bench)
 
 static void expect_output_within(struct bench *bench, unsigned cycles)
 {
+    cycles += bench->parameters.tx_bytes > 1 ? FIRST_WORD_LATENCY : 0;
     while (!bench->outputs.tx_valid) {
         assert_true(cycles-- > 0);
         bench_cycle(bench, 0);
@@ -263,17 +266,41 @@ static void events_meet_the_end_of_a_packet(void **state)
     assert_int_equal(discarded(bench), 0);
 }
 
-static void backlog_leaves_at_a_byte_a_clock(void **state)
+static void backlog_leaves_at_a_word_a_clock(void **state)
 {
     const struct probe_parameters *parameters = &((struct bench *)*state)->parameters;
     skip_unless(parameters->packet_bytes >= 1024, "packets that outlast a gap");
     struct bench *bench = start(state, __func__);
+    unsigned spacing = event_cycles(bench, 1) + (parameters->tx_bytes == 1);
+    assert_true(event_bytes(bench, 1) >= spacing * parameters->tx_bytes);
 
     for (unsigned cycle = 0; cycle < 40000; cycle++) {
-        bench_cycle(bench, cycle % (event_cycles(bench, 1) + 1) == 0);
+        bench_cycle(bench, cycle % spacing == 0);
         assert_true(cycle < 10000 || bench->outputs.tx_valid);
     }
     bench_drain(bench);
+}
+
+/* Each source alone, and then all of them in random order. With its headers, a stream of events of
+ * eight bytes is more than the output can carry. */
+static void an_event_a_clock_is_sustained(void **state)
+{
+    const struct probe_parameters *parameters = &((struct bench *)*state)->parameters;
+    skip_unless(parameters->tx_bytes == 8 && !parameters->pause, "an output of 64 bits");
+    struct bench *bench = start(state, __func__);
+
+    uint64_t fitting[MAX_SOURCES];
+    unsigned count = 0;
+    for (unsigned s = 0; s < parameters->sources; s++)
+        if (event_bytes(bench, UINT64_C(1) << s) < 8)
+            fitting[count++] = UINT64_C(1) << s;
+    assert_true(count > 1);
+
+    for (unsigned turn = 0; count && turn <= count; turn++)
+        for (unsigned cycle = 0; cycle < 20000; cycle++)
+            bench_cycle(bench, fitting[turn < count ? turn : rng_below(&bench->rng, count)]);
+    bench_drain(bench);
+    assert_int_equal(discarded(bench), 0);
 }
 
 static void last_event_leaves_on_timeout(void **state)
@@ -407,7 +434,8 @@ int main(int argc, char **argv)
         TEST(lone_source_fires_as_fast_as_it_is_packed),
         TEST(sources_that_keep_their_spacing_lose_nothing),
         TEST(events_meet_the_end_of_a_packet),
-        TEST(backlog_leaves_at_a_byte_a_clock),
+        TEST(backlog_leaves_at_a_word_a_clock),
+        TEST(an_event_a_clock_is_sustained),
         TEST(last_event_leaves_on_timeout),
         TEST(flush_covers_its_own_cycle),
         TEST(count_arrives_with_no_further_event),

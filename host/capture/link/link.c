@@ -36,6 +36,20 @@ struct ctfp_link *ctfp_device_open(const struct ctfp_capture_options *options,
     return open_link ? open_link(options, listener, error) : NULL;
 }
 
+/* The user's own transport ends in a socket or a pipe, which only they can name. */
+static struct ctfp_link *ctfp_transport_open(const struct ctfp_capture_options *options,
+                                             const struct ctfp_listener *listener,
+                                             struct ctfp_message *error)
+{
+    ctfp_link_opener *open_link = opener_for(options->device, error);
+    if (open_link != ctfp_ftdi_open)
+        return open_link ? open_link(options, listener, error) : NULL;
+    ctfp_fail(error, NULL, "an AXI4-Stream reaches the host through a transport of your own");
+    ctfp_hint(error,
+              "name its end with -d: tcp:[HOST:]PORT, udp:[ADDRESS:]PORT, a named pipe or -");
+    return NULL;
+}
+
 #define ROW(kind, name, has_baud, link, back_end) [kind] = (back_end),
 static ctfp_link_opener *const back_ends[] = {ctfp_device_open, CTFP_LINKS(ROW)};
 

@@ -49,6 +49,8 @@ const char *ctfp_gen_check_link(const struct ctfp_gen_options *options)
         return "there is no such kind of link";
     if (options->link && options->clock_hz > INT32_MAX)
         return "with a link, the clock's frequency must be below 2^31";
+    if (options->width && !ctfp_gen_link_of(options)->has_width)
+        return "a width is set, but this link has only one";
     const char *fault = NULL;
     for (size_t i = 0; i < CTFP_COUNT(links) && !fault; i++)
         fault = links[i]->check ? links[i]->check(options) : NULL;

@@ -13,6 +13,7 @@ struct ctfp_fixed_ports {
 struct ctfp_gen_link {
     unsigned logic_cells, block_rams; /* of its module alone, on an iCE40 */
     bool crosses_clocks;              /* so it needs the crossings' constraints */
+    bool has_width;                   /* the user can choose it */
 
     void (*add_ports)(struct ctfp_design *design, struct ctfp_fixed_ports *ports);
     void (*print_instance)(const struct ctfp_gen_options *options, struct ctfp_page *page);

@@ -54,7 +54,9 @@ struct ctfp_gen_options {
     const char *jtag;   /* the port: "xilinx", "intel", "ecp5", "gowin", or by default "pins" */
     uint64_t jtag_user; /* which of its user instructions, from 1 */
 
-    uint64_t reserved[12]; /* must be 0 */
+    uint64_t width; /* of the link's data, in bits, where it has a choice */
+
+    uint64_t reserved[11]; /* must be 0 */
 };
 
 /* NULL if memory is short. */
