@@ -2,7 +2,7 @@
 // pause between packets, so it keeps up with the intake whenever the bytes fit through `tx_data`.
 //
 //   ctfp_framer -> header_words -------------------> queue --+
-//                       | size, time, CRC so far             +-> joiner -> (halves) -> skid
+//                       | size, time, CRC so far             +-> joiner -> skid
 //   ring -> word_serializer -> gearbox -> word_crc -> queue --+
 //
 // A header is still made a byte at a time, but while the events of the packet before it go out. The
@@ -109,11 +109,11 @@ module ctfp_wide_output #(
         .head_valid(has_events), .head({events_end, events}), .pop(pop_events)
     );
 
-    wire [63:0] word;
-    wire [7:0] last;
-    wire valid, word_ready, skid_ready;
+    wire [8*TX_BYTES-1:0] word;
+    wire [TX_BYTES-1:0] last;
+    wire valid, word_ready;
 
-    ctfp_joiner joiner (
+    ctfp_joiner #(.TX_BYTES(TX_BYTES)) joiner (
         .clk(clk), .rst(rst),
         .header(header), .events_follow(marks[0]), .is_trailer(marks[1]),
         .has_header(has_header), .pop_header(pop_header),
@@ -122,21 +122,8 @@ module ctfp_wide_output #(
         .data(word), .last(last), .valid(valid), .ready(word_ready)
     );
 
-    // For 32 bits each word leaves in two halves, unless the packet ends in the first.
-    reg in_high_half;
-
-    assign word_ready = skid_ready && (TX_BYTES == 8 || in_high_half || last[3:0] != 0);
-
-    always @(posedge clk) begin
-        if (valid && skid_ready) in_high_half <= !word_ready;
-        if (rst || TX_BYTES == 8) in_high_half <= 1'b0;
-    end
-
     ctfp_skid #(.WIDTH(9 * TX_BYTES)) skid (
-        .clk(clk), .rst(rst),
-        .in_data(in_high_half ? {last[7-:TX_BYTES], word[63-:8*TX_BYTES]}
-                              : {last[0+:TX_BYTES], word[0+:8*TX_BYTES]}),
-        .in_valid(valid), .in_ready(skid_ready),
+        .clk(clk), .rst(rst), .in_data({last, word}), .in_valid(valid), .in_ready(word_ready),
         .out_data({tx_last, tx_data}), .out_valid(tx_valid), .out_ready(tx_ready)
     );
 endmodule

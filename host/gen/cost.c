@@ -79,6 +79,18 @@ static struct cost packets(const struct ctfp_design *design, const struct ctfp_s
     return cost;
 }
 
+/* What ctfp_wide_output takes beyond the serializer, with its queues of headers and of events. */
+static struct cost wide_output(const struct ctfp_gen_options *options)
+{
+    unsigned bytes = ctfp_gen_stream_bytes(options);
+    if (bytes == 1)
+        return (struct cost){0};
+    struct cost cost = queue(32, 66, true);
+    add(&cost, queue(64, 65, true));
+    cost.cells += 1360 + 17 * bytes;
+    return cost;
+}
+
 /* With ctfp_recorder's queue. */
 static struct cost commands(const struct ctfp_gen_options *options, const struct ctfp_sizes *sizes)
 {
@@ -217,6 +229,7 @@ void ctfp_gen_report_cost(struct ctfp_design *design, const struct ctfp_sizes *s
         {"crossings", crossings(design)},
         {"events", events(sizes)},
         {"packets", packets(design, sizes)},
+        {"wide output", wide_output(&design->options)},
         {"commands", commands(&design->options, sizes)},
         {"triggers", triggers(&design->options, sizes)},
         {"link",

@@ -5,7 +5,9 @@
 #include "gen/link/link.h"
 
 enum {
-    SEND_CYCLES = 64, /* from a packet's end to its first byte */
+    SEND_CYCLES = 64,       /* from a packet's end to its first byte */
+    WIDE_SEND_CYCLES = 212, /* to its first event in a wide output, if a reply is made first */
+    HEADER_CYCLES = 68,     /* that a wide output takes over each packet, however short */
     /* A capture polls five times a second, which costs a reply and ends a packet. */
     POLL_BYTES_A_SECOND = 5 * (CTFP_REPLY_BYTES + CTFP_PACKET_OVERHEAD_BYTES),
 };
@@ -73,7 +75,11 @@ static void end_packet(struct ctfp_replay *replay, struct ctfp_ring_model *ring,
         return;
     uint64_t cycles = (uint64_t)ceil((double)(ring->open_bytes + CTFP_PACKET_OVERHEAD_BYTES) *
                                      replay->cycles_a_byte);
-    ring->link_busy_until = CTFP_MAX(ring->link_busy_until, time + SEND_CYCLES) + cycles;
+    bool is_wide = ctfp_gen_stream_bytes(&replay->design->options) > 1;
+    if (is_wide)
+        cycles = CTFP_MAX(cycles, CTFP_MAX(ring->open_words, (uint64_t)HEADER_CYCLES));
+    uint64_t earliest = time + (is_wide ? WIDE_SEND_CYCLES : SEND_CYCLES);
+    ring->link_busy_until = CTFP_MAX(ring->link_busy_until, earliest) + cycles;
     if (!ring->has_overflowed)
         push(replay, &ring->packets,
              (struct ctfp_waiter){ring->link_busy_until, ring->open_words, ring->open_bytes});

@@ -3,7 +3,7 @@
 # A generated probe with --link axis, behind a transport that holds it to the stream's rules.
 # shellcheck source=tests/capture/common.sh
 . "$(dirname "$0")/../capture/common.sh"
-need verilator
+need verilator iverilog
 width=$1
 
 echo 'event { name = tick; fields := struct { uint24_t n; }; };' >events.tsdl
@@ -65,6 +65,20 @@ has t/metadata "trigger_cycle = \"$last\";"
 ./transport $((2 * spacing)) 80 300000 3000 >dump
 tally $((2 * spacing)) -m probe/metadata dump
 ((events > 50000 / spacing && losses > 50)) || fail "$events events and $losses losses"
+
+# With the sink in the link's place, the file has the real probe's packets and what it still held.
+exits 0 iverilog -DCTFP_SINK -DCTFP_SINK_PACED -y probe -o bench "$root/tests/link/axis_sink_bench.v"
+exits 0 vvp -n bench "+spacing=$spacing"
+tally $spacing -m probe/metadata tracer.ctf
+((events == 1000 && losses == 0)) || fail "the sink has $events events and $losses losses"
+mv tracer.ctf whole
+exits 0 vvp -n bench "+spacing=$spacing" +tracer_pace=$((width * 5000))
+tally $spacing -m probe/metadata tracer.ctf
+((losses > 0)) || fail "a fifth of the link's pace lost nothing"
+
+# stats says how many packets the ring needs, which gen's default covers.
+exits 0 ctfprobe stats --link axis --width "$width" -m probe/metadata whole
+has out 'packets [24]'
 
 exits 1 ctfprobe capture --link axis -o none
 has err 'transport of your own'

@@ -70,7 +70,7 @@ static double rate(const struct ctfp_gen_options *options)
 
 static unsigned lane_cells(const struct ctfp_gen_options *options)
 {
-    return 26 * stream_bytes(options);
+    return (options->no_control ? 20 : 24) * stream_bytes(options);
 }
 
 static void print_width(const struct ctfp_gen_options *options, struct ctfp_page *page)
