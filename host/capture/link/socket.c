@@ -17,10 +17,6 @@
 
 #include "capture/link/udp.h"
 
-enum {
-    DATAGRAM_BUFFER_BYTES = 16 << 20 /* or as much of it as the system allows */
-};
-
 struct network {
     struct ctfp_descriptor_link base;
     bool is_udp, listens;
@@ -112,14 +108,14 @@ static bool take_address(struct network *network, const struct addrinfo *address
         return network->has_peer;
     }
     if (network->is_udp)
-        set_option(descriptor, SOL_SOCKET, SO_RCVBUF, DATAGRAM_BUFFER_BYTES);
+        ctfp_udp_enlarge_buffer(descriptor);
     else
         set_option(descriptor, SOL_SOCKET, SO_REUSEADDR, 1);
     return bind(descriptor, address->ai_addr, address->ai_addrlen) == 0 &&
            (network->is_udp || listen(descriptor, 1) == 0);
 }
 
-static bool is_port(const char *text)
+bool ctfp_is_port(const char *text)
 {
     size_t digits = strspn(text, "0123456789");
     return digits && digits <= 5 && !text[digits] && strtoul(text, NULL, 10) <= UINT16_MAX;
@@ -136,7 +132,7 @@ static bool open_socket(struct network *network, const char *device, struct ctfp
 {
     const char *rest = strchr(device, ':') + 1;
     const char *port = strrchr(device, ':') + 1;
-    if (!is_port(port)) {
+    if (!ctfp_is_port(port)) {
         ctfp_fail(error, device, "this does not end in a port, from 0 to 65535");
         return ctfp_hint(error,
                          "write tcp:HOST:PORT to connect, or tcp:PORT or udp:PORT to listen");

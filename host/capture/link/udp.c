@@ -6,7 +6,9 @@
 #include <netinet/in.h>
 
 enum {
-    LATENESS_MILLISECONDS = 100 /* after which a datagram is taken for lost */
+    LATENESS_MILLISECONDS = 100, /* after which a datagram is taken for lost */
+    BUFFER_BYTES = 16 << 20,     /* or as much of it as the system allows */
+    DATAGRAMS_A_READ = 128,      /* since each read costs a wake-up and a write to the disk */
 };
 
 static bool is_same(const struct ctfp_sender *one, const struct ctfp_sender *other)
@@ -65,30 +67,68 @@ static uint64_t overruns_of(int descriptor)
     return counts[SK_MEMINFO_DROPS];
 }
 
-enum ctfp_flow ctfp_udp_read(struct ctfp_udp *udp, struct ctfp_descriptor_link *base,
-                             struct ctfp_buffer *into, int milliseconds, struct ctfp_message *error)
+void ctfp_udp_enlarge_buffer(int descriptor)
+{
+    setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, &(int){BUFFER_BYTES}, sizeof(int));
+}
+
+/* What ICMP tells a connected socket. It is about a datagram that was sent, and may not last. */
+static bool is_refusal(int error)
+{
+    return error == ECONNREFUSED || error == EHOSTUNREACH || error == ENETUNREACH ||
+           error == EHOSTDOWN || error == ENONET || error == ENOPROTOOPT;
+}
+
+/* Takes one datagram. Idle means that none was waiting. */
+static enum ctfp_flow receive(struct ctfp_udp *udp, struct ctfp_descriptor_link *base,
+                              struct ctfp_buffer *into, struct ctfp_message *error)
 {
     struct ctfp_link *link = &base->link;
     uint8_t *bytes = udp->datagram;
     struct ctfp_sender sender = {.size = sizeof sender.address};
-    ctfp_descriptor_is_ready(base->descriptor, milliseconds);
     ssize_t got = recvfrom(base->descriptor, bytes, sizeof udp->datagram, 0,
                            (struct sockaddr *)&sender.address, &sender.size);
+    if (got < 0 && is_refusal(errno)) {
+        udp->refusal = errno;
+        return CTFP_FLOW_BYTES;
+    }
     if (got < 0 && errno != EAGAIN && errno != EINTR) {
         ctfp_fail_errno(error, link->name);
         return CTFP_FLOW_FAILED;
     }
-    link->as_of = ctfp_now();
-    link->trouble.overruns = overruns_of(base->descriptor);
-    bool is_admitted = got >= 0 && admit(udp, &sender, bytes, (size_t)got);
-    link->trouble.ignored_datagrams += got > 0 && !is_admitted;
+    if (got < 0)
+        return CTFP_FLOW_IDLE;
 
-    size_t had = into->size;
+    size_t size = (size_t)got;
+    if (udp->intercept && udp->intercept(link, bytes, size))
+        return CTFP_FLOW_BYTES;
     if (udp->reorder.count == 0)
         udp->in_order_at = link->as_of;
+    bool is_admitted = admit(udp, &sender, bytes, size);
+    link->trouble.ignored_datagrams += size && !is_admitted;
+    if (!is_admitted || !size || ctfp_reorder_take(&udp->reorder, bytes, size, into))
+        return CTFP_FLOW_BYTES;
+    ctfp_fail_memory(error);
+    return CTFP_FLOW_FAILED;
+}
+
+enum ctfp_flow ctfp_udp_read(struct ctfp_udp *udp, struct ctfp_descriptor_link *base,
+                             struct ctfp_buffer *into, int milliseconds, struct ctfp_message *error)
+{
+    struct ctfp_link *link = &base->link;
+    size_t had = into->size;
+    ctfp_descriptor_is_ready(base->descriptor, milliseconds);
+    link->as_of = ctfp_now();
+    enum ctfp_flow flow = CTFP_FLOW_BYTES;
+    for (int i = 0; i < DATAGRAMS_A_READ && flow == CTFP_FLOW_BYTES; i++)
+        flow = receive(udp, base, into, error);
+    if (flow == CTFP_FLOW_FAILED)
+        return flow;
+    link->as_of = ctfp_now();
+    link->trouble.overruns = overruns_of(base->descriptor);
+
     bool is_overdue = link->as_of - udp->in_order_at > LATENESS_MILLISECONDS * CTFP_MILLISECOND;
-    if ((is_admitted && got && !ctfp_reorder_take(&udp->reorder, bytes, (size_t)got, into)) ||
-        (got < 0 && is_overdue && !ctfp_reorder_release(&udp->reorder, into))) {
+    if (flow == CTFP_FLOW_IDLE && is_overdue && !ctfp_reorder_release(&udp->reorder, into)) {
         ctfp_fail_memory(error);
         return CTFP_FLOW_FAILED;
     }
