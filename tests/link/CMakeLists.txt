@@ -1,7 +1,7 @@
 foreach(link sync-fifo async-fifo uart jtag)
     add_shell_test(link.${link} test-traffic.sh ${link})
 endforeach()
-foreach(name ft601 jtag-ports lint planted rules)
+foreach(name ethernet ft601 jtag-ports lint planted rules)
     add_shell_test(link.${name} test-${name}.sh)
 endforeach()
 foreach(width 8 32 64)

@@ -17,6 +17,8 @@ lint "$rtl/link/ctfp_link_sync_fifo.v" OUTPUT_REGISTERS=0
 lint "$rtl/link/ctfp_link_ft601.v" WIDTH=16 FLUSH_CYCLES=1 OUTPUT_REGISTERS=0
 lint "$rtl/link/ctfp_link_async_fifo.v" CLOCK_HZ=1
 lint "$rtl/link/ctfp_link_async_fifo.v" CLOCK_HZ=2147483647
+lint "$rtl/link/ctfp_link_ethernet.v" PHY_BITS=4 TX_BYTES=8
+lint "$rtl/link/ctfp_link_ethernet.v" PHY_BITS=8 TX_BYTES=4
 lint "$rtl/link/ctfp_link_uart.v" CLOCK_HZ=2147483647 BAUD=300
 
 ln -s "$rtl" rtl
@@ -32,6 +34,9 @@ done <<'ILLEGAL'
 async_fifo CLOCK_HZ=0
 ft601      WIDTH=24
 ft601      FLUSH_CYCLES=0
+ethernet   PHY_BITS=1
+ethernet   TX_BYTES=2
+ethernet   MAC_ADDRESS=48'h010000000000
 uart       BAUD=0
 uart       BAUD=12000001
 ILLEGAL
