@@ -139,6 +139,8 @@ bool ctfp_capture_open_link(ctfp_capture *capture)
                          mistake ? mistake : "a capture runs only once");
     capture->was_used = true;
     capture->dialogue.link = ctfp_link_open(&capture->options, &capture->listener, &capture->error);
+    capture->dialogue.slicer.skips_padding =
+        capture->dialogue.link && capture->dialogue.link->is_wide;
     return capture->dialogue.link;
 }
 

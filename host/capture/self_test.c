@@ -137,7 +137,8 @@ static bool check_commands(ctfp_capture *capture)
         if (!ctfp_ask(dialogue, CTFP_OP_IDENTIFY, CTFP_PATTERN_PAGE)) {
             if (dialogue->is_due && !dialogue->is_over && !ctfp_is_given_up(dialogue)) {
                 ctfp_fail(&capture->error, name,
-                          "the self-test failed: the pattern is right, but commands get no reply");
+                          "the self-test failed: %s, but commands get no reply",
+                          dialogue->link->is_wide ? "packets come" : "the pattern is right");
                 ctfp_hint(&capture->error, "bytes are changed on their way to the probe");
             }
             return false;
@@ -146,8 +147,8 @@ static bool check_commands(ctfp_capture *capture)
     }
     if (dialogue->junk_bytes == junk)
         return true;
-    ctfp_fail(&capture->error, name,
-              "the self-test failed: the lines are right, but some bytes arrive damaged");
+    ctfp_fail(&capture->error, name, "the self-test failed: %s, but some bytes arrive damaged",
+              dialogue->link->is_wide ? "replies come" : "the lines are right");
     return ctfp_hint(&capture->error, "%s", flaky_cure);
 }
 
@@ -158,7 +159,11 @@ bool ctfp_capture_self_test(ctfp_capture *capture)
     const struct ctfp_link *link = capture->dialogue.link;
     if (good && (link->is_one_way || capture->options.listen_only))
         good = ctfp_fail(&capture->error, link->name, "a self-test needs both directions");
-    good = good && check_lines(capture) && check_commands(capture);
+    /* The pattern walks over eight lines, so it would name the wrong ones of a wider bus. */
+    good =
+        good &&
+        (link->is_wide ? ctfp_search_for_probe(&capture->dialogue, true) : check_lines(capture)) &&
+        check_commands(capture);
     if (good)
         ctfp_tell(&capture->listener, CTFP_NOTE, ctfp_whole_file(link->name), NULL,
                   "the self-test passed%s%s%s: every bit works, and %d commands were answered by "

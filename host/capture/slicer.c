@@ -1,5 +1,9 @@
 #include "capture/slicer.h"
 
+enum {
+    MOST_PADDING = 4, /* the rest of a word, and the byte with which the link flushes */
+};
+
 enum verdict {
     BAD,
     INCOMPLETE,
@@ -45,9 +49,20 @@ static bool is_worth_waiting(const struct ctfp_buffer *input, size_t at, enum ct
     return outlook == CTFP_MORE_SOON || (outlook == CTFP_PAUSED && !has_good_packet(input, at + 1));
 }
 
+static void skip_padding(struct ctfp_slicer *slicer)
+{
+    const struct ctfp_buffer *input = &slicer->input;
+    for (; slicer->padding < MOST_PADDING && slicer->taken < input->size &&
+           input->data[slicer->taken] == 0;
+         slicer->padding++)
+        slicer->taken++;
+}
+
 bool ctfp_slice(struct ctfp_slicer *slicer, enum ctfp_outlook outlook, struct ctfp_piece *piece)
 {
     struct ctfp_buffer *input = &slicer->input;
+    if (slicer->skips_padding)
+        skip_padding(slicer);
     enum verdict verdict = BAD;
     size_t at = slicer->taken;
     for (; (at = ctfp_find_magic(input->data, at, input->size)) < input->size; at++) {
@@ -67,5 +82,6 @@ bool ctfp_slice(struct ctfp_slicer *slicer, enum ctfp_outlook outlook, struct ct
         piece->size = ctfp_packet_size(piece->bytes);
     }
     slicer->taken += piece->size;
+    slicer->padding = piece->kind == CTFP_PIECE_JUNK ? MOST_PADDING : 0;
     return true;
 }

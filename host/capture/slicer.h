@@ -30,6 +30,8 @@ enum ctfp_outlook {
 struct ctfp_slicer {
     struct ctfp_buffer input;
     size_t taken;
+    bool skips_padding; /* the zeros that a wide link leaves after a packet are no junk */
+    size_t padding;     /* so many have been skipped since the last packet */
 };
 
 /* False if it needs more input, and has then made room for it. */

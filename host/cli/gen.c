@@ -49,7 +49,9 @@ void add_probe_options(struct gen_request *request)
          ports, .text = &probe->jtag},
         {"--jtag-user N", "which of that port's user instructions (1)",
          .number = &probe->jtag_user},
-        {"--width BITS", "of the link's data: 8, 32 or 64 for axis (8)", .number = &probe->width},
+        {"--width BITS",
+         "of the link's data: 8, 32 or 64 for axis (8); 32, or 16 for an FT600, for ft601 (32)",
+         .number = &probe->width},
         {"--depth N",
          "the longest burst to absorb, in cycles with events (1); 'depth = N;' in an event gives "
          "only that one a queue",

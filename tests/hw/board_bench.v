@@ -2,7 +2,8 @@
 // to, reads a page of the ROM. It writes what the host gets to link.hex, and prints PASS if
 // all went well. With LOG_DEMO it logs the demo's events.
 //
-// The macros are DESIGN, and one of SYNC_FIFO, ASYNC_FIFO, UART and JTAG.
+// The macros are DESIGN, and one of SYNC_FIFO, ASYNC_FIFO, UART, JTAG and FT60X, which is the
+// width of its bus.
 `timescale 1ps / 1ps
 `default_nettype none
 
@@ -24,7 +25,14 @@ module board_bench #(
     wire tck = sampler;
     wire button_n = 1, button = 0, bus_is_spi = 0;
     tri1 oe_n, siwu_n;
-    wire [7:0] data;
+`ifdef FT60X
+    localparam LANES = `FT60X / 8;
+    wire [LANES-1:0] be, up_be;
+`else
+    localparam LANES = 1;
+    wire [0:0] up_be = 1;
+`endif
+    wire [8*LANES-1:0] data;
 
     always #41667 clk_12mhz = !clk_12mhz;
     always #(500_000 / CLK_MHZ) clk = !clk;
@@ -33,7 +41,7 @@ module board_bench #(
 
     reg [7:0] down_data;
     reg down_valid = 0;
-    wire [7:0] up_data, chip_data;
+    wire [8*LANES-1:0] up_data, chip_data;
     wire up_valid, down_ready, breached;
     wire up_room = 1;
 
@@ -61,6 +69,18 @@ module board_bench #(
         .other_user(12'd0), .user_tdo(top.tap.port.TDO), .*
     );
 `endif
+`elsif FT60X
+    wire chip_clk = clkout;
+    always #5001 clkout = !clkout;
+
+    wire [LANES-1:0] chip_be;
+    wire fpga_drives = be !== (oe_n ? {LANES{1'bz}} : chip_be);
+    assign {be, data} = oe_n ? {9 * LANES{1'bz}} : {chip_be, chip_data};
+
+    ftdi_ft60x #(.WIDTH(`FT60X)) chip (
+        .clk(clkout), .awkward(1'b1), .fpga_data(data), .fpga_be(be), .up_data({up_be, up_data}),
+        .down_data({LANES'(1), `FT60X'(down_data)}), .*
+    );
 `else
     wire chip_drives = !rd_n || !oe_n;
     wire fpga_drives = data !== (chip_drives ? chip_data : 8'hzz);
@@ -84,14 +104,19 @@ module board_bench #(
     reg is_reply = 0, quiet = 0;
 
     always @(posedge chip_clk)
-        if (up_valid) begin
-            $fdisplay(link, "%h", up_data);
-            last_four   = {up_data, last_four[31:8]};
+        for (integer lane = 0; lane < LANES; lane++)
+            if (up_valid && up_be[lane]) receive(up_data[8*lane+:8]);
+
+    task receive(input [7:0] value);
+        begin
+            $fdisplay(link, "%h", value);
+            last_four   = {value, last_four[31:8]};
             since_magic = last_four == 32'hc1fc1fc1 ? 3 : since_magic + 1;
-            if (since_magic == 20) is_reply = up_data == 255;
-            if (is_reply && since_magic == 28) quiet = up_data[3];
+            if (since_magic == 20) is_reply = value == 255;
+            if (is_reply && since_magic == 28) quiet = value[3];
             if (is_reply && since_magic == 99) replies = replies + 1;
         end
+    endtask
 
     function [31:0] crc32(input [63:0] bits);
         integer i;

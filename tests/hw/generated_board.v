@@ -4,7 +4,12 @@
 module generated_board (
     input  wire       clk, clkout, txe_n, rxf_n, rxd, cts_n, tck, tms, tdi,
     output wire       wr_n, rd_n, oe_n, txd, tdo,
+`ifdef FT60X
+    inout  wire [  `FT60X-1:0] data,
+    inout  wire [`FT60X/8-1:0] be
+`else
     inout  wire [7:0] data
+`endif
 );
     reg rst = 1;
     reg [15:0] cycle = 0;
@@ -22,6 +27,8 @@ module generated_board (
 `endif
 `ifdef SYNC_FIFO
         .ctfp_oe_n(oe_n), .ctfp_clkout(clkout),
+`elsif FT60X
+        .ctfp_oe_n(oe_n), .ctfp_clkout(clkout), .ctfp_be(be),
 `endif
         .clk(clk), .rst(rst), .tick_fire(cycle[5:0] == 0), .tick_n(cycle[15:6])
     );

@@ -53,7 +53,18 @@ simulate -DSYNC_FIFO -DCTFP_SINK -Pboard_bench.GIVE_UP_AT_NS=10000
 counts tracer.ctf 16
 [[ ! -s link.hex ]] || fail "the link is not idle with CTFP_SINK"
 
-for link in sync-fifo async-fifo uart; do
+# A slow clock makes for frequent flushes. The dump has zeros between its packets.
+for width in 32 16; do
+    generate 0 --link ft601 --width $width --clock-hz 1M
+    lint
+    simulate -DFT60X=$width -Pboard_bench.STOP_AT_NS=5000
+    has out '^PASS$'
+    xxd -r -p link.hex >link.ctf
+    exits 0 ctfprobe capture --link ft601 -d link.ctf -m probe/metadata --strict --force -o trace
+    counts trace/stream_0 8
+done
+
+for link in ft601 sync-fifo async-fifo uart; do
     generate 0 --link $link --no-control
     has out 'listen-only -m'
     lint
@@ -95,6 +106,7 @@ done <<'REFUSALS'
 --link jtag --jtag lattice|xilinx, intel, ecp5, gowin or pins
 --link jtag --jtag ecp5 --jtag-user 3|2 for ecp5
 --link jtag --jtag-user 2|1 for pins
+--link ft601 --width 8|32 for an FT601, or 16
 --link uart --baud 12M --clock-hz 47M|a quarter
 --link uart --clock-hz 32768|too slow
 --link async-fifo --clock-hz 3G|below 2\^31

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "capture/ftdi/chips.h"
+#include "capture/ftdi/ft60x.h"
 #include "capture/ftdi/holder.h"
 #include "capture/ftdi/ring.h"
 #include "capture/ftdi/settings.h"
@@ -12,6 +13,9 @@
 
 enum {
     MOST_WAYS = 64,
+    READ_BYTES = 64 << 10,
+    FIFO_READ_PACKETS = READ_BYTES / 512,
+    UART_READ_MILLISECONDS = 16,
 };
 
 struct ftdi_link {
@@ -112,17 +116,8 @@ static bool is_free(struct ftdi_link *self, int channel, struct ctfp_message *er
 
 static bool fail_claim(struct ftdi_link *self, int result, struct ctfp_message *error)
 {
-    if (result == LIBUSB_ERROR_NO_DEVICE)
-        return ctfp_fail(error, self->link.name, "the device was unplugged, or lost power");
-    if (result != LIBUSB_ERROR_BUSY) {
-        ctfp_fail(error, self->link.name, "it cannot be opened: %s", libusb_strerror(result));
-        return ctfp_hint(error, "plug it in again, or try another cable");
-    }
-    self->link.is_partly_busy = true;
-    ctfp_fail(error, self->link.name, "it is busy: another program has claimed it");
-    return ctfp_hint(
-        error, "close any programmer or other capture; 'fuser /dev/bus/usb/%03u/%03u' names it",
-        libusb_get_bus_number(self->chip->device), libusb_get_device_address(self->chip->device));
+    self->link.is_partly_busy |= result == LIBUSB_ERROR_BUSY;
+    return ctfp_fail_claim(self->chip, self->link.name, result, error);
 }
 
 static void name_link(struct ftdi_link *self, int channel)
@@ -155,6 +150,31 @@ static bool hold_channel_b(struct ftdi_link *self, struct ctfp_message *error)
     return is_held || ctfp_hint(error, ". The synchronous FIFO needs both channels");
 }
 
+/*
+ * The latency timer starts again with each packet. So while a steady stream fills every packet, a
+ * read gives nothing until it is full. 64 KiB take over half a second at 1 Mbaud, and up to two
+ * seconds in the small packets of a full-speed FIFO.
+ */
+static int read_bytes_for(int packet_bytes, uint32_t baud)
+{
+    int bytes =
+        baud ? (int)(baud / 10 * UART_READ_MILLISECONDS / 1000) : FIFO_READ_PACKETS * packet_bytes;
+    return CTFP_MAX(CTFP_MIN(bytes, READ_BYTES) / packet_bytes, 1) * packet_bytes;
+}
+
+/* libftdi names endpoints from the chip's side. */
+static struct ctfp_pipes pipes_of(const struct ftdi_context *ftdi, uint32_t baud)
+{
+    int packet_bytes = (int)ftdi->max_packet_size;
+    return (struct ctfp_pipes){.usb = ftdi->usb_ctx,
+                               .handle = ftdi->usb_dev,
+                               .read_endpoint = (uint8_t)ftdi->out_ep,
+                               .write_endpoint = (uint8_t)ftdi->in_ep,
+                               .packet_bytes = packet_bytes,
+                               .read_bytes = read_bytes_for(packet_bytes, baud),
+                               .has_status = true};
+}
+
 static bool tune(struct ctfp_link *link, size_t index, struct ctfp_message *error)
 {
     struct ftdi_link *self = (struct ftdi_link *)link;
@@ -175,7 +195,8 @@ static bool tune(struct ctfp_link *link, size_t index, struct ctfp_message *erro
     else
         snprintf(link->way, sizeof link->way, "%ssync-fifo",
                  way->kind == CTFP_LINK_SYNC_FIFO ? "" : "a");
-    self->ring = ctfp_ring_start(self->claim.ftdi, way->baud);
+    struct ctfp_pipes pipes = pipes_of(self->claim.ftdi, way->baud);
+    self->ring = ctfp_ring_start(&pipes);
     return self->ring || ctfp_fail_memory(error);
 }
 
@@ -261,18 +282,19 @@ static bool refuse_to_search(const struct ftdi_link *self, struct ctfp_message *
                      'A' + self->spared_channel);
 }
 
-static bool choose(struct ftdi_link *self, struct ctfp_message *error)
+/* Leaves `chip` NULL if there is none. */
+static void find_chip(struct ftdi_link *self, struct ctfp_message *error)
 {
     self->claim.ftdi = ftdi_new();
     if (!self->claim.ftdi)
-        return ctfp_fail_usb(error);
-    if (!ctfp_chips_scan(&self->chips, self->claim.ftdi->usb_ctx, error))
-        return false;
-    const struct ctfp_chip *chip = self->chip =
-        ctfp_chips_select(&self->chips, self->options->device, &self->named_channel, error);
-    if (!chip)
-        return false;
-    self->claim.chip = chip;
+        ctfp_fail_usb(error);
+    else if (ctfp_chips_scan(&self->chips, self->claim.ftdi->usb_ctx, error))
+        self->chip = ctfp_chips_select(&self->chips, self->options, &self->named_channel, error);
+}
+
+static bool choose_ways(struct ftdi_link *self, struct ctfp_message *error)
+{
+    const struct ctfp_chip *chip = self->claim.chip = self->chip;
     snprintf(self->link.name, sizeof self->link.name, "%s",
              self->named_channel < 0 ? chip->name : self->options->device);
     list_ways(self, true);
@@ -299,7 +321,6 @@ struct ctfp_link *ctfp_ftdi_open(const struct ctfp_capture_options *options,
                                                .write = write_channel,
                                                .explain = explain,
                                                .close = close_link};
-    (void)listener;
     struct ftdi_link *self = malloc(sizeof *self);
     if (!self) {
         ctfp_fail_memory(error);
@@ -307,8 +328,10 @@ struct ctfp_link *ctfp_ftdi_open(const struct ctfp_capture_options *options,
     }
     *self = (struct ftdi_link){
         .link.type = &type, .options = options, .spared_channel = -1, .channel = -1};
-    if (choose(self, error))
+    find_chip(self, error);
+    bool is_ft60x = self->chip && self->chip->model->is_ft60x;
+    if (self->chip && !is_ft60x && choose_ways(self, error))
         return &self->link;
     close_link(&self->link);
-    return NULL;
+    return is_ft60x ? ctfp_ft60x_open(options, listener, error) : NULL;
 }

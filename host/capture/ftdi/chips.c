@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "capture/ftdi/ft60x.h"
 #include "wire/baud.h"
 
 enum {
@@ -22,27 +23,28 @@ static const char udev_cure[] = "copy hw/60-ctfprobe.rules to /etc/udev/rules.d/
 /* Any other, such as an FT4222H or an FT260, takes other requests and is best left alone. */
 static const struct ctfp_chip_model *model_of(const struct libusb_device_descriptor *descriptor)
 {
-    static const struct ctfp_chip_model usb3 = {.name = "FT60x"};
+    static const struct ctfp_chip_model ft600 = {"FT600", .channels = 1, .is_ft60x = true};
+    static const struct ctfp_chip_model ft601 = {"FT601", .channels = 1, .is_ft60x = true};
     static const struct ctfp_chip_model other = {.name = "FTDI"};
     static const struct ctfp_chip_model models[] = {
-        {"FT232B", 0x0200, 1, 0, CTFP_FIFOS_ASYNC, TYPE_BM},
-        {"FT232B", 0x0400, 1, 0, CTFP_FIFOS_ASYNC, TYPE_BM},
-        {"FT2232D", 0x0500, 2, 0x07, CTFP_FIFOS_ASYNC, TYPE_2232C},
-        {"FT232R", 0x0600, 1, 0, CTFP_FIFOS_ASYNC, TYPE_R},
-        {"FT2232H", 0x0700, 2, 0x07, CTFP_FIFOS_BOTH, TYPE_2232H},
-        {"FT4232H", 0x0800, 4, 0, CTFP_FIFOS_NONE, TYPE_4232H},
-        {"FT232H", 0x0900, 1, 0x0f, CTFP_FIFOS_BOTH, TYPE_232H},
-        {"FT-X", 0x1000, 1, 0, CTFP_FIFOS_ASYNC, TYPE_230X},
-        {"FT2233HP", 0x2800, 2, 0, CTFP_FIFOS_BOTH, TYPE_2232H},
-        {"FT4233HP", 0x2900, 4, 0, CTFP_FIFOS_NONE, TYPE_4232H},
-        {"FT2232HP", 0x3000, 2, 0, CTFP_FIFOS_BOTH, TYPE_2232H},
-        {"FT4232HP", 0x3100, 4, 0, CTFP_FIFOS_NONE, TYPE_4232H},
-        {"FT233HP", 0x3200, 1, 0, CTFP_FIFOS_BOTH, TYPE_232H},
-        {"FT232HP", 0x3300, 1, 0, CTFP_FIFOS_BOTH, TYPE_232H},
-        {"FT4232HA", 0x3600, 4, 0, CTFP_FIFOS_NONE, TYPE_4232H},
+        {"FT232B", 0x0200, 1, 0, CTFP_FIFOS_ASYNC, TYPE_BM, false},
+        {"FT232B", 0x0400, 1, 0, CTFP_FIFOS_ASYNC, TYPE_BM, false},
+        {"FT2232D", 0x0500, 2, 0x07, CTFP_FIFOS_ASYNC, TYPE_2232C, false},
+        {"FT232R", 0x0600, 1, 0, CTFP_FIFOS_ASYNC, TYPE_R, false},
+        {"FT2232H", 0x0700, 2, 0x07, CTFP_FIFOS_BOTH, TYPE_2232H, false},
+        {"FT4232H", 0x0800, 4, 0, CTFP_FIFOS_NONE, TYPE_4232H, false},
+        {"FT232H", 0x0900, 1, 0x0f, CTFP_FIFOS_BOTH, TYPE_232H, false},
+        {"FT-X", 0x1000, 1, 0, CTFP_FIFOS_ASYNC, TYPE_230X, false},
+        {"FT2233HP", 0x2800, 2, 0, CTFP_FIFOS_BOTH, TYPE_2232H, false},
+        {"FT4233HP", 0x2900, 4, 0, CTFP_FIFOS_NONE, TYPE_4232H, false},
+        {"FT2232HP", 0x3000, 2, 0, CTFP_FIFOS_BOTH, TYPE_2232H, false},
+        {"FT4232HP", 0x3100, 4, 0, CTFP_FIFOS_NONE, TYPE_4232H, false},
+        {"FT233HP", 0x3200, 1, 0, CTFP_FIFOS_BOTH, TYPE_232H, false},
+        {"FT232HP", 0x3300, 1, 0, CTFP_FIFOS_BOTH, TYPE_232H, false},
+        {"FT4232HA", 0x3600, 4, 0, CTFP_FIFOS_NONE, TYPE_4232H, false},
     };
     if (descriptor->idProduct == FT600_PRODUCT || descriptor->idProduct == FT601_PRODUCT)
-        return &usb3;
+        return descriptor->idProduct == FT600_PRODUCT ? &ft600 : &ft601;
     for (size_t i = 0; i < CTFP_COUNT(models); i++)
         if (models[i].release == descriptor->bcdDevice)
             return &models[i];
@@ -63,7 +65,7 @@ bool ctfp_may_program(const struct ctfp_chip *chip, int channel)
 
 const char *ctfp_mode_name(enum ctfp_channel_mode mode)
 {
-    static const char *const names[] = {"", "UART", "245 FIFO", "another mode"};
+    static const char *const names[] = {"", "UART", "245 FIFO", "600 FIFO", "another mode"};
     return names[mode];
 }
 
@@ -72,6 +74,27 @@ bool ctfp_fail_usb(struct ctfp_message *error)
     ctfp_fail(error, NULL, "no FTDI device was found: libusb cannot reach any USB bus");
     return ctfp_hint(error, "a container or virtual machine needs /dev/bus/usb passed in; "
                             "'ctfprobe sim --board' tries capture with no hardware");
+}
+
+bool ctfp_fail_claim(const struct ctfp_chip *chip, const char *name, int result,
+                     struct ctfp_message *error)
+{
+    if (result == LIBUSB_ERROR_NO_DEVICE)
+        return ctfp_fail(error, name, "the device was unplugged, or lost power");
+    if (result != LIBUSB_ERROR_BUSY) {
+        ctfp_fail(error, name, "it cannot be opened: %s", libusb_strerror(result));
+        return ctfp_hint(error, "plug it in again, or try another cable");
+    }
+    ctfp_fail(error, name, "it is busy: another program has claimed it");
+    return ctfp_hint(
+        error, "close any programmer or other capture; 'fuser /dev/bus/usb/%03u/%03u' names it",
+        libusb_get_bus_number(chip->device), libusb_get_device_address(chip->device));
+}
+
+bool ctfp_fail_settings(const char *name, struct ctfp_message *error)
+{
+    ctfp_fail(error, name, "the chip does not take its settings, as when it is unplugged");
+    return ctfp_hint(error, "plug it in again, or try another cable");
 }
 
 /* libusb has put '?' for all but ASCII. */
@@ -121,7 +144,7 @@ static void inspect(struct ctfp_chip *chip, const struct libusb_device_descripto
     read_string(handle, descriptor->iSerialNumber, chip->serial, sizeof chip->serial);
     read_string(handle, descriptor->iProduct, chip->product, sizeof chip->product);
     read_string(handle, descriptor->iManufacturer, chip->manufacturer, sizeof chip->manufacturer);
-    read_modes(chip, handle);
+    (chip->model->is_ft60x ? ctfp_ft60x_inspect : read_modes)(chip, handle);
     libusb_close(handle);
 }
 
@@ -179,6 +202,8 @@ static const char *problem_of(const struct ctfp_chip *chip)
         return "libftdi cannot drive this chip";
     if (chip->access == LIBUSB_ERROR_ACCESS)
         return "no permission to open it";
+    if (chip->misfit)
+        return chip->misfit;
     return chip->access == LIBUSB_SUCCESS ? "" : libusb_strerror(chip->access);
 }
 
@@ -189,6 +214,24 @@ static bool has_name(const struct ctfp_chip *chip, const char *device, size_t le
     size_t scheme = strlen(is_port ? "usb:" : "ftdi:");
     return !device || length <= scheme ||
            (strlen(own) == length - scheme && memcmp(own, device + scheme, length - scheme) == 0);
+}
+
+/* An FT60x has a link of its own, and no other. */
+static bool suits(const struct ctfp_chip *chip, const struct ctfp_capture_options *options)
+{
+    return (!options->link && !options->baud) ||
+           chip->model->is_ft60x == (options->link == CTFP_LINK_FT601);
+}
+
+static bool refuse_link(const struct ctfp_chip *chip, struct ctfp_message *error)
+{
+    if (chip->model->is_ft60x)
+        ctfp_fail(error, chip->name, "an %s has only the link ft601", chip->model->name);
+    else
+        ctfp_fail(error, chip->name, "it is an %s, and this link needs an FT601 or an FT600",
+                  chip->model->name);
+    return ctfp_hint(error,
+                     "leave out --link and --baud to search; 'ctfprobe devices' lists the chips");
 }
 
 static void refuse_several(const struct ctfp_chips *chips, const char *device, size_t length,
@@ -219,10 +262,15 @@ static void refuse_none(const struct ctfp_chips *chips, const char *device,
                                     "--board' tries capture with no hardware");
 }
 
-static bool is_usable(const struct ctfp_chip *chip, int channel, struct ctfp_message *error)
+static bool is_usable(const struct ctfp_chip *chip, const struct ctfp_capture_options *options,
+                      int channel, struct ctfp_message *error)
 {
+    if (!suits(chip, options))
+        return refuse_link(chip, error);
     if (*problem_of(chip)) {
         ctfp_fail(error, chip->name, "%s", problem_of(chip));
+        if (chip->misfit)
+            return ctfp_hint(error, "%s", ctfp_ft60x_cure);
         return chip->access == LIBUSB_ERROR_ACCESS && ctfp_hint(error, "%s", udev_cure);
     }
     return channel < (int)chip->model->channels ||
@@ -230,27 +278,31 @@ static bool is_usable(const struct ctfp_chip *chip, int channel, struct ctfp_mes
                      'A' + channel);
 }
 
-const struct ctfp_chip *ctfp_chips_select(const struct ctfp_chips *chips, const char *device,
-                                          int *channel, struct ctfp_message *error)
+const struct ctfp_chip *ctfp_chips_select(const struct ctfp_chips *chips,
+                                          const struct ctfp_capture_options *options, int *channel,
+                                          struct ctfp_message *error)
 {
+    const char *device = options->device;
     size_t length = device ? strlen(device) : 0;
     int letter = length > 2 && device[length - 2] == ':' ? (device[length - 1] | 0x20) - 'a' : -1;
     *channel = letter >= 0 && letter < CTFP_MOST_CHANNELS ? letter : -1;
     length -= *channel >= 0 ? 2 : 0;
 
-    size_t matches = 0, chosen = 0;
-    for (size_t i = 0; i < chips->count; i++) {
-        if (has_name(&chips->items[i], device, length)) {
-            chosen = i;
-            matches++;
+    /* A board with an FT60x often has another chip for its programmer. */
+    const struct ctfp_chip *chosen = NULL;
+    size_t matches = 0;
+    for (const struct ctfp_chip *chip = chips->items; chip < chips->items + chips->count; chip++) {
+        if (has_name(chip, device, length) && (!chosen || suits(chip, options))) {
+            chosen = chip;
+            matches += suits(chip, options);
         }
     }
-    if (matches == 0)
+    if (!chosen)
         refuse_none(chips, device, error);
     else if (matches > 1)
         refuse_several(chips, device, length, error);
-    else if (is_usable(&chips->items[chosen], *channel, error))
-        return &chips->items[chosen];
+    else if (is_usable(chosen, options, *channel, error))
+        return chosen;
     return NULL;
 }
 
@@ -274,14 +326,18 @@ bool ctfp_list_devices(ctfp_device_handler *visit, ctfp_message_handler *tell, v
     if (libusb_init(&usb) != LIBUSB_SUCCESS)
         return true;
     bool good = ctfp_chips_scan(&chips, usb, &error);
-    bool is_denied = false;
+    bool is_denied = false, has_misfit = false;
     for (size_t i = 0; i < chips.count; i++) {
         visit_channels(&chips.items[i], visit, context);
         is_denied |= chips.items[i].access == LIBUSB_ERROR_ACCESS;
+        has_misfit |= chips.items[i].misfit != NULL;
     }
     if (is_denied)
         ctfp_tell(&listener, CTFP_WARNING, ctfp_whole_file(NULL), udev_cure,
                   "there is no permission to open some of these");
+    if (has_misfit)
+        ctfp_tell(&listener, CTFP_WARNING, ctfp_whole_file(NULL), ctfp_ft60x_cure,
+                  "the configuration of an FT600 or FT601 does not suit the link");
     if (!good && tell)
         tell(context, &error);
     ctfp_chips_free(&chips);

@@ -5,15 +5,13 @@
 #include <string.h>
 
 enum {
-    READS = 32,
-    READ_BYTES = 64 << 10, /* 2 MiB in all, of the 16 that Linux allows all programs together */
-    FIFO_READ_PACKETS = READ_BYTES / 512,
-    STATUS_BYTES = 2,     /* start each USB packet */
+    READS = 32, /* 4 MiB at most, of the 16 that Linux allows all programs together */
+    STATUS_BYTES = 2,
     OVERRUN_BIT = 1 << 1, /* of the second */
+    WRITE_BYTES = 1024,
     WRITE_MILLISECONDS = 100,
     END_WAITS = 20,
     END_WAIT_MILLISECONDS = 100,
-    UART_READ_MILLISECONDS = 16,
     FIRST_READ_PACKETS = 8,
 };
 
@@ -21,15 +19,14 @@ struct slot {
     struct libusb_transfer *transfer;
     atomic_int is_done; /* either of two threads may be the one to see it complete */
     int refusal;        /* of libusb_submit_transfer() */
-    uint8_t bytes[READ_BYTES];
 };
 
 struct ctfp_ring {
-    struct ftdi_context *ftdi;
-    int read_bytes;
+    struct ctfp_pipes pipes;
     size_t next; /* reads complete in the order in which they were submitted */
     bool was_overrun;
     struct slot slots[READS + 1]; /* the last is for writing */
+    uint8_t bytes[];              /* of them all */
 };
 
 static void LIBUSB_CALL complete(struct libusb_transfer *transfer)
@@ -50,7 +47,7 @@ static bool wait_for(const struct ctfp_ring *ring, struct slot *slot, int64_t de
 {
     for (int64_t left; !slot->is_done && (left = deadline - ctfp_now()) > 0;) {
         struct timeval wait = {left / CTFP_SECOND, left % CTFP_SECOND / 1000};
-        libusb_handle_events_timeout_completed(ring->ftdi->usb_ctx, &wait, (int *)&slot->is_done);
+        libusb_handle_events_timeout_completed(ring->pipes.usb, &wait, (int *)&slot->is_done);
     }
     return slot->is_done;
 }
@@ -63,18 +60,6 @@ static bool wait_for_end(const struct ctfp_ring *ring, struct slot *slot)
     return slot->is_done;
 }
 
-/*
- * The latency timer starts again with each packet. So while a steady stream fills every packet, a
- * read gives nothing until it is full. 64 KiB take over half a second at 1 Mbaud, and up to two
- * seconds in the small packets of a full-speed FIFO.
- */
-static int read_bytes_for(int packet_bytes, uint32_t baud)
-{
-    int bytes =
-        baud ? (int)(baud / 10 * UART_READ_MILLISECONDS / 1000) : FIFO_READ_PACKETS * packet_bytes;
-    return CTFP_MAX(CTFP_MIN(bytes, READ_BYTES) / packet_bytes, 1) * packet_bytes;
-}
-
 static void free_ring(struct ctfp_ring *ring)
 {
     for (size_t i = 0; i < CTFP_COUNT(ring->slots); i++)
@@ -82,35 +67,38 @@ static void free_ring(struct ctfp_ring *ring)
     free(ring);
 }
 
-/* libftdi names endpoints from the chip's side. */
-static bool prepare(struct slot *slot, struct ftdi_context *ftdi, bool writes)
+static bool prepare(struct ctfp_ring *ring, size_t index)
 {
+    const struct ctfp_pipes *pipes = &ring->pipes;
+    struct slot *slot = &ring->slots[index];
+    bool writes = index == READS;
     slot->is_done = true;
     slot->transfer = libusb_alloc_transfer(0);
     if (slot->transfer)
-        libusb_fill_bulk_transfer(slot->transfer, ftdi->usb_dev,
-                                  (uint8_t)(writes ? ftdi->in_ep : ftdi->out_ep), slot->bytes, 0,
-                                  complete, slot, writes ? WRITE_MILLISECONDS : 0);
+        libusb_fill_bulk_transfer(slot->transfer, pipes->handle,
+                                  writes ? pipes->write_endpoint : pipes->read_endpoint,
+                                  ring->bytes + index * (size_t)pipes->read_bytes, 0, complete,
+                                  slot, writes ? WRITE_MILLISECONDS : 0);
     return slot->transfer;
 }
 
-struct ctfp_ring *ctfp_ring_start(struct ftdi_context *ftdi, uint32_t baud)
+struct ctfp_ring *ctfp_ring_start(const struct ctfp_pipes *pipes)
 {
-    struct ctfp_ring *ring = calloc(1, sizeof *ring);
+    struct ctfp_ring *ring =
+        calloc(1, sizeof *ring + READS * (size_t)pipes->read_bytes + WRITE_BYTES);
     if (!ring)
         return NULL;
-    int packet_bytes = (int)ftdi->max_packet_size;
-    ring->ftdi = ftdi;
-    ring->read_bytes = read_bytes_for(packet_bytes, baud);
+    ring->pipes = *pipes;
     for (size_t i = 0; i < CTFP_COUNT(ring->slots); i++) {
-        if (!prepare(&ring->slots[i], ftdi, i == READS)) {
+        if (!prepare(ring, i)) {
             free_ring(ring);
             return NULL;
         }
     }
     /* The search does not stay long on a way, and must see its first bytes. */
     for (size_t i = 0; i < READS; i++)
-        submit(&ring->slots[i], CTFP_MIN(ring->read_bytes, FIRST_READ_PACKETS * packet_bytes));
+        submit(&ring->slots[i],
+               CTFP_MIN(pipes->read_bytes, FIRST_READ_PACKETS * pipes->packet_bytes));
     return ring;
 }
 
@@ -118,14 +106,19 @@ struct ctfp_ring *ctfp_ring_start(struct ftdi_context *ftdi, uint32_t baud)
 static void unwrap(struct ctfp_ring *ring, const struct slot *slot, struct ctfp_link *link,
                    struct ctfp_buffer *into)
 {
+    const uint8_t *bytes = slot->transfer->buffer;
     size_t size = slot->refusal ? 0 : (size_t)slot->transfer->actual_length;
-    size_t step = CTFP_MAX(ring->ftdi->max_packet_size, (unsigned)STATUS_BYTES);
+    if (!ring->pipes.has_status) {
+        ctfp_buffer_append(into, bytes, size);
+        return;
+    }
+    size_t step = (size_t)CTFP_MAX(ring->pipes.packet_bytes, STATUS_BYTES);
     for (size_t at = 0; at + STATUS_BYTES <= size; at += step) {
         /* The bit means nothing in a FIFO mode, and may stay up until there is data again. */
-        bool is_overrun = link->baud && slot->bytes[at + 1] & OVERRUN_BIT;
+        bool is_overrun = link->baud && bytes[at + 1] & OVERRUN_BIT;
         link->trouble.overruns += is_overrun && !ring->was_overrun;
         ring->was_overrun = is_overrun;
-        ctfp_buffer_append(into, slot->bytes + at + STATUS_BYTES,
+        ctfp_buffer_append(into, bytes + at + STATUS_BYTES,
                            CTFP_MIN(step, size - at) - STATUS_BYTES);
     }
 }
@@ -153,7 +146,7 @@ enum ctfp_flow ctfp_ring_read(struct ctfp_ring *ring, struct ctfp_link *link,
 {
     int64_t deadline = ctfp_now() + milliseconds * CTFP_MILLISECOND;
     size_t had = into->size;
-    if (!ctfp_buffer_reserve(into, READ_BYTES)) {
+    if (!ctfp_buffer_reserve(into, (size_t)ring->pipes.read_bytes)) {
         ctfp_fail_memory(error);
         return CTFP_FLOW_FAILED;
     }
@@ -164,7 +157,7 @@ enum ctfp_flow ctfp_ring_read(struct ctfp_ring *ring, struct ctfp_link *link,
             fail_read(slot, link->name, error);
             return CTFP_FLOW_FAILED;
         }
-        submit(slot, ring->read_bytes);
+        submit(slot, ring->pipes.read_bytes);
         ring->next = (ring->next + 1) % READS;
     }
     link->as_of = ctfp_now();
@@ -180,7 +173,7 @@ void ctfp_ring_write(struct ctfp_ring *ring, const uint8_t *bytes, size_t size)
     struct slot *slot = &ring->slots[READS];
     if (!slot->is_done)
         return;
-    memcpy(slot->bytes, bytes, size);
+    memcpy(slot->transfer->buffer, bytes, size);
     submit(slot, (int)size);
     wait_for_end(ring, slot);
 }

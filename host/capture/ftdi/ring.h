@@ -7,18 +7,24 @@
 #ifndef CTFP_CAPTURE_FTDI_RING_H
 #define CTFP_CAPTURE_FTDI_RING_H
 
-#include <ftdi.h>
 #include <libusb.h>
 
 #include "capture/link/link.h"
 
 struct ctfp_ring;
 
-/*
- * For an open channel; `baud` is 0 for a FIFO. NULL if memory is short. A read that cannot be
- * submitted fails later.
- */
-struct ctfp_ring *ctfp_ring_start(struct ftdi_context *ftdi, uint32_t baud);
+/* The two endpoints of a channel that has been claimed. */
+struct ctfp_pipes {
+    libusb_context *usb;
+    libusb_device_handle *handle;
+    uint8_t read_endpoint, write_endpoint;
+    int packet_bytes;
+    int read_bytes;  /* a whole number of packets */
+    bool has_status; /* two bytes of it start each packet */
+};
+
+/* NULL if memory is short. A read that cannot be submitted fails later. */
+struct ctfp_ring *ctfp_ring_start(const struct ctfp_pipes *pipes);
 
 /* As a link's, whose time and overruns it keeps. */
 enum ctfp_flow ctfp_ring_read(struct ctfp_ring *ring, struct ctfp_link *link,

@@ -114,11 +114,9 @@ bool ctfp_set_up_channel(const struct ctfp_claim *claim, const struct ctfp_way *
                          struct ctfp_message *error)
 {
     struct ftdi_context *ftdi = claim->ftdi;
-    if (ftdi_set_bitmode(ftdi, 0, BITMODE_RESET) == 0 &&
-        set_baud(ftdi, way->baud ? way->baud : USUAL_BAUD) && set_mode(ftdi, way, options))
-        return true;
-    ctfp_fail(error, name, "the chip does not take its settings, as when it is unplugged");
-    return ctfp_hint(error, "plug it in again, or try another cable");
+    return (ftdi_set_bitmode(ftdi, 0, BITMODE_RESET) == 0 &&
+            set_baud(ftdi, way->baud ? way->baud : USUAL_BAUD) && set_mode(ftdi, way, options)) ||
+           ctfp_fail_settings(name, error);
 }
 
 void ctfp_release_channel(struct ctfp_claim *claim)

@@ -50,6 +50,17 @@ static struct ctfp_link *ctfp_transport_open(const struct ctfp_capture_options *
     return NULL;
 }
 
+/* The FT601's stream has padding, whether it comes from the chip or from a dump. */
+static struct ctfp_link *ctfp_wide_open(const struct ctfp_capture_options *options,
+                                        const struct ctfp_listener *listener,
+                                        struct ctfp_message *error)
+{
+    struct ctfp_link *link = ctfp_device_open(options, listener, error);
+    if (link)
+        link->is_wide = true;
+    return link;
+}
+
 #define ROW(kind, name, has_baud, link, back_end) [kind] = (back_end),
 static ctfp_link_opener *const back_ends[] = {ctfp_device_open, CTFP_LINKS(ROW)};
 

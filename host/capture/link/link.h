@@ -51,6 +51,7 @@ struct ctfp_link {
     bool is_network;     /* what is at the other end may be a program that reads nothing */
     bool may_reorder;    /* or repeat what it carries */
     bool is_patient;     /* it loses nothing by being read late */
+    bool is_wide;        /* it carries words, so a few zeros may follow each packet */
     bool is_partly_busy; /* another program has a channel that the probe may be on */
     size_t way_count;    /* a way is a channel with a mode or a baud rate */
     char way[64];        /* the one in use, for people */

@@ -12,7 +12,8 @@ enum ctfp_link_kind {
     CTFP_LINK_ASYNC_FIFO,
     CTFP_LINK_UART,
     CTFP_LINK_JTAG,
-    CTFP_LINK_AXIS, /* an AXI4-Stream, into a transport of your own */
+    CTFP_LINK_AXIS,  /* an AXI4-Stream, into a transport of your own */
+    CTFP_LINK_FT601, /* or an FT600 */
 };
 
 /* As --link takes it, such as "sync-fifo". NULL for CTFP_LINK_ANY, and past the last kind. */
