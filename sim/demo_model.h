@@ -37,9 +37,13 @@ struct demo_outputs {
 /* Called for each thing the design does, with its name and fields as text. */
 typedef void demo_listener(void *context, uint64_t cycle, const char *text);
 
-/* The full demo's probe has its metadata ROM and a longer buffer. Only the board builds it. */
+/*
+ * The full demo's probe has its metadata ROM and a longer buffer. The wide one is that with a
+ * stream of four bytes. Only the board builds those two.
+ */
 struct demo_model *demo_model_new(demo_listener *listener, void *context);
 struct demo_model *full_demo_model_new(demo_listener *listener, void *context);
+struct demo_model *wide_demo_model_new(demo_listener *listener, void *context);
 void demo_model_free(struct demo_model *model);
 
 /* Runs one clock cycle, and returns the outputs as its rising edge found them. */

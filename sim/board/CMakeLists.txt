@@ -10,8 +10,9 @@ endif()
 file(GLOB link_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rtl/link/*.v ../ftdi/*.v)
 
 # The links are a model of their own, so that the probe is not built once for each.
-add_library(board_models STATIC full_demo_model.cpp wiring_model.cpp jtag_model.cpp)
+add_library(board_models STATIC full_demo_model.cpp wide_demo_model.cpp wiring_model.cpp jtag_model.cpp)
 verilate(board_models PREFIX Vfull_demo ${demo_bench} VERILATOR_ARGS -GFULL=1)
+verilate(board_models PREFIX Vwide_demo ${demo_bench} VERILATOR_ARGS -GFULL=1 -GTX_BYTES=4)
 verilate(board_models PREFIX Vwiring SOURCES wiring.sv ${link_sources} TOP_MODULE wiring
     INCLUDE_DIRS ../ftdi ${PROJECT_SOURCE_DIR}/rtl)
 verilate(board_models PREFIX Vjtag_wiring SOURCES jtag_wiring.sv TOP_MODULE jtag_wiring

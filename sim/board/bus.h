@@ -58,7 +58,7 @@ void port_free(struct port *port);
 /* Lets the serial ports come and go with their driver. */
 bool port_update(struct port *port);
 
-/* Carries up to a packet each way on each channel. */
+/* Carries a slice's packets each way on each channel. */
 void port_carry(struct port *port, uint64_t wall);
 
 /* When port_carry() will next have work, on the wall clock. */

@@ -16,14 +16,19 @@ struct canned {
     char read_ahead[READ_AHEAD];
 };
 
+static size_t slice_bytes(const struct channel *channel)
+{
+    return channel_packets_a_slice(channel) * channel_payload(channel);
+}
+
 static bool can_send(const struct canned *canned)
 {
     const struct channel *channel = canned->channel;
     bool understood =
         channel->baud == canned->options->baud || canned->options->link->mode != MODE_UART;
     return channel->host_reads && channel_mode(channel) == canned->options->link->mode &&
-           understood && channel->to_host.level < channel_payload(channel) && !feof(canned->file) &&
-           !canned->failed;
+           understood && channel->to_host.level < slice_bytes(channel) &&
+           channel_has_room(channel, 1) && !feof(canned->file) && !canned->failed;
 }
 
 static uint64_t canned_due(const struct source *source)
@@ -38,7 +43,8 @@ static void canned_run(struct source *source, uint64_t until)
     struct buffer *buffer = &canned->channel->to_host;
     if (can_send(canned)) {
         buffer->level += fread(buffer->bytes + buffer->level, 1,
-                               channel_payload(canned->channel) - buffer->level, canned->file);
+                               slice_bytes(canned->channel) - buffer->level, canned->file);
+        canned->channel->ends_transfer = canned->channel->is_ft60x && feof(canned->file);
         if (ferror(canned->file))
             canned->failed = !say_errno("read", canned->options->canned_path);
     }

@@ -41,6 +41,8 @@ void channel_reset(struct channel *channel)
 
 enum mode channel_mode(const struct channel *channel)
 {
+    if (channel->is_ft60x)
+        return channel->fifo_in_eeprom ? MODE_FT60X : MODE_NONE;
     if (channel->bit_mode == BIT_MODE_RESET)
         return channel->fifo_in_eeprom ? MODE_ASYNC_FIFO : MODE_UART;
     bool synchronous = channel->bit_mode == BIT_MODE_SYNC_FIFO && channel->fifo_in_eeprom &&
@@ -69,8 +71,10 @@ uint64_t channel_packet_due(const struct channel *channel)
 {
     if (channel->cable.stalled)
         return NEVER;
-    if (channel->to_host.level >= channel_payload(channel))
+    if (channel_has_packet(channel))
         return 0;
+    if (channel->is_ft60x)
+        return NEVER;
     /* Short packets would come faster than a host that shares the CPU with Verilator takes them. */
     if (channel->host_is_behind)
         return NEVER;
@@ -87,18 +91,23 @@ void channel_status(struct channel *channel, uint8_t status[STATUS_BYTES])
 size_t channel_send(struct channel *channel, uint8_t packet[USB_PACKET_BYTES], uint64_t wall)
 {
     struct cable *cable = &channel->cable;
-    uint8_t *payload = packet + STATUS_BYTES;
-    size_t most = channel_payload(channel);
+    size_t most = channel_payload(channel), status_bytes = channel->packet_bytes - most;
+    uint8_t *payload = packet + status_bytes;
     if (cable->to_lose > 0)
         cable->to_lose -= buffer_take(&channel->to_host, payload, MIN(most, cable->to_lose));
     size_t room = cable->to_lose > 0 ? 0 : MIN(most, cable->limit - cable->bytes_to_host);
     size_t size = buffer_take(&channel->to_host, payload, room);
     cable_carry_up(cable, payload, size);
 
-    channel_status(channel, packet);
+    if (status_bytes > 0)
+        channel_status(channel, packet);
+    if (channel->ends_transfer && size < most && channel->to_host.level == 0) {
+        channel->ends_transfer = false;
+        channel->has_session &= channel->ignores_underrun;
+    }
     channel->last_packet = wall;
     channel->disturbed |= size > 0 || cable->to_lose > 0;
-    return STATUS_BYTES + size;
+    return status_bytes + size;
 }
 
 void channel_receive(struct channel *channel, const uint8_t *packet, size_t size)

@@ -9,10 +9,10 @@
 #include "cable.h"
 #include "link.h"
 
-#define USB_PACKET_BYTES 512 /* at most */
+#define USB_PACKET_BYTES 1024 /* at most */
 #define STATUS_BYTES     2
-#define PAYLOAD_BYTES    (USB_PACKET_BYTES - STATUS_BYTES)
-#define LARGEST_BUFFER   4096
+#define PAYLOAD_BYTES    (512 - STATUS_BYTES)
+#define LARGEST_BUFFER   8192
 
 #define BIT_MODE_RESET     0x00
 #define BIT_MODE_SYNC_FIFO 0x40
@@ -52,6 +52,12 @@ struct channel {
     bool disturbed;       /* the host has done something that the pins may show */
     bool touched;         /* ever, by a claim, a request, or the loss of its buffers */
     struct cable cable;
+
+    /* An FT60x has no status bytes and no latency timer. */
+    bool is_ft60x;
+    bool ignores_underrun; /* else a short packet ends the session */
+    bool has_session;      /* the host has asked for the FPGA's words */
+    bool ends_transfer;    /* a part of a word was the last into `to_host` */
 };
 
 void channel_init(struct channel *channel, size_t buffer_bytes, size_t packet_bytes,
@@ -64,7 +70,26 @@ enum mode channel_mode(const struct channel *channel);
 
 static inline size_t channel_payload(const struct channel *channel)
 {
-    return channel->packet_bytes - STATUS_BYTES;
+    return channel->packet_bytes - (channel->is_ft60x ? 0 : STATUS_BYTES);
+}
+
+/* USB carries so many to the host in a slice. */
+static inline unsigned channel_packets_a_slice(const struct channel *channel)
+{
+    return channel->packet_bytes == USB_PACKET_BYTES ? 4 : 1;
+}
+
+/* Whether a packet is ready that need not wait for the latency timer. */
+static inline bool channel_has_packet(const struct channel *channel)
+{
+    return channel->to_host.level >= channel_payload(channel) || channel->ends_transfer;
+}
+
+/* Whether it takes so many more bytes from the FPGA. */
+static inline bool channel_has_room(const struct channel *channel, size_t bytes)
+{
+    return channel->to_host.capacity - channel->to_host.level >= bytes &&
+           (!channel->is_ft60x || (channel->has_session && !channel->ends_transfer));
 }
 
 static inline size_t buffer_room(const struct buffer *buffer)

@@ -2,13 +2,16 @@
 
 #include <string.h>
 
+#include "ft60x.h"
+
 #define STALL (-1)
 
-const struct chip_type ft232h = {"ft232h", "Single RS232-HS", 0x6014, 0x0900, 1, 1024, 512, 0x10,
-                                 0xA0};
-const struct chip_type ft2232h = {"ft2232h", "Dual RS232-HS", 0x6010, 0x0700, 2, 4096, 512, 0x08,
-                                  0x9A};
-const struct chip_type ft2232d = {"ft2232d", "Dual RS232", 0x6010, 0x0500, 2, 384, 64, 0x08, 0x96};
+const struct chip_type ft232h = {
+    "ft232h", "Single RS232-HS", 0x6014, 0x0900, 1, 1024, 512, 0x10, 0xA0, 0};
+const struct chip_type ft2232h = {
+    "ft2232h", "Dual RS232-HS", 0x6010, 0x0700, 2, 4096, 512, 0x08, 0x9A, 0};
+const struct chip_type ft2232d = {"ft2232d", "Dual RS232", 0x6010, 0x0500, 2,
+                                  384,       64,           0x08,   0x96,   0};
 
 enum vendor_request {
     RESET = 0x00,
@@ -41,10 +44,13 @@ void chip_init(struct chip *chip, const struct chip_setup *setup)
     *chip = (struct chip){.setup = *setup};
     if (setup->blank_eeprom)
         chip->setup.serial = "";
-    eeprom_build(setup, chip->eeprom);
     for (unsigned i = 0; i < setup->type->channels; i++)
         channel_init(&chip->channels[i], setup->type->buffer_bytes, setup->type->packet_bytes,
                      setup->fifo[i] && !setup->blank_eeprom, i == 0);
+    if (setup->type->word_bytes)
+        ft60x_init(chip);
+    else
+        eeprom_build(setup, chip->eeprom);
 }
 
 static int answer(const struct usb_ctrlrequest *request, uint8_t *data, const uint8_t *bytes,
@@ -176,6 +182,8 @@ int chip_control(struct chip *chip, const struct usb_ctrlrequest *request, uint8
         return standard_request(chip, request, data);
     if (type != USB_TYPE_VENDOR)
         return STALL;
+    if (chip->setup.type->word_bytes)
+        return ft60x_control(chip, request, data);
     if (request->bRequest >= READ_EEPROM && request->bRequest <= ERASE_EEPROM)
         return eeprom_request(chip, request, data);
 

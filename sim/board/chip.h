@@ -19,9 +19,10 @@ struct chip_type {
     uint16_t release; /* by which libftdi knows the type */
     unsigned channels;
     size_t buffer_bytes;
-    size_t packet_bytes; /* 64 at full speed, and 512 at high speed */
+    size_t packet_bytes; /* 64 at full speed, 512 at high speed, and 1,024 on USB 3 */
     uint8_t vcp_flag;    /* in a channel's byte of the EEPROM */
     uint8_t strings_at;  /* in the EEPROM */
+    unsigned word_bytes; /* of an FT60x's bus; 0 for the others */
 };
 
 extern const struct chip_type ft232h;

@@ -34,9 +34,10 @@ const char *chip_string(const struct chip_setup *setup, unsigned index)
 
 void describe_device(const struct chip_setup *setup, GByteArray *out)
 {
-    ADD(out, USB_DT_DEVICE, WORD(0x0200), 0, 0, 0, 64, WORD(CTFP_FTDI_VENDOR),
-        WORD(setup->type->product_id), WORD(setup->type->release), STRING_MANUFACTURER,
-        STRING_PRODUCT, *setup->serial ? STRING_SERIAL : 0, 1);
+    bool is_usb3 = setup->type->packet_bytes == USB_PACKET_BYTES;
+    ADD(out, USB_DT_DEVICE, WORD(is_usb3 ? 0x0310 : 0x0200), 0, 0, 0, is_usb3 ? 9 : 64,
+        WORD(CTFP_FTDI_VENDOR), WORD(setup->type->product_id), WORD(setup->type->release),
+        STRING_MANUFACTURER, STRING_PRODUCT, *setup->serial ? STRING_SERIAL : 0, 1);
 }
 
 static void describe_endpoint(const struct chip_setup *setup, unsigned address, GByteArray *out)
@@ -53,8 +54,9 @@ void describe_configuration(const struct chip_setup *setup, GByteArray *out)
     for (unsigned channel = 0; channel < channels; channel++) {
         ADD(out, USB_DT_INTERFACE, (uint8_t)channel, 0, 2, USB_CLASS_VENDOR_SPEC, 0xFF, 0xFF,
             STRING_PRODUCT);
-        describe_endpoint(setup, USB_DIR_IN | (2 * channel + 1), out);
-        describe_endpoint(setup, USB_DIR_OUT | (2 * channel + 2), out);
+        bool is_ft60x = setup->type->word_bytes;
+        describe_endpoint(setup, USB_DIR_IN | (is_ft60x ? channel + 1 : 2 * channel + 1), out);
+        describe_endpoint(setup, USB_DIR_OUT | (is_ft60x ? channel + 1 : 2 * channel + 2), out);
     }
 }
 

@@ -89,8 +89,8 @@ void device_unplug(struct device *device)
         device_release(&device->interfaces[i], -ESHUTDOWN);
 }
 
-/* A short packet ends a transfer, and one that does not fit is an error. */
-static void carry_to_host(struct interface *interface, struct channel *channel, uint64_t wall)
+/* A short packet ends a transfer, and one that does not fit is an error. True after a full one. */
+static bool carry_to_host(struct interface *interface, struct channel *channel, uint64_t wall)
 {
     struct transfer *transfer = g_queue_peek_head(&interface->reads);
     struct usbdevfs_urb *urb = transfer->urb;
@@ -102,6 +102,7 @@ static void carry_to_host(struct interface *interface, struct channel *channel, 
     urb->actual_length += (int)MIN(size, room);
     if (size < channel->packet_bytes || size >= room)
         transfer_finish(g_queue_pop_head(&interface->reads), size > room ? -EOVERFLOW : 0);
+    return size == channel->packet_bytes;
 }
 
 static size_t next_packet_size(const struct transfer *transfer, const struct channel *channel)
@@ -133,8 +134,10 @@ void device_carry(struct device *device, uint64_t wall)
     for (unsigned i = 0; i < MOST_CHANNELS; i++) {
         struct interface *interface = &device->interfaces[i];
         struct channel *channel = &device->chip.channels[i];
-        if (interface->reads.head && channel_packet_due(channel) <= wall)
-            carry_to_host(interface, channel, wall);
+        for (unsigned left = channel_packets_a_slice(channel);
+             left > 0 && interface->reads.head && channel_packet_due(channel) <= wall; left--)
+            if (!carry_to_host(interface, channel, wall))
+                break;
         if (can_write(interface, channel))
             carry_from_host(interface, channel);
     }

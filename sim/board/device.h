@@ -66,7 +66,7 @@ void device_unplug(struct device *device);
 void transfer_finish(struct transfer *transfer, int status);
 void transfer_free(struct transfer *transfer);
 
-/* Carries up to a packet each way on each channel. */
+/* Carries a slice's packets each way on each channel. */
 void device_carry(struct device *device, uint64_t wall);
 
 /* Whether device_carry() has a write to go on with. */

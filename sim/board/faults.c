@@ -67,6 +67,8 @@ bool faults_suit(const struct faults *faults, enum mode mode, bool canned)
         return refuse("this link has no data lines to be stuck or swapped");
     if (faults->no_flow_control && mode != MODE_UART)
         return refuse("only a UART can lack flow control");
+    if (faults->no_rom && mode == MODE_FT60X)
+        return refuse("the probe behind this link always has its ROM");
     if (mode == MODE_NONE &&
         (faults->no_permission || faults->busy || faults->other_busy || faults->no_driver ||
          faults->stubborn || faults->wrong_eeprom || faults->blank_eeprom))

@@ -176,6 +176,13 @@ static void have_been_running(struct fpga *fpga, uint64_t uptime)
     fpga->offset = uptime;
 }
 
+static struct demo_model *new_demo(struct fpga *fpga)
+{
+    if (fpga->options->link->mode == MODE_FT60X)
+        return wide_demo_model_new(note_event, fpga);
+    return (fpga->options->faults.no_rom ? demo_model_new : full_demo_model_new)(note_event, fpga);
+}
+
 struct source *fpga_open(const struct options *options, struct adapter *adapter)
 {
     struct fpga *fpga = g_new0(struct fpga, 1);
@@ -184,7 +191,7 @@ struct source *fpga_open(const struct options *options, struct adapter *adapter)
     fpga->options = options;
     fpga->rng.state = options->seed;
     fpga->log.first_path = options->log_path;
-    fpga->demo = (options->faults.no_rom ? demo_model_new : full_demo_model_new)(note_event, fpga);
+    fpga->demo = new_demo(fpga);
     fpga->adapter = adapter;
     reset(fpga);
     if (fpga->log.failed) {

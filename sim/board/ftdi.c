@@ -1,6 +1,7 @@
 /* The adapter of the links to an FTDI chip: the chip and its neighbours on the bus, and its pins.
  */
 #include "bus.h"
+#include "ft60x.h"
 #include "pins.h"
 #include "report.h"
 #include "say.h"
@@ -36,8 +37,11 @@ static bool plug_neighbour(struct ftdi *self, unsigned index)
     enum neighbour kind = options->neighbours[index];
     struct chip_setup setup = own_setup(options);
     setup.mute = kind == NEIGHBOUR_MUTE;
-    if (kind != NEIGHBOUR_TWIN)
+    if (kind != NEIGHBOUR_TWIN) {
         setup.serial = serials[index];
+        if (setup.type->word_bytes)
+            setup.type = &ft2232h; /* as the board's programmer would be */
+    }
     return port_plug(self->bus, &setup, !options->faults.no_driver, kind == NEIGHBOUR_LOCKED);
 }
 
@@ -73,7 +77,7 @@ static struct link_outputs fall(struct adapter *adapter, bool rst)
 
 static void rise(struct adapter *adapter, struct demo_outputs probe)
 {
-    pins_rise(&((struct ftdi *)adapter)->pins, (uint8_t)probe.tx_data, probe.tx_valid);
+    pins_rise(&((struct ftdi *)adapter)->pins, probe);
 }
 
 static bool has_work(const struct adapter *adapter)
@@ -108,9 +112,9 @@ static enum backlog backlog(const struct adapter *adapter)
     const struct channel *channel = ((const struct ftdi *)adapter)->pins.channel;
     if (!channel->has_host || channel->cable.stalled || channel->to_host.level == 0)
         return BACKLOG_NONE;
-    bool is_full = channel->to_host.level >= channel_payload(channel);
-    return is_full && !channel->host_reads && channel->head_start == 0 ? BACKLOG_FULL
-                                                                       : BACKLOG_SOME;
+    return channel_has_packet(channel) && !channel->host_reads && channel->head_start == 0
+               ? BACKLOG_FULL
+               : BACKLOG_SOME;
 }
 
 /* With nothing wired to it, a UART still sends, and a FIFO fills up. */
@@ -129,8 +133,12 @@ static void idle_channels(const struct ftdi *self, struct chip *chip)
 static void carry(struct adapter *adapter)
 {
     struct ftdi *self = (struct ftdi *)adapter;
-    for (unsigned i = 0; i < self->bus->port_count; i++)
-        idle_channels(self, &self->bus->ports[i].device.chip);
+    for (unsigned i = 0; i < self->bus->port_count; i++) {
+        struct chip *chip = &self->bus->ports[i].device.chip;
+        if (chip->setup.type->word_bytes)
+            ft60x_follow_requests(chip);
+        idle_channels(self, chip);
+    }
 }
 
 static void unplug(struct adapter *adapter)

@@ -18,7 +18,7 @@ void options_print_help(void)
          "  --log FILE          write what the design did, as seen without the probe\n"
          "  --uptime TIME       the board has run this long when COMMAND starts\n"
          "  --canned FILE       no FPGA: send these bytes as fast as the host reads\n"
-         "  --chip NAME         ft232h, ft2232h or ft2232d\n"
+         "  --chip NAME         ft232h, ft2232h or ft2232d; or ft601, ft601-usb2 or ft600\n"
          "  --channel A|B       the channel that the FPGA is wired to\n"
          "  --baud N            the rate of the FPGA's UART (default: 12000000)\n"
          "  --fpga NAME         with JTAG: xc7, zynqmp, cyclone, ecp5, gw1n or pins\n"

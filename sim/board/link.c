@@ -12,6 +12,8 @@ const struct link links[] = {
     {"sync-fifo", MODE_SYNC_FIFO, 12 * TICKS_PER_US, FTDI_OPTIONS, ftdi_adapter_open},
     {"async-fifo", MODE_ASYNC_FIFO, 64 * TICKS_PER_US, FTDI_OPTIONS, ftdi_adapter_open},
     {"uart", MODE_UART, 420 * TICKS_PER_US, FTDI_OPTIONS, ftdi_adapter_open},
+    {"ft601", MODE_FT60X, 4 * TICKS_PER_US, "--canned --chip --manufacturer --neighbour --serial",
+     ftdi_adapter_open},
     {"jtag", MODE_NONE, 250 * TICKS_PER_US, "--fpga --neighbour --tck", jtag_adapter_open},
     {0},
 };

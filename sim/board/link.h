@@ -13,6 +13,7 @@ enum mode {
     MODE_SYNC_FIFO,
     MODE_ASYNC_FIFO,
     MODE_UART,
+    MODE_FT60X,
     MODE_NONE,
 };
 

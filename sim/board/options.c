@@ -5,6 +5,7 @@
 #include "../arguments.h"
 #include "adapter.h"
 #include "cli/rate.h"
+#include "ft60x.h"
 #include "report.h"
 #include "say.h"
 #include "words.h"
@@ -75,8 +76,11 @@ static bool take_baud(struct options *options, const char *text)
 
 static bool take_chip(struct options *options, const char *text)
 {
-    static const struct chip_type *const types[] = {&ft232h, &ft2232h, &ft2232d};
-    const char *const names[] = {ft232h.name, ft2232h.name, ft2232d.name, NULL};
+    static const struct chip_type *const types[] = {&ft232h, &ft2232h,       &ft2232d,
+                                                    &ft601,  &ft601_on_usb2, &ft600};
+    const char *names[G_N_ELEMENTS(types) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+        names[i] = types[i]->name;
     unsigned index = 0;
     bool known = parse_choice("--chip", text, names, &index);
     options->chip = types[index];
@@ -177,9 +181,12 @@ static bool settle_wiring(struct options *options)
 {
     if (options->link->mode == MODE_NONE)
         return true;
+    bool is_ft60x = options->link->mode == MODE_FT60X;
+    if (options->chip && (options->chip->word_bytes > 0) != is_ft60x)
+        return refuse("an %s cannot have the link %s", options->chip->name, options->link->name);
     bool synchronous = options->link->mode == MODE_SYNC_FIFO;
     if (!options->chip)
-        options->chip = synchronous ? &ft232h : &ft2232h;
+        options->chip = is_ft60x ? &ft601 : synchronous ? &ft232h : &ft2232h;
     if (options->channel == ANY_CHANNEL)
         options->channel = synchronous ? 0 : options->chip->channels - 1;
     if (options->channel > 0 && synchronous)

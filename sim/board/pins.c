@@ -1,17 +1,20 @@
 #include "pins.h"
 
+#include <string.h>
+
 #include "ticks.h"
 
 #define CLKOUT_MHZ 60
 #define FRAME_BITS 10
 
-/* As many bytes as may still come once the chip has said that it is full. */
+/* As many bytes or words as may still come once the chip has said that it is full. */
 #define ROOM_FOR_STRAGGLERS 4
 
 void pins_open(struct pins *pins, const struct options *options, struct channel *channel)
 {
     *pins = (struct pins){.options = options, .channel = channel};
-    pins->model = wiring_model_new(options->link->mode, &options->faults.lines);
+    pins->word_bytes = MAX(options->chip->word_bytes, 1);
+    pins->model = wiring_model_new(options->link->mode, pins->word_bytes, &options->faults.lines);
 }
 
 void pins_close(struct pins *pins)
@@ -54,11 +57,13 @@ static bool clkout_rises(struct pins *pins)
     return pins->enabled && pins->clkout_phase >= TICKS_PER_US;
 }
 
-static void receive(struct channel *channel, const struct wiring_outputs *outputs)
+static void receive(const struct pins *pins, const struct wiring_outputs *outputs)
 {
+    struct channel *channel = pins->channel;
+    channel->ends_transfer |= outputs->up_bytes < pins->word_bytes;
     if (outputs->up_framing_error)
         channel->line_errors |= LINE_FRAMING_ERROR;
-    if (buffer_put(&channel->to_host, &outputs->up_data, 1) == 0) {
+    if (buffer_put(&channel->to_host, outputs->up_data, outputs->up_bytes) < outputs->up_bytes) {
         channel->line_errors |= LINE_OVERRUN;
         channel->overruns++;
     }
@@ -71,23 +76,25 @@ struct wiring_outputs pins_fall(struct pins *pins, bool rst)
     bool synchronous = pins->options->link->mode == MODE_SYNC_FIFO;
     inputs->rst = rst;
     inputs->clkout = synchronous && clkout_rises(pins);
-    inputs->up_room = pins->enabled && buffer_room(&channel->to_host) > ROOM_FOR_STRAGGLERS;
+    inputs->up_room =
+        pins->enabled && channel_has_room(channel, (1 + ROOM_FOR_STRAGGLERS) * pins->word_bytes);
     inputs->down_valid = pins->clear_to_send && channel->from_host.level > 0;
-    inputs->down_data = channel->from_host.bytes[0];
+    inputs->down_bytes = MIN(channel->from_host.level, pins->word_bytes);
+    memcpy(inputs->down_data, channel->from_host.bytes, sizeof inputs->down_data);
 
     struct wiring_outputs outputs = wiring_model_fall(pins->model, inputs);
     bool chip_runs = synchronous ? inputs->clkout : pins->enabled;
     outputs.up_valid &= chip_runs;
     outputs.down_ready &= chip_runs && inputs->down_valid;
     if (outputs.up_valid)
-        receive(channel, &outputs);
+        receive(pins, &outputs);
     if (outputs.down_ready)
-        buffer_take(&channel->from_host, &(uint8_t){0}, 1);
+        buffer_take(&channel->from_host, inputs->down_data, inputs->down_bytes);
     pins->breached |= outputs.breached;
     return outputs;
 }
 
-void pins_rise(struct pins *pins, uint8_t tx_data, bool tx_valid)
+void pins_rise(struct pins *pins, struct demo_outputs probe)
 {
-    wiring_model_rise(pins->model, tx_data, tx_valid);
+    wiring_model_rise(pins->model, probe);
 }

@@ -12,6 +12,7 @@ struct pins {
     struct wiring_inputs inputs;
     bool enabled;       /* the chip is in the mode that the link needs */
     bool clear_to_send; /* the chip passes on what the host has written */
+    size_t word_bytes;  /* that cross the pins at once */
     unsigned clkout_phase;
     uint64_t frame_ticks; /* the longest that a byte can take to cross the pins */
     bool breached;
@@ -25,6 +26,6 @@ void pins_configure(struct pins *pins);
 
 /* The two halves of a cycle. In the outputs, `up_valid` and `down_ready` say that a byte passed. */
 struct wiring_outputs pins_fall(struct pins *pins, bool rst);
-void pins_rise(struct pins *pins, uint8_t tx_data, bool tx_valid);
+void pins_rise(struct pins *pins, struct demo_outputs probe);
 
 #endif

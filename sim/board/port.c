@@ -49,6 +49,11 @@ static void set_attribute(const struct port *port, const char *name, const char 
         umockdev_testbed_set_attribute(port->bus->testbed, port->sysfs_path, name, line);
 }
 
+static const char *megabits_of(const struct chip_type *type)
+{
+    return type->packet_bytes == 1024 ? "5000" : type->packet_bytes == 512 ? "480" : "12";
+}
+
 static void add_to_sysfs(struct port *port, unsigned address, char *node)
 {
     const struct chip_setup *setup = &port->device.chip.setup;
@@ -61,7 +66,7 @@ static void add_to_sysfs(struct port *port, unsigned address, char *node)
                                                     (char *[]){NULL}, properties);
     set_attribute(port, "busnum", "1");
     set_attribute(port, "devnum", number);
-    set_attribute(port, "speed", setup->type->packet_bytes == USB_PACKET_BYTES ? "480" : "12");
+    set_attribute(port, "speed", megabits_of(setup->type));
     set_attribute(port, "bConfigurationValue", "1");
     set_attribute(port, "idVendor", "0403");
     set_attribute(port, "idProduct", product_id);
@@ -115,7 +120,7 @@ struct port *port_plug(struct bus *bus, const struct chip_setup *setup, bool has
     unsigned address = bus->port_count + 1; /* 1 would be the root hub's */
     g_autofree char *node = g_strdup_printf("/dev/bus/usb/001/%03u", address);
     port->bus = bus;
-    device_init(&port->device, setup, has_serial_driver);
+    device_init(&port->device, setup, has_serial_driver && !setup->type->word_bytes);
     add_to_sysfs(port, address, node);
     return make_node(port, node, locked) && add_serial_ports(port, locked) ? port : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "ft60x.h"
 #include "say.h"
 
 static const char *driver_or_none(enum driver driver)
@@ -26,6 +27,8 @@ static GPtrArray *list_changes(const struct device *device)
             g_ptr_array_add(changes,
                             g_strdup_printf("channel %c was left with a latency timer of %u ms",
                                             letter, channel->latency_ms));
+        if (channel->has_session)
+            g_ptr_array_add(changes, g_strdup("the chip was left streaming"));
         if (interface->driver != interface->first_driver)
             g_ptr_array_add(changes, g_strdup_printf("channel %c was left without %s", letter,
                                                      driver_or_none(interface->first_driver)));
@@ -61,6 +64,11 @@ void report_write(const struct device *device, const struct channel *wired, GStr
     g_string_append_printf(out, "as_found=%s\n", changes->len == 0 ? "yes" : "no");
     g_string_append_printf(out, "plugged=%s\n", device->plugged ? "yes" : "no");
     g_string_append_printf(out, "overruns=%" PRIu64 "\n", wired->overruns);
+    if (wired->is_ft60x) {
+        g_string_append_printf(out, "driver=%s\n",
+                               driver_or_none(device->interfaces[FT60X_DATA].driver));
+        return;
+    }
     for (unsigned i = 0; i < device->chip.setup.type->channels; i++)
         write_channel(device, i, out);
 }

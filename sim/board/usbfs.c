@@ -124,13 +124,20 @@ static int submit_control(const struct call *call, struct transfer *transfer)
     return 0;
 }
 
-/* Channel A reads on endpoint 1 and writes on 2; B has 3 and 4. */
+/* Channel A reads on endpoint 1 and writes on 2; B has 3 and 4. An FT60x has both ways on 1 and 2.
+ */
+static struct interface *interface_of(const struct call *call, unsigned number, bool reads)
+{
+    if (call->device->chip.setup.type->word_bytes)
+        return reads && number == 1 ? NULL : find_interface(call, number - 1);
+    return reads == number % 2 ? find_interface(call, (number - 1) / 2) : NULL;
+}
+
 static int submit_bulk(const struct call *call, struct transfer *transfer)
 {
     unsigned number = transfer->urb->endpoint & USB_ENDPOINT_NUMBER_MASK;
     bool reads = transfer->urb->endpoint & USB_DIR_IN;
-    struct interface *interface =
-        reads == number % 2 ? find_interface(call, (number - 1) / 2) : NULL;
+    struct interface *interface = interface_of(call, number, reads);
     int result = claim(call, interface);
     if (result == 0)
         g_queue_push_tail(reads ? &interface->reads : &interface->writes, transfer);

@@ -86,6 +86,9 @@ while IFS='|' read -r words complaint; do
 done <<'TEXT'
 --board|a value must follow
 --board uart --tck 1M -- true|has no --tck
+--board ft601 --chip ft232h -- true|cannot have the link ft601
+--board uart --chip ft600 -- true|cannot have the link uart
+--board ft601 --fault no-rom -- true|always has its ROM
 --board jtag --chip ft232h -- true|has no --chip
 --board jtag --fault busy -- true|no FTDI chip
 --board jtag --fpga xc9 -- true|takes xc7, zynqmp

@@ -1,5 +1,5 @@
 #!/bin/bash
-# test-link.sh LINK: a board that has run and overflowed for minutes, through libftdi and the RTL.
+# test-link.sh LINK: a board that has run and overflowed for minutes, through libusb and the RTL.
 # shellcheck source=tests/capture/board.sh
 . "$(dirname "$0")/board.sh"
 
