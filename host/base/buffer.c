@@ -6,10 +6,8 @@
 #include "base/bits.h"
 #include "base/compiler.h"
 
-bool ctfp_buffer_reserve(struct ctfp_buffer *buffer, size_t more)
+bool ctfp_buffer_grow(struct ctfp_buffer *buffer, size_t more)
 {
-    if (buffer->data && more <= buffer->capacity - buffer->size)
-        return true;
     if (more > SIZE_MAX / 4 || buffer->size > SIZE_MAX / 4)
         return false;
     size_t capacity = CTFP_MAX(buffer->size + more, buffer->capacity + buffer->capacity / 2);

@@ -12,11 +12,17 @@ struct ctfp_buffer {
 };
 
 /*
- * These return false, and change nothing, if memory is short. After either, CTFP_BITS_SLACK
+ * These return false, and change nothing, if memory is short. After any, CTFP_BITS_SLACK
  * bytes past the capacity may be read.
  */
-bool ctfp_buffer_reserve(struct ctfp_buffer *buffer, size_t more);
+bool ctfp_buffer_grow(struct ctfp_buffer *buffer, size_t more);
 bool ctfp_buffer_append(struct ctfp_buffer *buffer, const void *bytes, size_t size);
+
+static inline bool ctfp_buffer_reserve(struct ctfp_buffer *buffer, size_t more)
+{
+    return (buffer->data && more <= buffer->capacity - buffer->size) ||
+           ctfp_buffer_grow(buffer, more);
+}
 
 void ctfp_buffer_drop_front(struct ctfp_buffer *buffer, size_t size);
 void ctfp_buffer_free(struct ctfp_buffer *buffer);

@@ -1,5 +1,3 @@
-#include <yajl/yajl_parse.h>
-
 #include "ctf2/reader.h"
 
 struct job {
@@ -35,8 +33,8 @@ bool ctfp_ctf2_read(struct ctfp_model *model, const struct ctfp_ctf2_text *texts
     ctfp_fail_memory(error);
     bool good = ctfp_arena_try(&model->arena, read_texts, &job) &&
                 ctfp_model_check_byte_orders(model, error);
-    if (job.reader.parser)
-        yajl_free(job.reader.parser);
+    ctfp_json_parser_free(&job.reader.parser);
+    ctfp_tree_free(&job.reader.tree);
     ctfp_arena_free(&job.reader.scratch);
     return good;
 }

@@ -1,12 +1,13 @@
 /*
  * What the files of the CTF 2 front end share.
  *
- * json.c makes a tree of the text. final*.c and proposal*.c know one dialect each, and build the
- * model with the other files, which know neither. A mistake jumps straight out.
+ * json.c indexes the values of the text. final*.c and proposal*.c know one dialect each, and build
+ * the model with the other files, which know neither. A mistake jumps straight out.
  */
 #ifndef CTFP_CTF2_READER_H
 #define CTFP_CTF2_READER_H
 
+#include "base/json.h"
 #include "base/map.h"
 #include "base/page.h"
 #include "ctf2/ctf2.h"
@@ -48,7 +49,8 @@ struct ctf2_reader {
     struct ctfp_arena scratch;
     const struct ctfp_listener *listener;
     struct ctfp_message *error;
-    struct yajl_handle_t *parser; /* while there is one, so that it can be freed after a jump */
+    struct ctfp_json_parser parser; /* these two are here so that they can be freed after a jump */
+    struct ctfp_tree tree;
     size_t value_count, field_count;
 
     /* Properties by object, members by field, and the three kinds of name below by their owners. */

@@ -305,7 +305,7 @@ static bool bind_variant(struct ctfp_binder *binder, const struct ctfp_field *va
 
 static bool is_named(const struct ctfp_binder *binder, uint32_t node, const char *name)
 {
-    return strcmp(ctfp_node_name(binder->tree, node_at(binder, node)), name) == 0;
+    return ctfp_node_is_named(binder->tree, node_at(binder, node), name);
 }
 
 /* By the name that it was declared with, or else that it is shown with. `likely` is tried first. */

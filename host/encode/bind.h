@@ -3,7 +3,7 @@
 #define CTFP_ENCODE_BIND_H
 
 #include "base/map.h"
-#include "encode/tree.h"
+#include "base/tree.h"
 #include "model/model.h"
 
 /* numbers.c. Each writes all the words of the field's value, or fails at the node. */

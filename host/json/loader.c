@@ -1,13 +1,15 @@
 /* The document's outline. Each event and packet is built as soon as it can be, and forgotten. */
 #include "json/loader.h"
 
-#include "json/parser.h"
+#include "base/json.h"
+#include "base/limits.h"
 
 enum {
     ROOT_DEPTH,
     MEMBER_DEPTH,
     PACKET_DEPTH,
     EVENT_DEPTH = 4,
+    DEEPEST = CTFP_MAX_NESTING + 8, /* a scope lies some levels down */
     SNIFFED_BYTES = 4096,
 };
 
@@ -18,7 +20,7 @@ static const struct ctfp_node *node_at(const struct ctfp_json_loader *loader, ui
 
 static bool is_named(const struct ctfp_json_loader *loader, uint32_t node, const char *name)
 {
-    return strcmp(ctfp_node_name(&loader->tree, node_at(loader, node)), name) == 0;
+    return ctfp_node_is_named(&loader->tree, node_at(loader, node), name);
 }
 
 static bool expect(struct ctfp_json_loader *loader, uint32_t node, enum ctfp_node_kind kind)
@@ -101,6 +103,8 @@ static bool on_value(void *context, uint32_t node, unsigned depth)
 {
     struct ctfp_json_loader *loader = context;
     struct ctfp_tree *tree = &loader->tree;
+    if (depth > EVENT_DEPTH)
+        return true;
     uint32_t list = node_at(loader, node)->parent;
     uint32_t owner = node_at(loader, list)->parent;
     if (depth == ROOT_DEPTH)
@@ -123,10 +127,28 @@ static bool on_value(void *context, uint32_t node, unsigned depth)
     return good;
 }
 
+/* yajl reads a token anew with each piece of it, so a long one must come in few pieces. */
+static bool parse_all(struct ctfp_json_parser *parser, struct ctfp_source *source)
+{
+    for (size_t size = 1; size; ctfp_source_take(source, size)) {
+        if (!ctfp_source_gather(source, parser->carried_bytes + 1, parser->error))
+            return false;
+        size = ctfp_source_size(source);
+        if (!size && source->damage)
+            return ctfp_fail(parser->error, source->name, "%s", source->damage);
+        if (!ctfp_json_feed(parser, ctfp_source_bytes(source), size, !size))
+            return false;
+    }
+    return true;
+}
+
 bool ctfp_json_load(struct ctfp_json_loader *loader, struct ctfp_source *source)
 {
     loader->tree.file = source->name;
-    bool good = ctfp_json_parse(source, &loader->tree, on_value, loader, loader->error);
+    struct ctfp_json_parser parser = {&loader->tree, on_value, loader,
+                                      loader->error, DEEPEST,  .is_strict = true};
+    bool good = parse_all(&parser, source);
+    ctfp_json_parser_free(&parser);
     for (struct ctfp_json_stream *stream = loader->streams; stream; stream = stream->next) {
         good =
             good && (stream->spool.is_archived || ctfp_spool_rewind(&stream->spool, loader->error));

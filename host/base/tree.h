@@ -1,9 +1,9 @@
 /*
- * Values as a person gives them: by name, in any order, and not yet checked. JSON CTF and the
- * public writer both build such a tree.
+ * Values as a person gives them: by name, in any order, and not yet checked. The JSON parser and
+ * the public writer both build such a tree.
  */
-#ifndef CTFP_ENCODE_TREE_H
-#define CTFP_ENCODE_TREE_H
+#ifndef CTFP_BASE_TREE_H
+#define CTFP_BASE_TREE_H
 
 #include "base/buffer.h"
 #include "base/message.h"
@@ -26,7 +26,9 @@ struct ctfp_node {
     bool is_negative;
     bool is_used;
     uint32_t parent, first, last, next;
-    uint32_t line, column;
+    uint32_t line, column;      /* 0 until it has been placed */
+    uint32_t name_at, value_at; /* in its piece of JSON: where the token before each ends */
+    uint32_t name_size;
     uint64_t index;          /* in its parent */
     uint64_t count;          /* of its children, even those that have been cut off */
     size_t name, data, size; /* within the tree's bytes; both are followed by a NUL */
@@ -34,7 +36,9 @@ struct ctfp_node {
 
 struct ctfp_tree {
     struct ctfp_buffer nodes, bytes;
-    const char *file; /* that it came from, or NULL */
+    const char *file;                  /* that it came from, or NULL */
+    void (*place_nodes)(void *placer); /* gives them their lines; may be NULL */
+    void *placer;
 };
 
 void ctfp_tree_free(struct ctfp_tree *tree);
@@ -52,6 +56,16 @@ static inline uint32_t ctfp_node_count(const struct ctfp_tree *tree)
 static inline const char *ctfp_node_name(const struct ctfp_tree *tree, const struct ctfp_node *node)
 {
     return (const char *)tree->bytes.data + node->name;
+}
+
+/* Names are short, and mostly differ at once, so a call of strcmp() would cost more. */
+static inline bool ctfp_node_is_named(const struct ctfp_tree *tree, const struct ctfp_node *node,
+                                      const char *name)
+{
+    const char *own = ctfp_node_name(tree, node);
+    for (; *own && *own == *name; own++)
+        name++;
+    return *own == *name;
 }
 
 /* Aligned for words. */

@@ -1,4 +1,4 @@
-#include "encode/tree.h"
+#include "base/tree.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -32,7 +32,8 @@ struct ctfp_node *ctfp_tree_add(struct ctfp_tree *tree, uint32_t parent, const c
         return NULL;
     tree->nodes.size += sizeof(struct ctfp_node);
     struct ctfp_node *node = ctfp_node_at(tree, number);
-    *node = (struct ctfp_node){.kind = kind, .parent = parent, .size = size};
+    *node = (struct ctfp_node){
+        .kind = kind, .parent = parent, .name_size = (uint32_t)name_size, .size = size};
     node->name = add_bytes(&tree->bytes, name, name_size);
     node->data = add_bytes(&tree->bytes, data, size);
     if (number) {
@@ -58,7 +59,7 @@ uint32_t ctfp_tree_member(const struct ctfp_tree *tree, uint32_t object, const c
 {
     for (uint32_t at = ctfp_node_at(tree, object)->first; at; at = ctfp_node_at(tree, at)->next) {
         struct ctfp_node *member = ctfp_node_at(tree, at);
-        if (strcmp(ctfp_node_name(tree, member), name) == 0) {
+        if (ctfp_node_is_named(tree, member, name)) {
             member->is_used = true;
             return at;
         }
@@ -89,6 +90,8 @@ bool ctfp_node_fail(const struct ctfp_tree *tree, uint32_t node, struct ctfp_mes
     va_end(arguments);
     add_path(path, tree, node);
     ctfp_fail(error, tree->file, "%.250s%s%s", path, *path ? ": " : "", cause);
+    if (tree->place_nodes)
+        tree->place_nodes(tree->placer);
     error->line = ctfp_node_at(tree, node)->line;
     error->column = ctfp_node_at(tree, node)->column;
     return false;
