@@ -99,14 +99,8 @@ static bool finish_writing(const struct conversion *conversion)
 static int copy_all(struct conversion *conversion)
 {
     struct reading *reading = &conversion->reading;
-    bool has_events = false;
-    enum ctfp_item item;
-    while (!ctfp_writer_error(conversion->writer) &&
-           (item = ctfp_reader_next(reading->reader)) > CTFP_END) {
-        has_events |= item == CTFP_EVENT;
-        if (item == CTFP_LOSS)
-            note_loss(&reading->losses, ctfp_reader_loss(reading->reader));
-    }
+    bool has_events;
+    ctfp_writer_copy_all(conversion->writer, &has_events, hear_of_loss, &reading->losses);
     clear_progress();
     int code = finish_losses(&reading->losses, reading->strict);
     if (code == EXIT_FAILED)

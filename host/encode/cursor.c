@@ -10,7 +10,8 @@ bool ctfp_cursor_init(struct ctfp_cursor *cursor, const struct ctfp_plan *plan,
                       struct ctfp_message *error)
 {
     *cursor = (struct ctfp_cursor){.error = error};
-    return ctfp_decoder_init(&cursor->decoder, plan) || ctfp_fail_memory(error);
+    return (ctfp_decoder_init(&cursor->decoder, plan) && ctfp_buffer_reserve(&cursor->header, 0)) ||
+           ctfp_fail_memory(error);
 }
 
 void ctfp_cursor_free(struct ctfp_cursor *cursor)
@@ -18,6 +19,7 @@ void ctfp_cursor_free(struct ctfp_cursor *cursor)
     ctfp_decoder_free(&cursor->decoder);
     ctfp_buffer_free(&cursor->head_bytes);
     ctfp_buffer_free(&cursor->head_values);
+    ctfp_buffer_free(&cursor->header);
 }
 
 static bool fail(struct ctfp_cursor *cursor)
@@ -57,39 +59,53 @@ bool ctfp_cursor_enter(struct ctfp_cursor *cursor, const struct ctfp_stretch *st
     cursor->decoder.position = stretch->from;
     cursor->decoder.end = stretch->to;
     cursor->decoder.clock = stretch->clock_before;
+    cursor->decoder.latest = UINT64_MAX;
+    cursor->next = cursor->count = 0;
     return true;
 }
 
 /* An overrun is only padding, since the events were seen to be whole when the stretch was made. */
-static bool run(struct ctfp_cursor *cursor, const struct ctfp_op *program)
+static bool decode_batch(struct ctfp_cursor *cursor)
 {
     struct ctfp_decoder *decoder = &cursor->decoder;
-    return ctfp_run_program(decoder, program) ||
-           (decoder->fault.kind != CTFP_FAULT_OVERRUN && fail(cursor));
+    cursor->position = decoder->position;
+    cursor->clock = decoder->clock;
+    decoder->previous = 0;
+    cursor->next = 0;
+    cursor->count = ctfp_decode_events(decoder, cursor->records, CTFP_CURSOR_RECORDS);
+    enum ctfp_fault_kind fault = decoder->fault.kind;
+    return cursor->count ||
+           (fault != CTFP_FAULT_NONE && fault != CTFP_FAULT_OVERRUN && fail(cursor));
 }
 
 bool ctfp_cursor_next(struct ctfp_cursor *cursor)
 {
-    struct ctfp_decoder *decoder = &cursor->decoder;
-    const struct ctfp_stream_plan *plan = decoder->stream;
-    const struct ctfp_stream_class *stream = plan->stream;
-    uint64_t *id = &decoder->registers[CTFP_ROLE_EVENT_ID];
-    *id = stream->event_count == 1 ? stream->events[0].id : 0;
-    decoder->values.size = 0;
-    if (decoder->position >= decoder->end || !run(cursor, plan->event_header))
+    if (cursor->next < cursor->count) {
+        cursor->position += cursor->records[cursor->next - 1].bits;
+        cursor->clock = cursor->cycles;
+    } else if (!decode_batch(cursor)) {
         return false;
-
-    size_t header_count = CTFP_ITEM_COUNT(decoder->values, uint64_t);
-    cursor->cycles = decoder->clock;
-    cursor->class = ctfp_stream_event(stream, *id);
-    if (!cursor->class) {
-        decoder->fault = (struct ctfp_fault){.kind = CTFP_FAULT_UNKNOWN_EVENT, .found = *id};
-        return fail(cursor);
     }
-    if (!run(cursor, plan->event_context) ||
-        !run(cursor, plan->bodies[cursor->class - stream->events]))
-        return false;
-    cursor->header = ctfp_decoder_values(decoder);
-    cursor->body = cursor->header + header_count;
+    const struct ctfp_record *record = &cursor->records[cursor->next++];
+    cursor->class = record->event;
+    cursor->cycles = record->cycles;
+    cursor->body = ctfp_decoder_values(&cursor->decoder) + record->first_value;
     return true;
+}
+
+const uint64_t *ctfp_cursor_header(struct ctfp_cursor *cursor)
+{
+    struct ctfp_decoder *decoder = &cursor->decoder;
+    struct ctfp_buffer bodies = decoder->values;
+    uint64_t position = decoder->position, clock = decoder->clock;
+    decoder->values = cursor->header;
+    decoder->values.size = 0;
+    decoder->position = cursor->position;
+    decoder->clock = cursor->clock;
+    bool good = ctfp_run_program(decoder, decoder->stream->event_header) || fail(cursor);
+    cursor->header = decoder->values;
+    decoder->values = bodies;
+    decoder->position = position;
+    decoder->clock = clock;
+    return good ? CTFP_ITEMS(cursor->header, uint64_t) : NULL;
 }

@@ -67,17 +67,18 @@ void ctfp_encoder_undo(struct ctfp_encoder *encoder, struct ctfp_undo mark)
 }
 
 /* Moves on, over bits that are there to be written. */
-static bool claim(struct ctfp_encoder *encoder, uint64_t bits)
+CTFP_INLINE bool claim(struct ctfp_encoder *encoder, uint64_t bits)
 {
-    if (!ctfp_encoder_reach(encoder, encoder->position + bits))
+    uint64_t end = encoder->position + bits;
+    if (end / 8 >= encoder->bytes.size && !ctfp_encoder_reach(encoder, end))
         return false;
-    encoder->position += bits;
+    encoder->position = end;
     return true;
 }
 
 /* 1 to 64 bits. False if one that it wants clear was set already. It only ever sets bits. */
-static bool put_bits(uint8_t *data, uint64_t position, unsigned bits, bool big_endian,
-                     uint64_t value)
+CTFP_INLINE bool put_bits(uint8_t *data, uint64_t position, unsigned bits, bool big_endian,
+                          uint64_t value)
 {
     bool is_right = !(ctfp_read_bits(data, position, bits, big_endian) & ~value);
     uint8_t *first = data + position / 8;
@@ -173,7 +174,9 @@ static bool encode_number(struct ctfp_encoder *encoder, const struct ctfp_field 
     }
 
     uint64_t start = encoder->position;
-    unsigned size = roles & LATE_ROLES ? LONGEST_LEB128 : leb128_size(value, field->is_signed);
+    unsigned size = !field->is_leb128    ? 0
+                    : roles & LATE_ROLES ? LONGEST_LEB128
+                                         : leb128_size(value, field->is_signed);
     if (start % 8 && encoder->last && encoder->last->big_endian != field->big_endian)
         return refuse(encoder, field, "would share a byte with a field of the other byte order");
     encoder->last = field;
@@ -233,12 +236,33 @@ static bool encode_text(struct ctfp_encoder *encoder, const struct ctfp_field *f
     return true;
 }
 
+/* Most fields are such, and need none of the cases of encode_number(). */
+static bool is_plain_number(const struct ctfp_encoder *encoder, const struct ctfp_field *field)
+{
+    return field->kind == CTFP_INTEGER && field->bits <= 64 && !field->is_leb128 &&
+           !field->is_reversed && !field->key_number && !ctfp_field_roles(field) && encoder->last &&
+           encoder->last->big_endian == field->big_endian;
+}
+
+static bool encode_plain_number(struct ctfp_encoder *encoder, const struct ctfp_field *field,
+                                uint64_t value)
+{
+    uint64_t start = ctfp_align_up(encoder->position, field->align);
+    encoder->last = field;
+    return claim(encoder, start - encoder->position + field->bits) &&
+           (put_bits(encoder->bytes.data, start, field->bits, field->big_endian, value) ||
+            refuse(encoder, field, "does not agree with the other members of its union"));
+}
+
 static bool encode_members(struct ctfp_encoder *encoder, const struct ctfp_field *structure,
                            const uint64_t **values)
 {
-    for (size_t i = 0; i < structure->child_count; i++)
-        if (!ctfp_encode(encoder, &structure->children[i], values))
+    for (size_t i = 0; i < structure->child_count; i++) {
+        const struct ctfp_field *member = &structure->children[i];
+        if (!(is_plain_number(encoder, member) ? encode_plain_number(encoder, member, *(*values)++)
+                                               : ctfp_encode(encoder, member, values)))
             return false;
+    }
     return true;
 }
 

@@ -16,6 +16,10 @@ struct ctfp_stretch {
     uint64_t clock_before, clock_after;
 };
 
+enum {
+    CTFP_CURSOR_RECORDS = 128
+};
+
 /* Steps through the events of a stream's stretches, and shows their headers too. */
 struct ctfp_cursor {
     struct ctfp_decoder decoder;
@@ -26,8 +30,13 @@ struct ctfp_cursor {
     /* After ctfp_cursor_next(). */
     const struct ctfp_event_class *class;
     uint64_t cycles;
-    const uint64_t *header;
     const uint64_t *body; /* the stream's context, then its own, then its payload */
+
+    /* Events are decoded in batches, which have no headers. */
+    struct ctfp_record records[CTFP_CURSOR_RECORDS];
+    size_t next, count;
+    uint64_t position, clock; /* before the current event */
+    struct ctfp_buffer header;
 
     bool has_failed;
     struct ctfp_message *error;
@@ -43,5 +52,8 @@ bool ctfp_cursor_enter(struct ctfp_cursor *cursor, const struct ctfp_stretch *st
 
 /* False at the end of the stretch, or with `has_failed` and `error` set. */
 bool ctfp_cursor_next(struct ctfp_cursor *cursor);
+
+/* Decodes the current event's header. NULL sets `has_failed` and `error`. */
+const uint64_t *ctfp_cursor_header(struct ctfp_cursor *cursor);
 
 #endif

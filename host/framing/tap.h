@@ -21,6 +21,7 @@ struct ctfp_tap {
     /* The stream has given all that it has, and is about to be freed. */
     void (*end)(void *context, const struct ctfp_stream *stream);
     void *context;
+    bool is_only_consumer; /* so the reader need not hand out every event */
 };
 
 #endif

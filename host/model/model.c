@@ -70,5 +70,7 @@ const struct ctfp_event_class *ctfp_stream_event(const struct ctfp_stream_class 
 {
     if (stream->event_count == 0)
         return NULL;
+    if (id < stream->event_count && stream->events[id].id == id)
+        return &stream->events[id];
     return bsearch(&id, stream->events, stream->event_count, sizeof *stream->events, with_event_id);
 }

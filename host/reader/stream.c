@@ -85,6 +85,11 @@ static void take_records(struct ctfp_stream *stream, struct ctfp_record *records
     for (size_t i = 0; i < count && !ctfp_span_is_all(stream->span); i++)
         if (records[i].cycles >= stream->span.first && records[i].cycles <= stream->span.last)
             records[stream->record_count++] = records[i];
+    /* The merge still needs the first and the last, to put losses in their order. */
+    if (stream->demux->scanner.settings->tap.is_only_consumer && stream->record_count > 2) {
+        records[1] = records[stream->record_count - 1];
+        stream->record_count = 2;
+    }
 }
 
 static void decode_batch(struct ctfp_stream *stream)

@@ -25,17 +25,15 @@ static bool keeps_all(const struct ctfp_track *track)
            stream->decoder.latest <= stream->span.last;
 }
 
-static bool is_chosen(const struct ctfp_track *track)
+static bool is_chosen(const struct ctfp_track *track, struct ctfp_filter *filter,
+                      const struct ctfp_origin *origin)
 {
     const struct ctfp_cursor *cursor = &track->cursor;
     const struct ctfp_stream *stream = track->stream;
     if (cursor->cycles < stream->span.first || cursor->cycles > stream->span.last)
         return false;
-    struct ctfp_origin origin = stream->origin;
-    origin.packet_context = cursor->packet_context;
-    struct ctfp_event event = {cursor->class, cursor->cycles, cursor->body, &origin, 0};
-    struct ctfp_filter filter = track->writer->reader->filter; /* which then holds no event */
-    return ctfp_filter_event(&filter, &event) == CTFP_FILTER_PASSED;
+    struct ctfp_event event = {cursor->class, cursor->cycles, cursor->body, origin, 0};
+    return ctfp_filter_event(filter, &event) == CTFP_FILTER_PASSED;
 }
 
 static struct ctfp_stretch stretch_of(const struct ctfp_stream *stream, bool opens, bool closes)
@@ -77,14 +75,17 @@ static bool open_packet(struct ctfp_track *track)
 static bool add_events(struct ctfp_track *track)
 {
     struct ctfp_cursor *cursor = &track->cursor;
+    struct ctfp_filter filter = track->writer->reader->filter; /* which then holds no event */
+    struct ctfp_origin origin = track->stream->origin;
+    origin.packet_context = cursor->packet_context;
     while (ctfp_cursor_next(cursor)) {
-        if (!is_chosen(track)) {
+        if (!is_chosen(track, &filter, &origin)) {
             track->is_whole = false;
             continue;
         }
         struct ctfp_entry entry = {ctfp_track_class(track, cursor->class), cursor->cycles,
-                                   cursor->header, cursor->body};
-        if ((!track->emitter.packer.is_open && !open_packet(track)) ||
+                                   ctfp_cursor_header(cursor), cursor->body};
+        if (!entry.header || (!track->emitter.packer.is_open && !open_packet(track)) ||
             !ctfp_emitter_add(&track->emitter, &entry))
             return false;
     }
@@ -127,8 +128,9 @@ bool ctfp_copy_stretch(struct ctfp_track *track, const struct ctfp_stretch *stre
     bool keeps_bits = keeps_all(track) && track->stream->packet->frame.kind != CTFP_FRAME_CUT &&
                       track->volume->edition->is_same_layout &&
                       ctfp_packer_can_copy(packer, stretch);
-    return (keeps_bits ? ctfp_packer_copy(packer, stretch) : add_events(track)) &&
-           (!stretch->closes || close_packet(track));
+    bool good = keeps_bits ? ctfp_packer_copy(packer, stretch) : add_events(track);
+    track->writer->has_copied_events |= packer->is_open && !packer->is_empty;
+    return good && (!stretch->closes || close_packet(track));
 }
 
 static bool take_stretch(ctfp_writer *writer, const void *argument)
@@ -205,13 +207,34 @@ static bool start_copying(ctfp_writer *writer, const void *argument)
                          "events to be written cannot be chosen by their count or context");
     writer->reader = reader;
     writer->leaves_events_out = filter->is_active || reader->settings.range.has_begin;
-    reader->settings.tap = (struct ctfp_tap){see_stretch, see_loss, see_end, writer};
+    reader->settings.tap = (struct ctfp_tap){see_stretch, see_loss, see_end, .context = writer};
     return ctfp_survey_traces(writer);
 }
 
 bool ctfp_writer_copy(ctfp_writer *writer, ctfp_reader *reader)
 {
     return ctfp_writer_do(writer, start_copying, reader);
+}
+
+static bool check_copying(ctfp_writer *writer, const void *argument)
+{
+    (void)argument;
+    return writer->reader || ctfp_fail(&writer->error, NULL, "ctfp_writer_copy() must come first");
+}
+
+bool ctfp_writer_copy_all(ctfp_writer *writer, bool *has_events, ctfp_loss_handler *on_loss,
+                          void *context)
+{
+    enum ctfp_item item = CTFP_FAILED;
+    if (ctfp_writer_do(writer, check_copying, NULL))
+        writer->reader->settings.tap.is_only_consumer = true;
+    while (writer->reader && !writer->has_failed &&
+           (item = ctfp_reader_next(writer->reader)) > CTFP_END)
+        if (item == CTFP_LOSS && on_loss)
+            on_loss(context, ctfp_reader_loss(writer->reader));
+    if (has_events)
+        *has_events = writer->has_copied_events;
+    return item == CTFP_END && !writer->has_failed;
 }
 
 void ctfp_stop_copying(ctfp_writer *writer)

@@ -179,14 +179,14 @@ static const uint64_t *print_scope(struct ctfp_json_printer *printer, const char
     return values;
 }
 
-static void print_event(struct ctfp_json_printer *printer)
+static void print_event(struct ctfp_json_printer *printer, const uint64_t *header)
 {
     const struct ctfp_cursor *cursor = &printer->cursor;
     const struct ctfp_event_class *class = cursor->class;
     const uint64_t *values = cursor->body;
     ctfp_out_text(printer->out, printer->has_events ? ",\n        {" : "\n        {");
     printer->has_events = printer->is_in_header = true;
-    print_scope(printer, "\"header\": ", class->stream->event_header, cursor->header, ", ");
+    print_scope(printer, "\"header\": ", class->stream->event_header, header, ", ");
     printer->is_in_header = false;
     if (class->stream->event_context)
         values =
@@ -213,8 +213,8 @@ bool ctfp_json_print_stretch(struct ctfp_json_printer *printer, const struct ctf
         ctfp_out_text(printer->out, "      \"events\": [");
         printer->has_events = false;
     }
-    while (ctfp_cursor_next(cursor))
-        print_event(printer);
+    for (const uint64_t *header; ctfp_cursor_next(cursor) && (header = ctfp_cursor_header(cursor));)
+        print_event(printer, header);
     if (stretch->closes)
         ctfp_out_text(printer->out, printer->has_events ? "\n      ]\n    }" : "]\n    }");
     return !cursor->has_failed;

@@ -119,7 +119,7 @@ static bool finish(ctfp_writer *writer, const void *argument)
 
 bool ctfp_writer_finish(ctfp_writer *writer)
 {
-    while (writer->reader && !writer->has_failed && ctfp_reader_next(writer->reader) > CTFP_END)
-        continue;
+    if (writer->reader)
+        ctfp_writer_copy_all(writer, NULL, NULL, NULL);
     return ctfp_writer_do(writer, finish, NULL);
 }

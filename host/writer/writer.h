@@ -100,7 +100,7 @@ struct ctfp_writer {
 
     ctfp_reader *reader;
     const char **homes; /* of each of its traces, within the output */
-    bool leaves_events_out;
+    bool leaves_events_out, has_copied_events;
     bool has_warned_of_loss, has_warned_of_trust;
 
     struct ctfp_model *own_model;

@@ -81,6 +81,14 @@ bool ctfp_writer_set_schemes(ctfp_writer *writer, enum ctfp_compression compress
  */
 bool ctfp_writer_copy(ctfp_writer *writer, ctfp_reader *reader);
 
+/*
+ * After that, reads to the end, which is quicker than a loop of ctfp_reader_next(). `has_events`
+ * gets whether any was written, and it and `on_loss` may be NULL. False if the writer or the reader
+ * has failed; ctfp_writer_finish() then says why.
+ */
+bool ctfp_writer_copy_all(ctfp_writer *writer, bool *has_events, ctfp_loss_handler *on_loss,
+                          void *context);
+
 /* What a metadata file would hold, in any dialect. Fails if it is wrong. */
 bool ctfp_writer_set_metadata(ctfp_writer *writer, const char *bytes, size_t size);
 
