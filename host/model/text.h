@@ -45,7 +45,8 @@ static inline size_t ctfp_text_value_count(const uint64_t *values)
     return CTFP_TEXT_VALUES + (text.bytes ? 0 : (text.length + 7) / 8);
 }
 
-/* Code units in a packet, which may start at any bit. */
+/* Code units in a packet. iconv() will not do: they may start at any bit, and be lone surrogates.
+ */
 struct ctfp_units {
     const uint8_t *data;
     uint64_t position;

@@ -1,4 +1,8 @@
-/* Transforms for gzip, and for xz, bzip2 and Zstandard if their libraries were there to build with.
+/*
+ * Transforms for gzip, and for xz, bzip2 and Zstandard if their libraries were there to build with.
+ *
+ * libarchive's raw format (3.6) would do all four, but not as a dump needs: it drops up to 64 KiB
+ * that came out before a cut, it does not check gzip's CRC, and it blocks on an empty pipe.
  */
 #include <string.h>
 #define ZLIB_CONST

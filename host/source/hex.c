@@ -39,6 +39,12 @@ struct hex {
     uint64_t repeats;
 };
 
+/* Of a character that is known to be a digit. */
+static uint8_t value_of(char digit)
+{
+    return (uint8_t)((digit & 15) + 9 * (digit >> 6));
+}
+
 static size_t put_word(uint8_t *out, struct ctfp_hex_word word, const struct hex *hex)
 {
     size_t digits = word.length;
@@ -47,13 +53,17 @@ static size_t put_word(uint8_t *out, struct ctfp_hex_word word, const struct hex
         hex->line.word_count * width <= LINE_BYTES)
         digits = CTFP_MAX(digits, width);
     size_t size = (digits + 1) / 2;
-    memset(out, 0, size);
-    const char *low = word.digits + word.length - 1;
-    for (size_t i = 0; i < (word.length + 1) / 2; i++) {
-        int high = 2 * i + 1 < word.length ? ctfp_hex_digit(*(low - 2 * i - 1)) : 0;
-        out[hex->style.low_byte_last ? i : size - 1 - i] =
-            (uint8_t)(high * 16 + ctfp_hex_digit(*(low - 2 * i)));
-    }
+    size_t own = (word.length + 1) / 2, odd = word.length % 2;
+    if (own < size)
+        memset(out, 0, size);
+    uint8_t *bytes = hex->style.low_byte_last ? out : out + size - own;
+    const char *pairs = word.digits + odd;
+    if (odd)
+        bytes[0] = value_of(word.digits[0]);
+    for (size_t i = 0; i < word.length / 2; i++)
+        bytes[odd + i] = (uint8_t)(value_of(pairs[2 * i]) << 4 | value_of(pairs[2 * i + 1]));
+    if (hex->style.low_byte_last)
+        ctfp_reverse_words(bytes, own, own);
     return size;
 }
 
@@ -66,6 +76,8 @@ static uint64_t distance_to(const struct hex *hex, const char *address, int radi
 static int learn_radix(struct hex *hex, const char *address)
 {
     for (unsigned i = 0; i < CTFP_COUNT(radixes) && hex->line.word_count; i++) {
+        if (hex->ruled_out >> i & 1)
+            continue;
         uint64_t distance = distance_to(hex, address, radixes[i]);
         if (hex->is_repeating ? distance % hex->size : distance != hex->size)
             hex->ruled_out |= 1U << i;
@@ -84,8 +96,9 @@ static void settle_held_line(struct hex *hex)
     char address[sizeof hex->address] = "";
     memcpy(address, hex->line.address.digits,
            CTFP_MIN(hex->line.address.length, sizeof address - 1));
-    if (hex->is_held) {
-        uint64_t distance = distance_to(hex, address, learn_radix(hex, address));
+    int radix = hex->is_held ? learn_radix(hex, address) : 0;
+    if (radix && (hex->is_repeating || hex->line.word_count == 0)) {
+        uint64_t distance = distance_to(hex, address, radix);
         if (hex->is_repeating && distance <= LONGEST_REPEAT)
             hex->repeats = CTFP_MAX(distance / hex->size, 1);
         else if (hex->line.word_count == 0 && distance < hex->size && hex->size - distance < 8)

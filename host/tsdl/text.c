@@ -1,6 +1,7 @@
 #include "tsdl/text.h"
 
-#include "base/utf8.h"
+#include <iconv.h>
+
 #include "model/metadata_packet.h"
 
 static bool has_magic(const uint8_t *bytes, size_t size, uint32_t magic, bool big_endian)
@@ -67,54 +68,55 @@ static bool join_packets(const struct ctfp_tsdl_file *file, struct ctfp_tsdl_tex
 }
 
 struct encoding {
+    const char *name;
     size_t unit; /* bytes */
     bool big_endian;
 };
 
-static uint32_t load_unit(const uint8_t *bytes, struct encoding encoding)
-{
-    uint32_t code = 0;
-    for (size_t i = 0; i < encoding.unit; i++)
-        code = code << 8 | bytes[encoding.big_endian ? i : encoding.unit - 1 - i];
-    return code;
-}
-
 /* TSDL starts with a byte order mark or with ASCII, and only one encoding will read it so. */
 static struct encoding find_encoding(const struct ctfp_tsdl_file *file)
 {
-    static const struct encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
+    static const struct encoding wide[] = {{"UTF-32LE", 4, false},
+                                           {"UTF-32BE", 4, true},
+                                           {"UTF-16LE", 2, false},
+                                           {"UTF-16BE", 2, true}};
     for (size_t i = 0; i < CTFP_COUNT(wide); i++) {
-        uint32_t first = file->size >= wide[i].unit ? load_unit(file->bytes, wide[i]) : 0;
+        uint32_t first = 0;
+        for (size_t k = 0; file->size >= wide[i].unit && k < wide[i].unit; k++)
+            first = first << 8 | file->bytes[wide[i].big_endian ? k : wide[i].unit - 1 - k];
         if (first == 0xfeff || (first > 0 && first < 0x80))
             return wide[i];
     }
-    return (struct encoding){1, false};
-}
-
-static size_t convert_to_utf8(const struct ctfp_tsdl_file *file, struct encoding encoding,
-                              char *out)
-{
-    size_t size = 0;
-    for (size_t at = 0; at + encoding.unit <= file->size; at += encoding.unit) {
-        uint32_t code = load_unit(file->bytes + at, encoding);
-        uint32_t next = at + 2 * encoding.unit <= file->size
-                            ? load_unit(file->bytes + at + encoding.unit, encoding)
-                            : 0;
-        if (code >> 10 == 0xd800 >> 10 && next >> 10 == 0xdc00 >> 10) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            at += encoding.unit;
-        }
-        if (code == 0xffff || code > 0x10ffff)
-            code = 0; /* erased flash, which is padding like NUL */
-        size += ctfp_utf8_write(out + size, code);
-    }
-    return size;
+    return (struct encoding){"UTF-8", 1, false};
 }
 
 /* NUL from a RAM image, 0xFF from flash, Ctrl-Z from DOS or XMODEM. */
 static bool is_end_padding(char c)
 {
     return c == '\0' || c == '\xff' || c == '\x1a' || c == '\n' || c == '\r' || c == ' ';
+}
+
+/* `out` has room for twice the file. A unit that is no character becomes U+FFFD. */
+static bool convert_to_utf8(const struct ctfp_tsdl_file *file, struct encoding encoding,
+                            struct ctfp_tsdl_text *text, char *out, struct ctfp_message *error)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding.name);
+    if ((intptr_t)converter == -1)
+        return ctfp_fail(error, file->name, "the C library cannot convert %s", encoding.name);
+    size_t left = file->size, room = 2 * file->size;
+    char *in = (char *)file->bytes, *at = out;
+    while (is_end_padding(in[left - 1]) && left > encoding.unit)
+        left--;
+    left = CTFP_MIN((size_t)ctfp_align_up(left, encoding.unit), file->size);
+    while (iconv(converter, &in, &left, &at, &room) == (size_t)-1 && left >= encoding.unit) {
+        at = stpcpy(at, "\xef\xbf\xbd");
+        room -= 3;
+        in += encoding.unit;
+        left -= encoding.unit;
+    }
+    iconv_close(converter);
+    text->size = (size_t)(at - out);
+    return true;
 }
 
 static size_t tidy(char *text, size_t size)
@@ -139,7 +141,7 @@ bool ctfp_tsdl_extract(struct ctfp_arena *arena, const struct ctfp_tsdl_file *fi
                        struct ctfp_tsdl_text *text, struct ctfp_message *error)
 {
     struct encoding encoding = find_encoding(file);
-    char *out = ctfp_arena_alloc(arena, file->size + 1, encoding.unit == 2 ? 2 : 1);
+    char *out = ctfp_arena_alloc(arena, file->size + 1, encoding.unit > 1 ? 2 : 1);
     *text = (struct ctfp_tsdl_text){
         .file = ctfp_arena_text(arena, file->name, strlen(file->name)),
         .text = out,
@@ -155,7 +157,8 @@ bool ctfp_tsdl_extract(struct ctfp_arena *arena, const struct ctfp_tsdl_file *fi
         if (!join_packets(file, text, out, error))
             return false;
     } else if (encoding.unit > 1) {
-        text->size = convert_to_utf8(file, encoding, out);
+        if (!convert_to_utf8(file, encoding, text, out, error))
+            return false;
     } else if (file->size) {
         memcpy(out, file->bytes, file->size);
         text->size = file->size;
