@@ -26,6 +26,7 @@ void ctfp_inputs_free(struct ctfp_inputs *inputs)
     ctfp_json_streams_free(inputs->json_streams);
     ctfp_spool_close(&inputs->json_archive.spool);
     ctfp_key_free(inputs->key);
+    ctfp_buffer_free(&inputs->arguments);
     ctfp_buffer_free(&inputs->json_losses);
     ctfp_buffer_free(&inputs->plans);
     ctfp_buffer_free(&inputs->classes);

@@ -44,6 +44,9 @@ struct ctfp_inputs {
     const struct ctfp_settings *settings;
     struct ctfp_message *error;
 
+    /* The words with which a command would read the same, each with its NUL. */
+    struct ctfp_buffer arguments;
+
     struct ctfp_key *key;          /* may be NULL */
     struct ctfp_buffer plans;      /* pointers; each owns its model */
     const struct ctfp_plan *given; /* the metadata for all inputs, or NULL */

@@ -5,6 +5,7 @@
 #include <ctfprobe/loss.h>
 #include <stdatomic.h>
 
+#include "base/buffer.h"
 #include "base/vectors.h"
 #include "decode/batch.h"
 #include "output/template.h"
@@ -26,7 +27,8 @@ struct ctfp_print {
     /* Those that showed before reading, some more than once. A pipe's do not. */
     struct ctfp_known_stream *streams;
     size_t stream_count;
-    void *_Atomic *prepared; /* by class index */
+    const struct ctfp_buffer *arguments; /* as in struct ctfp_inputs */
+    void *_Atomic *prepared;             /* by class index */
     /* Fills that in. NULL sets `out.error`. */
     void *(*prepare)(struct ctfp_print *print, const struct ctfp_event_class *class);
     ctfp_printer *printer;

@@ -97,6 +97,7 @@ ctfp_printer *ctfp_printer_new(ctfp_reader *reader, const char *format, unsigned
     ctfp_reader_seal(reader);
     reader->has_printer = true;
     printer->print.catalog = &reader->catalog;
+    printer->print.arguments = &reader->inputs.arguments;
     printer->print.listener = &reader->settings.listener;
     ctfp_out_start(&printer->print.out, flags, write, context);
     attempt(printer, begin); /* a failure shows at the next call */

@@ -136,19 +136,32 @@ void ctfp_reader_set_run(ctfp_reader *reader, unsigned run)
         reader->wanted_run = run;
 }
 
+static void note_argument(ctfp_reader *reader, const char *option, const char *value)
+{
+    struct ctfp_buffer *arguments = &reader->inputs.arguments;
+    if (!reader->has_failed && (!ctfp_buffer_append(arguments, option, strlen(option)) ||
+                                !ctfp_buffer_append(arguments, value, strlen(value) + 1)))
+        reader->has_failed = !ctfp_fail_memory(&reader->error);
+}
+
 void ctfp_reader_set_saved_as(ctfp_reader *reader, enum ctfp_saved_as form)
 {
+    static const char *const names[] = {"",       "raw",    "hex-le", "hex-be",
+                                        "swap16", "swap32", "swap64", "ftdi"};
     if (may_prepare(reader) && form > CTFP_SAVED_FTDI)
         reader->has_failed =
             !ctfp_fail(&reader->error, NULL, "this version knows no such form of dump");
     if (!reader->has_failed)
         reader->settings.saved_as = form;
+    if (!reader->has_failed && *names[form])
+        note_argument(reader, "--saved-as=", names[form]);
 }
 
 bool ctfp_reader_set_key(ctfp_reader *reader, const char *path)
 {
     reader->has_failed =
         !ctfp_reader_may_add(reader) || !ctfp_inputs_set_key(&reader->inputs, path);
+    note_argument(reader, "--key=", "KEY_FILE"); /* a page is not to tell where a key is kept */
     return !reader->has_failed;
 }
 
@@ -156,6 +169,8 @@ bool ctfp_reader_set_metadata(ctfp_reader *reader, const char *const *paths, siz
 {
     reader->has_failed =
         !may_prepare(reader) || !ctfp_inputs_set_metadata(&reader->inputs, paths, count);
+    for (size_t i = 0; i < count; i++)
+        note_argument(reader, "--metadata=", paths[i]);
     return !reader->has_failed;
 }
 
@@ -163,6 +178,7 @@ bool ctfp_reader_add_input(ctfp_reader *reader, const char *path)
 {
     reader->has_failed = !ctfp_reader_may_add(reader) ||
                          !ctfp_discover(&reader->inputs, path, ctfp_survey_files, NULL);
+    note_argument(reader, path[0] == '-' && path[1] ? "./" : "", path);
     return !reader->has_failed;
 }
 

@@ -16,7 +16,7 @@ async function animate(motion, frames) {
     const move = {
         zoom: frame => view.zoom(frame < frames / 2 ? 1 / depth : depth),
         pan: frame => frame ? view.pan(2) : view.zoom(0.5),
-        scroll: frame => table.scrollTo(table.lastTop * frame / frames),
+        scroll: frame => table.scrollTo(table.lastTop * frame / frames, 'wheel'),
     }[motion];
     const script = [], between = [];
     let last = await new Promise(requestAnimationFrame);
@@ -24,7 +24,10 @@ async function animate(motion, frames) {
         const start = performance.now();
         move(frame);
         if (motion !== 'scroll')
-            page.repaint();
+            page.viewMoved();
+        /* The page's own data answers within this task. */
+        while (page.isUpdating || page.questions)
+            await null;
         cancelAnimationFrame(page.frameRequest);
         page.paint();
         script.push(performance.now() - start);
@@ -55,7 +58,7 @@ withBrowser(async browser => {
         await browser.open(file);
         loads.push(await browser.run(() => performance.now()));
     }
-    const events = await browser.run(() => page.trace.listed);
+    const events = await browser.run(() => page.source.trace.listed);
     console.log(`${events} events in ${(fs.statSync(file).size / 1e6).toFixed(1)} MB`);
     console.log(`load, to the first frame: ${percentile(loads, 0.5)} ms (median of ${LOADS})`);
     await reportFrames(browser, 'zoom', 'zoom');
@@ -66,6 +69,6 @@ withBrowser(async browser => {
         () => document.querySelector('.lane button:enabled').click());
     const fields = await browser.texts('.plot .name');
     await reportFrames(browser, `zoom with ${fields.length} plots`, 'zoom');
-    for (const query of [`${fields[0]}>5`, '1234'])
-        await reportTime(browser, `find ${query}`, query => page.find(query), query);
+    for (const query of [`${fields[0]}>5`, '"1234"'])
+        await reportTime(browser, `find ${query}`, query => page.finder.start(query), query);
 });

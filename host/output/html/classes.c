@@ -70,6 +70,10 @@ static void out_type(struct ctfp_out *out, const struct ctfp_field *field)
         out_number(out, ",\"base\":", field->base, false);
         ctfp_out_text(out, field->is_signed ? ",\"signed\":true" : "");
     }
+    if (field->kind == CTFP_FLOAT) {
+        out_number(out, ",\"bits\":", field->bits, false);
+        out_number(out, ",\"exponent_bits\":", field->exponent_bits, false);
+    }
     if (field->enumeration)
         out_ranges(out, field->enumeration);
     if (field->kind == CTFP_ARRAY && !field->key)
@@ -79,7 +83,7 @@ static void out_type(struct ctfp_out *out, const struct ctfp_field *field)
     ctfp_out_text(out, "}");
 }
 
-static void out_clock(struct ctfp_out *out, const struct ctfp_clock *clock)
+void ctfp_html_clock(struct ctfp_out *out, const struct ctfp_clock *clock)
 {
     if (!clock) {
         ctfp_out_text(out, ",\"clock\":null");
@@ -91,18 +95,20 @@ static void out_clock(struct ctfp_out *out, const struct ctfp_clock *clock)
     ctfp_out_text(out, "}");
 }
 
-void ctfp_html_class(struct ctfp_out *out, const struct ctfp_event_class *class)
+void ctfp_html_class(struct ctfp_out *out, const struct ctfp_html_displays *displays,
+                     const struct ctfp_event_class *class)
 {
     ctfp_html_number(out, CTFP_HTML_CLASS);
     out_number(out, "{\"index\":", class->index, false);
     ctfp_out_text(out, ",\"name\":");
     ctfp_out_json_text(out, class->name);
     out_number(out, ",\"stream\":", class->stream->id, false);
-    out_clock(out, class->stream->clock);
+    ctfp_html_clock(out, class->stream->clock);
     out_children(out, ",\"contexts\":[", class->stream->packet_context);
     out_children(out, ",", class->stream->event_context);
     out_children(out, ",", class->context);
     out_children(out, "],\"fields\":", class->payload);
+    ctfp_out_text(out, ctfp_html_is_display(displays, class) ? ",\"display\":true" : "");
     ctfp_out_text(out, "}");
     ctfp_html_end_json(out);
 }

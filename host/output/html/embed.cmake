@@ -1,6 +1,6 @@
 # Writes OUTPUT, the C file that defines ctfp_html_page, from the files in FOLDER.
 # No script but main.js uses another while it loads, so that one goes last.
-file(GLOB scripts ${FOLDER}/*.js)
+file(GLOB_RECURSE scripts ${FOLDER}/*.js)
 list(REMOVE_ITEM scripts ${FOLDER}/main.js)
 foreach(path IN LISTS scripts ITEMS ${FOLDER}/main.js)
     file(READ ${path} text)

@@ -5,6 +5,7 @@
 #include "output/format.h"
 #include "output/html/blocks.h"
 #include "output/html/page.h"
+#include "output/html/pairs.h"
 #include "output/html/summary.h"
 #include "output/json.h"
 #include "output/stats.h"
@@ -19,6 +20,8 @@ enum {
 struct html {
     struct ctfp_html_blocks blocks;
     struct ctfp_html_summary summary;
+    struct ctfp_html_pairs pairs;
+    struct ctfp_html_displays *displays;
     struct ctfp_stats *stats;
     uint64_t events; /* that are listed */
     uint64_t losses;
@@ -36,21 +39,37 @@ static bool check(struct ctfp_print *print, bool had_memory)
     return had_memory;
 }
 
+/* A search is checked against every class, also those with no events. */
+static void write_head(struct ctfp_print *print)
+{
+    struct html *html = print->state;
+    struct ctfp_out *records = &html->blocks.records;
+    const char *words = CTFP_ITEMS(*print->arguments, const char);
+    ctfp_html_number(records, CTFP_HTML_HEAD);
+    ctfp_out_text(records, "{\"arguments\":[");
+    for (size_t at = 0; at < print->arguments->size; at += strlen(words + at) + 1) {
+        ctfp_out_text(records, at ? "," : "");
+        ctfp_out_json_text(records, words + at);
+    }
+    ctfp_out_text(records, "],\"pairs\":");
+    ctfp_html_pairs_describe(&html->pairs, records);
+    ctfp_out_text(records, "}");
+    ctfp_html_end_json(records);
+    for (size_t i = 0; i < print->catalog->count; i++)
+        ctfp_html_class(records, html->displays, print->catalog->classes[i]);
+}
+
 static void begin(struct ctfp_print *print)
 {
     struct html *html = print->state;
     ctfp_html_summary_start(&html->summary, &print->arena, print->catalog->count);
     ctfp_html_blocks_start(&html->blocks, &print->out);
+    ctfp_html_pairs_start(&html->pairs, &print->arena, print->catalog);
+    html->displays = ctfp_html_displays_new(&print->arena, print->catalog);
     html->stats = ctfp_stats_new(print->catalog);
     check(print, html->stats);
     ctfp_out_bytes(&print->out, (const char *)ctfp_html_page, ctfp_html_page_size);
-}
-
-static void *describe_class(struct ctfp_print *print, const struct ctfp_event_class *class)
-{
-    struct html *html = print->state;
-    ctfp_html_class(&html->blocks.records, class);
-    return NULL;
+    write_head(print);
 }
 
 static void list_origin(struct html *html, const struct ctfp_origin *origin)
@@ -76,7 +95,7 @@ static void list_event(struct html *html, const struct ctfp_event *event)
     }
     ctfp_html_number(records, CTFP_HTML_EVENT + event->class->index);
     ctfp_html_number(records, (uint32_t)(cycles - html->cycles));
-    ctfp_html_values(records, event);
+    ctfp_html_values(records, html->displays, event);
     html->cycles = cycles;
     html->events++;
 }
@@ -88,10 +107,14 @@ static void add_event(struct ctfp_print *print, void *prepared, const struct ctf
     if (event->origin->run != html->origin.run)
         html->clockless_events = 0;
     uint64_t place = event->class->stream->clock ? event->cycles : ++html->clockless_events;
-    if (html->events < MOST_EVENTS && ctfp_html_blocks_size(&html->blocks) < MOST_BYTES)
+    if (html->events < MOST_EVENTS && ctfp_html_blocks_size(&html->blocks) < MOST_BYTES) {
         list_event(html, event);
-    else
+    } else {
+        if (!html->pairs.limit.run && event->class->stream->clock)
+            html->pairs.limit = ctfp_instant_of(event);
         ctfp_html_summary_event(&html->summary, &html->blocks.records, event, place);
+    }
+    ctfp_html_pairs_write(&html->pairs, &html->blocks.records);
     html->origin = *event->origin;
     check(print, ctfp_stats_event(html->stats, event));
 }
@@ -116,6 +139,7 @@ static void finish(struct ctfp_print *print)
     struct ctfp_out *records = &html->blocks.records;
     if (!check(print, ctfp_stats_finish(html->stats)))
         return;
+    ctfp_html_pairs_write(&html->pairs, records);
     ctfp_html_summary_flush(&html->summary, records);
     ctfp_html_number(records, CTFP_HTML_END);
     ctfp_out_stats_json(records, html->stats);
@@ -147,7 +171,6 @@ const struct ctfp_format ctfp_html_format = {
     .name = "html",
     .state_size = sizeof(struct html),
     .begin = begin,
-    .prepare = describe_class,
     .print = print_batch,
     .loss = add_loss,
     .finish = finish,

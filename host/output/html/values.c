@@ -7,18 +7,12 @@
 #include "output/numbers.h"
 #include "query/path.h"
 
-/* The sign goes to the lowest bit, so that a small negative value is short too. */
-static uint64_t fold_sign(uint64_t word)
-{
-    return word << 1 ^ -(word >> 63);
-}
-
 static const uint64_t *out_integer(struct ctfp_out *out, const struct ctfp_field *field,
                                    const uint64_t *words)
 {
     for (uint32_t bits = field->bits; bits > 64; bits -= 64)
         ctfp_html_number(out, *words++);
-    ctfp_html_number(out, field->is_signed ? fold_sign(*words) : *words);
+    ctfp_html_number(out, field->is_signed ? ctfp_html_fold_sign(*words) : *words);
     return words + 1;
 }
 
@@ -86,11 +80,13 @@ static const uint64_t *out_field(struct ctfp_out *out, const struct ctfp_field *
     }
 }
 
-void ctfp_html_values(struct ctfp_out *out, const struct ctfp_event *event)
+void ctfp_html_values(struct ctfp_out *out, struct ctfp_html_displays *displays,
+                      const struct ctfp_event *event)
 {
     const struct ctfp_event_class *class = event->class;
     out_members(out, class->stream->packet_context, event->origin->packet_context);
     const uint64_t *values = out_members(out, class->stream->event_context, event->values);
     values = out_members(out, class->context, values);
     out_members(out, class->payload, values);
+    ctfp_html_display_text(out, displays, event);
 }

@@ -23,7 +23,7 @@ withBrowser(browser => runAll(browser, {
         await browser.settle();
         await browser.settle();
         const cycles = (await tableLines(browser)).at(-1)[0].replaceAll(',', '');
-        assert.equal(cycles, await browser.run(() => String(page.trace.cycles(1999999))));
+        assert.equal(cycles, await browser.run(() => String(page.source.trace.cycles(1999999))));
 
         await browser.run(cycles => location.hash = `begin=${BigInt(cycles) + 1n}c`, cycles);
         await browser.settle();

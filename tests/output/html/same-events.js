@@ -26,7 +26,7 @@ function linesInPage() {
         return {value: String(value), label: labels[0] ?? null, ...labels.length > 1 && {labels}};
     };
     const eventLine = (section, row) => {
-        const {eventClass, run, instance, cycles, ns, doubt, values} = page.trace.event(
+        const {eventClass, run, instance, cycles, ns, doubt, values} = page.source.trace.event(
             section.items[row]);
         const {name, stream, type: {children}, contextCount} = eventClass;
         if (section.unit !== 'events' &&
@@ -43,8 +43,7 @@ function linesInPage() {
         };
     };
     const lines = [];
-    for (const section of page.sections) {
-        section.index();
+    for (const section of page.source.sections) {
         for (const lane of section.lanes)
             for (const row of lane.rows)
                 lines[section.items[row]] = eventLine(section, row);

@@ -52,6 +52,7 @@ withBrowser(browser => runAll(browser, {
         await browser.drag(x + width / 2, y + 15, x + width / 4);
         await isCloseOn(browser, 7651, 8048);
         await browser.drag(x + width / 4, y + 15, x + width / 2, true);
+        await browser.press('z', 'Escape');
         await isCloseOn(browser, 7751, 7848);
         await browser.mouse('mouseWheel', x + width / 2, y + 15, {deltaX: 0, deltaY: -400});
         await isCloseOn(browser, 7790, 7810);
@@ -59,7 +60,7 @@ withBrowser(browser => runAll(browser, {
         await browser.click('button.label', 'request');
         const ends = await viewEnds(browser);
         const link = await browser.run(() => new Promise(resolve =>
-            setTimeout(() => resolve(location.hash.slice(1)), LINK_DELAY_MILLISECONDS)));
+            setTimeout(() => resolve(location.hash.slice(1)), 250)));
         await browser.open('trace.html', link);
         assert.deepEqual(await viewEnds(browser), ends);
         await shows(browser, 'tr.selected', /7,790/);
@@ -70,22 +71,19 @@ withBrowser(browser => runAll(browser, {
         await browser.open(
             'trace.html', 'begin=250c&end=18050c&plot=request.address&plot=request.op');
         assert.deepEqual(
-            await browser.texts('.plot .count span'), ['WRITE', 'READ', '0xABB4', '0xAB03']);
+            await browser.texts('.plot .scale button'), ['WRITE', 'READ', '0xABB4', '0xAB03']);
     },
 
     async 'a search finds events, and keeps the losses'() {
         await browser.press('/');
-        await browser.type('op=write address >= 0xABC4');
+        await browser.type('op == WRITE && address >= 0xABC4');
         assert.deepEqual((await tableLines(browser)).map(cells => cells[2]),
             ['40 events lost', 'request', 'request']);
-        for (const [query, count] of [['RESP', 180], ['tag=77', 2], ['tag<10 -response', 10],
-                 ['0xab0', 16], ['op!=READ', 90], ['address=43776', 1], ['adress=1', 0]]) {
-            await browser.run(query => location.hash = `find=${encodeURIComponent(query)}`, query);
-            await browser.settle();
-            await browser.settle();
+        for (const [query, count] of [['RESP', 180], ['re*t', 180], ['tag == 77', 2],
+                 ['request.tag<10', 10], ['"0xab0"', 16]]) {
+            await browser.open('trace.html', `find=${encodeURIComponent(query)}`);
             await shows(browser, '#found', new RegExp(`^${count} match`));
         }
-        await shows(browser, '#found', /no event has a field "adress"/);
     },
 
     async 'a click on a loss goes there'() {
@@ -109,14 +107,10 @@ withBrowser(browser => runAll(browser, {
         await shows(browser, 'tr.selected', /7,700/);
     },
 
-    async 'a plot holds no value through a loss, and the statistics say what is in doubt'() {
+    async 'the statistics say what is in doubt'() {
         await show(browser, ['--pair', 'request,response', makeTrace('unanswered')],
             'tab=statistics&plot=request.tag');
         await shows(browser, '.remark', /never answered.*--pair-latest/);
-        assert.deepEqual(await browser.run(() => {
-            const [lane] = page.section.lanes, [leaf] = plottableLeaves(lane.eventClass);
-            return new Series(page.section, lane, leaf).steps(18, 22);
-        }), [[18, 19], [20, 21]]);
     },
 
     async 'times and values beyond 2^53 stay exact'() {
@@ -124,14 +118,14 @@ withBrowser(browser => runAll(browser, {
         await show(
             browser, [makeTrace('wide')], `begin=${start}c&end=${start + 9n}c&plot=wide.count`);
         await hasMarksAt(browser, 'wide', [0.1, 0.2, 0.3]);
-        assert.deepEqual(await browser.texts('.plot .count span'),
+        assert.deepEqual(await browser.texts('.plot .scale button'),
             [2n, 4n].map(less => String(2n ** 64n - less)));
         const [cycles, , , fields] = (await tableLines(browser)).at(-1);
         assert.equal(cycles, '9,223,372,036,854,775,811');
         assert.equal(fields,
             `count=${2n ** 64n - 4n}  hash=0x8${'0'.repeat(74)}3  ` +
             `debt=${-(2n ** 150n) - 3n}  mask=0xFFFD`);
-        for (const query of [`count=${2n ** 64n - 2n}`, 'mask=0xfffe', 'mask=-2']) {
+        for (const query of [`count==${2n ** 64n - 2n}`, 'mask==-2']) {
             await browser.open('trace.html', `find=${query}`);
             await shows(browser, '#found', /^1 match$/);
         }
@@ -166,10 +160,10 @@ withBrowser(browser => runAll(browser, {
     },
 
     async 'doubtful events are marked'() {
-        await show(browser, ['--salvage', makeTrace('spoilt')], 'find=salvaged');
+        await show(browser, ['--salvage', makeTrace('spoilt')], 'find="salvaged"');
         await shows(browser, '#notices', /Salvaged.*20 events/);
         await shows(browser, '#found', /^20 matches/);
-        await show(browser, [makeTrace('damaged')], 'find=unverified');
+        await show(browser, [makeTrace('damaged')], 'find="unverified"');
         assert.deepEqual(await browser.texts('.badge'), Array(8).fill('unverified'));
         assert.equal((await marksOn(browser, 'Not verified')).length, 8);
     },

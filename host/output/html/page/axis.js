@@ -32,7 +32,7 @@ function sharedBase(first, step) {
 function rulerOf(view, inTime) {
     const {section} = view, clock = inTime ? section.clock : null;
     const [begin, end] = [view.begin, view.end + 1n].map(
-        tick => inTime ? section.timeOfTick(tick) : tick);
+        tick => inTime ? timeOfTick(section, tick) : tick);
     const step = roundStep(Number(end - begin) * PIXELS_A_MARK / view.width);
     const first = floorDivide(begin, step) * step, base = sharedBase(first, step);
     const marks = [];
@@ -48,8 +48,8 @@ function rulerOf(view, inTime) {
 }
 
 /**
- * A label on the axis, for the pointer or the selection.
- * @typedef {{x: number, text: string, colour: string}} Flag
+ * A label on the axis, for the pointer, the selection or the range.
+ * @typedef {{x: number, text: string, colour: string, isOfRange?: boolean}} Flag
  */
 
 /**
@@ -65,14 +65,15 @@ function paintRuler(surface, {marks}, flags) {
     surface.use('muted', 0.35);
     for (const {x} of marks)
         surface.pen.fillRect(Math.round(x), 6, 1, surface.height);
-    for (const {x, text, colour} of flags.filter(({x}) => x >= 0 && x <= surface.width)) {
+    for (const {x, text, colour, isOfRange} of flags.filter(({x}) => x >= 0 && x <= surface.width)) {
         const width = Math.ceil(surface.widthOf(text)) + 12;
         const left = Math.floor(clamp(x - width / 2, 0, surface.width - width));
         if (!isFree(left, width))
             continue;
         taken.push([left - 4, left + width + 4]);
         surface.use(colour);
-        surface.pen.fillRect(Math.round(x), 4, 1, surface.height);
+        if (!isOfRange)
+            surface.pen.fillRect(Math.round(x), 4, 1, surface.height);
         surface.pen.fillRect(left, 2, width, surface.height - 6);
         surface.use('paper');
         surface.write(text, left + 6, surface.height / 2 - 1);

@@ -1,21 +1,4 @@
-/* The bytes that follow the page in its file, and the pieces that records.h makes of them. */
-
-/** Takes the data out of the document, which would otherwise keep a second copy. */
-function takeEmbeddedBytes() {
-    const blocks = [...document.querySelectorAll('script[type="application/x-ctfprobe"]')];
-    const texts = blocks.map(block => block.textContent ?? '');
-    blocks.forEach(block => block.remove());
-    const bytes = new Uint8Array(texts.reduce((size, text) => size + (text.length >> 2) * 3, 0));
-    let size = 0;
-    for (const text of texts) {
-        /* Only a file that is cut short has a part of a group, or of an end tag, left over. */
-        const length = text.includes('<') ? text.indexOf('<') : text.length;
-        const block = atob(text.slice(0, length & ~3));
-        for (let i = 0; i < block.length; i++)
-            bytes[size++] = block.charCodeAt(i);
-    }
-    return bytes.subarray(0, size);
-}
+/* Reads the numbers, the JSON and the text that records.h makes its records of. */
 
 /**
  * As JSON.parse(), but each number stays its own text, and so exact.
@@ -65,6 +48,19 @@ class Cursor {
         if (typeof folded === 'bigint')
             return folded >> 1n ^ -(folded & 1n);
         return folded % 2 ? -(folded + 1) / 2 : folded / 2;
+    }
+
+    /** The pieces of a $display's text. */
+    pieces() {
+        const pieces = [];
+        for (let size; (size = this.number()); this.at += size)
+            pieces.push(this.bytes.subarray(this.at, this.at + size));
+        return pieces;
+    }
+
+    text() {
+        return this.pieces().map(piece => UTF8.decode(piece, {stream: true})).join('') +
+            UTF8.decode();
     }
 
     skipJson() {

@@ -1,7 +1,9 @@
 /* The table's columns, and what an event or a loss puts in them. */
 
 const LONGEST_CELL = 600;
-const WIDEST_NAME = 36;
+const WIDEST_NAME = 48;
+const LOSS_TITLE_WIDTH = 18;
+const NARROWEST_TABLE_WITH_TIMES = 800;
 
 /**
  * @typedef {{title: string, className: string, width: number}} Column the width is in characters
@@ -14,36 +16,29 @@ function secondsText(ns) {
     return `${ns < 0n ? '-' : ''}${digits.slice(0, -9)}.${digits.slice(-9)} s`;
 }
 
-/** @param {string[]} texts */
-function longest(texts) {
-    return texts.reduce((most, text) => Math.max(most, text.length), 0);
-}
-
 /**
- * Only those that this trace has a use for.
- * @param {Section} section @param {string[]} streams @returns {Column[]}
+ * Only those that this trace has a use for. The widths suit the whole section, so that nothing
+ * shifts while it scrolls.
+ * @param {Page} page @param {number} pixels of the table's width @returns {Column[]}
  */
-function tableColumns(section, streams) {
-    const {trace, first, last, lanes, gaps} = section;
-    const lastCycles = lanes.flatMap(({rows}) =>
-        rows.length ? [grouped(trace.cycles(section.items[rows[rows.length - 1]]))] : []);
-    const cycles = [...lastCycles, ...gaps.map(({loss}) => grouped(loss.begin_cycles ?? ''))];
-    const times = [first, last].map(tick => secondsText(section.timeOfTick(tick)));
-    const names = [
-        ...section.classes.map(({name}) => visible(name)), ...gaps.map(({loss}) => lossTitle(loss)),
-    ];
-    const columns = section.unit === 'events' ?
-        [{title: 'Number', className: 'number', width: grouped(last).length}] : [
-            {title: 'Cycle', className: 'number', width: longest(cycles) || 1},
+function tableColumns({section, inTime, state: {streams}}, pixels) {
+    const {first, last, lanes, unit} = section;
+    const cycles = lanes.map(({eventClass: {clock}}) =>
+        grouped(unit === 'ns' ? tickOfTime({unit, clock}, last) : last));
+    const times = [first, last].map(tick => secondsText(timeOfTick(section, tick)));
+    const names = Math.max(longest(lanes.map(({eventClass}) => visible(eventClass.name))),
+        section.losses && LOSS_TITLE_WIDTH);
+    /** @type {(Column | false)[]} */
+    const columns = [
+        unit === 'events' && {title: 'Number', className: 'number', width: grouped(last).length},
+        unit !== 'events' && {title: 'Cycle', className: 'number', width: longest([...cycles, '0'])},
+        unit !== 'events' && (inTime || pixels >= NARROWEST_TABLE_WITH_TIMES) &&
             {title: 'Time', className: 'number muted', width: longest(times)},
-        ];
-    if (streams.length > 1)
-        columns.push({title: 'Stream', className: 'number muted', width: longest(streams)});
-    return [
-        ...columns,
-        {title: 'Event', className: '', width: Math.min(longest(names), WIDEST_NAME) + 3},
+        streams.length > 1 && {title: 'Stream', className: 'number muted', width: longest(streams)},
+        {title: 'Event', className: '', width: Math.min(names, WIDEST_NAME) + 3},
         {title: 'Fields', className: '', width: 0},
     ];
+    return columns.flatMap(column => column || []);
 }
 
 /** @param {bigint | string | null} cycles @param {bigint | string | null} ns @returns {Cells} */
@@ -62,21 +57,26 @@ function lossCells(loss) {
     };
 }
 
-/** @param {Section} section @param {number} row @returns {Cells} */
-function eventCells(section, row) {
-    const {eventClass, cycles, ns, stream, doubt, values} = section.trace.event(section.items[row]);
-    const fields = element('span', '', doubt && element('span', 'badge', doubt));
-    /* The payload comes first, since the contexts are much the same in every line. */
-    for (const i of [...values.keys()].map(i => (i + eventClass.contextCount) % values.length)) {
-        const type = eventClass.type.children[i];
-        fields.append(element('span', 'muted', `${type.name}=`),
-            `${abridged(valueText(type, values[i]), LONGEST_CELL)}  `);
-    }
+/**
+ * The payload comes first, since the contexts are much the same in every line.
+ * @param {EventItem} event @returns {Content[]}
+ */
+function fieldContents({eventClass: {type: {children}, contextCount}, values}) {
+    return [...children.keys()].map(i => (i + contextCount) % children.length).flatMap(i => [
+        element('span', 'muted', `${visible(children[i].name)}=`),
+        `${abridged(valueText(children[i], values[i]), LONGEST_CELL)}  `,
+    ]);
+}
+
+/** @param {EventItem} event @returns {Cells} */
+function eventCells(event) {
+    const {eventClass, tick, cycles, ns, stream, doubt} = event, printed = displayText(event);
     return {
         ...timeCells(cycles, ns),
-        Number: grouped(section.tick(row)),
+        Number: grouped(tick),
         Stream: stream,
         Event: element('span', '', swatch(eventClass.colour), visible(eventClass.name)),
-        Fields: fields,
+        Fields: element('span', '', doubt && element('span', 'badge', doubt),
+            ...printed === undefined ? fieldContents(event) : [abridged(visible(printed), LONGEST_CELL)]),
     };
 }

@@ -1,4 +1,4 @@
-/* An event or a loss in words, for the tooltip and the details. */
+/* An event, a loss or a pair in words, for the tooltip and the details. */
 
 const LONGEST_SHOWN_TEXT = 20000;
 
@@ -49,12 +49,14 @@ function valueTextInFull(type, value) {
                             element('span', '', text, element('span', 'muted', ` (${other})`));
 }
 
-/** @param {Section} section @param {number} row */
-function describeRow({trace, items}, row) {
-    const loss = trace.losses.get(items[row]);
-    if (loss)
-        return describeLoss(loss);
-    const {eventClass, cycles, ns, stream, doubt, values} = trace.event(items[row]);
+/**
+ * @param {Axis} axis @param {Item} item
+ * @param {bigint | null} origin a tick to give its distance from @param {string} originName
+ */
+function describeItem(axis, item, origin, originName) {
+    if ('loss' in item)
+        return describeLoss(item.loss);
+    const {eventClass, tick, cycles, ns, stream, doubt, values} = item, printed = displayText(item);
     /** @type {[string, Content][]} */
     const place = cycles === null || ns === null ?
         [] :
@@ -63,12 +65,33 @@ function describeRow({trace, items}, row) {
     if (doubt)
         place.push([doubt, doubt === 'salvaged' ? 'from a damaged packet: it may be wrong' :
             'from a packet that is cut short']);
-    const fields = definitionList(eventClass.type.children.map((type, i) =>
-        [type.name, valueTextInFull(type, values[i])]));
+    const fields = eventClass.type.children.map((type, i) =>
+        /** @type {[string, Content]} */ ([visible(type.name), valueTextInFull(type, values[i])]));
+    const distance = origin === null ? '' : tick < origin ? `-${distanceText(axis, origin - tick)}` :
+                                                            `+${distanceText(axis, tick - origin)}`;
     return [
-        element('h2', '', swatch(eventClass.colour), visible(eventClass.name)),
-        ...values.length ? [fields] : [],
+        element('h2', '', swatch(eventClass.colour), nameElement(visible(eventClass.name))),
+        distance && element('p', 'distance', `${distance} ${originName}`),
+        printed ? element('p', 'printed', abridged(printed.split('\n').map(visible).join('\n'))) : '',
+        fields.length ? definitionList(fields) : '',
         definitionList(place),
+    ];
+}
+
+/** @param {PairName} pair */
+function pairTitle({start, end, key}) {
+    return visible(`${start} \u2192 ${end}${key ? `, by ${key}` : ''}`);
+}
+
+/** @param {Axis} axis @param {{name: PairName, first: bigint, last: bigint}} pair */
+function describePair(axis, {name, first, last}) {
+    return [
+        element('h2', '', swatch('accent'), pairTitle(name)),
+        definitionList([
+            ['latency', distanceText(axis, last - first)],
+            ['from', tickText(axis, first)],
+            ['to', tickText(axis, last)],
+        ]),
     ];
 }
 
@@ -76,12 +99,17 @@ function describeControls() {
     return [
         element('h2', '', 'Click an event to see it here'),
         definitionList([
-            ['wheel, W, S', 'zoom'],
-            ['drag, A, D', 'pan'],
-            ['shift-drag', 'zoom to a range'],
+            ['wheel W S', 'zoom'],
+            ['drag A D', 'pan'],
             ['F', 'show all'],
-            ['\u2191 \u2193', 'step through the table'],
+            ['\u2191 \u2193', 'step in the table'],
+            ['\u2190 \u2192', 'step in a lane'],
+            ['P N', 'cross an idle gap'],
+            ['G', 'go to a time'],
             ['/', 'find'],
+            ['M', 'measure from here'],
+            ['shift-drag', 'select a range'],
+            ['Z', 'zoom to the range'],
             ['lane name', 'plot its fields'],
         ]),
     ];

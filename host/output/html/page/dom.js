@@ -44,17 +44,46 @@ function swatch(colour) {
     return square;
 }
 
-/** @param {[string, Content][]} entries */
+/**
+ * A value that does not fit beside its term moves under it whole.
+ * @param {[string, Content][]} entries
+ */
 function definitionList(entries) {
-    const list = element('dl');
-    for (const [term, value] of entries)
-        list.append(element('dt', '', term), element('dd', '', value));
+    const list = element('dl', '', ...entries.map(([term, value]) =>
+        element('div', '', element('dt', '', term), element('dd', '', value))));
+    list.style.setProperty('--terms', `${longest(entries.map(([term]) => term))}ch`);
     return list;
 }
 
-/** @param {string} text */
-function addNotice(text) {
-    byId('notices').append(element('p', '', text));
+/** @param {string[]} texts */
+function longest(texts) {
+    return texts.reduce((most, text) => Math.max(most, text.length), 0);
+}
+
+/**
+ * A name that may take a second line, between two of its words.
+ * @param {string} name
+ */
+function nameElement(name) {
+    const span = element('span', 'name', ...name.split(/(?<=[_.:])/).flatMap(word => [word, element('wbr')]));
+    span.title = name;
+    return span;
+}
+
+/**
+ * Those that stay are not moved, so they keep the focus and the pointer.
+ * @param {HTMLElement} parent @param {HTMLElement[]} children
+ */
+function setChildren(parent, children) {
+    const wanted = new Set(/** @type {Element[]} */ (children));
+    [...parent.children].filter(child => !wanted.has(child)).forEach(child => child.remove());
+    let next = parent.firstElementChild;
+    for (const child of children) {
+        if (child === next)
+            next = next.nextElementSibling;
+        else
+            parent.insertBefore(child, next);
+    }
 }
 
 /**

@@ -1,7 +1,6 @@
-/* What the pointer, the wheel and the keys do. */
+/* What the pointer and the wheel do in the timeline. */
 
 const DRAG_PIXELS = 4;
-const ZOOM_STEP = 1.6;
 
 /** @param {WheelEvent} event @param {number} delta */
 function wheelPixels(event, delta) {
@@ -12,9 +11,7 @@ class Gestures {
     /** @param {Page} page */
     constructor(page) {
         this.page = page;
-        /**
-         * @type {{canvas: EventTarget, startX: number, lastX: number, hasMoved: boolean} | null}
-         */
+        /** @type {{start: Position, tick: bigint, lastX: number, selects: boolean, hasMoved: boolean} | null} */
         this.drag = null;
         const area = byId('timeline');
         area.onpointerdown = event => this.press(event);
@@ -22,73 +19,102 @@ class Gestures {
         area.onpointerup = event => this.release(event);
         area.onpointerleave = area.onpointercancel = () => this.leave();
         area.addEventListener('wheel', event => this.turnWheel(event), {passive: false});
-        addEventListener('keydown', event => this.pressKey(event));
     }
 
-    /** @param {MouseEvent} event */
-    xOf(event) {
-        return event.clientX - this.page.timeline.axis.surface.canvas.getBoundingClientRect().left;
+    /** @param {MouseEvent} event @returns {Position | null} */
+    positionOf({target, clientX, clientY}) {
+        const {overview, axis, layout} = this.page.timeline;
+        const track = [overview.track, axis, ...layout.pinned, ...layout.scrolled].find(
+            ({surface}) => surface.canvas === target);
+        if (!track)
+            return null;
+        const {left, top} = track.surface.canvas.getBoundingClientRect();
+        return {track, x: clientX - left, y: clientY - top, clientX, clientY};
     }
 
     /** @param {PointerEvent} event */
     press(event) {
-        if (!(event.target instanceof HTMLCanvasElement) || event.button)
+        const {view, timeline} = this.page, start = this.positionOf(event);
+        if (!start || event.button)
             return;
-        const x = this.xOf(event);
-        event.target.setPointerCapture(event.pointerId);
-        this.drag = {canvas: event.target, startX: x, lastX: x, hasMoved: false};
-        this.page.timeline.anchorX = event.shiftKey ? x : null;
+        start.track.surface.canvas.setPointerCapture(event.pointerId);
+        const selects = event.shiftKey || start.track === timeline.axis;
+        this.drag = {start, tick: view.tickAt(start.x), lastX: start.x, selects, hasMoved: false};
         this.move(event);
     }
 
     /** @param {PointerEvent} event */
     move(event) {
-        const {drag, page} = this, {timeline, view} = page, x = this.xOf(event);
-        const isOverview = event.target === timeline.overview.surface.canvas;
-        timeline.pointerX = event.target instanceof HTMLCanvasElement && !isOverview ? x : null;
-        this.showTooltip(event, drag ? -1 : timeline.rowAt(event.target, x));
-        if (!drag)
-            return page.repaint();
-        drag.hasMoved ||= Math.abs(x - drag.startX) >= DRAG_PIXELS;
+        const {drag, page} = this, {timeline: {pointer, overview}, view} = page;
+        const position = this.positionOf(event), isOverview = position?.track === overview.track;
+        pointer.position = isOverview ? null : position;
+        page.update();
+        if (!drag || !position)
+            return;
+        const {x} = position;
+        drag.hasMoved ||= Math.abs(x - drag.start.x) >= DRAG_PIXELS;
         if (isOverview) {
-            view.centre(timeline.whole.tickAt(x));
-        } else if (drag.hasMoved && timeline.anchorX === null) {
+            view.centre(overview.whole.tickAt(x));
+            page.viewMoved();
+        } else if (drag.hasMoved && drag.selects) {
+            page.isFollowing = false;
+            pointer.dragged = this.within(drag.tick, view.tickAt(x));
+        } else if (drag.hasMoved) {
+            pointer.isPanning = true;
             view.pan(drag.lastX - x);
             drag.lastX = x;
+            page.viewMoved();
         }
-        page.changed();
+    }
+
+    /** @param {bigint} a @param {bigint} b */
+    within(a, b) {
+        const {first, last} = this.page.section;
+        const [from, to] = [a, b].map(tick => tick < first ? first : tick > last ? last : tick);
+        return inOrder(from, to);
     }
 
     /** @param {PointerEvent} event */
     release(event) {
-        const {drag, page} = this, {timeline, view} = page, x = this.xOf(event);
-        if (drag?.hasMoved && timeline.anchorX !== null)
-            view.show(view.tickAt(Math.min(x, drag.startX)), view.tickAt(Math.max(x, drag.startX)));
-        else if (drag && !drag.hasMoved && drag.canvas !== timeline.overview.surface.canvas)
-            page.select(timeline.rowAt(drag.canvas, x));
-        this.drag = timeline.anchorX = null;
-        page.changed();
+        const {drag, page} = this, {pointer, overview} = page.timeline, end = this.positionOf(event);
+        if (drag && end && drag.start.track !== overview.track) {
+            if (!drag.hasMoved)
+                page.errands.add(() => this.click(drag.start, event.shiftKey));
+            else if (drag.selects)
+                page.errands.add(() => this.selectBetween(drag.tick, drag.start, end));
+        }
+        this.drag = pointer.dragged = null;
+        pointer.isPanning = false;
+        page.update();
+    }
+
+    /** @param {Position} position @param {boolean} extendsRange */
+    async click(position, extendsRange) {
+        const {page} = this, spot = await page.timeline.pointer.pick(position);
+        if (spot?.pair)
+            return selectPair(page, spot.pair.name, spot.pair, 'start');
+        page.mark ??= extendsRange ? page.selected?.tick ?? null : null;
+        page.select(spot?.item ?? null);
+    }
+
+    /**
+     * An end that lies on an event takes that event's tick.
+     * @param {bigint} tick of the start @param {Position} start @param {Position} end
+     */
+    async selectBetween(tick, start, end) {
+        const {page} = this, [from, to] = await Promise.all([start, end].map(async position => {
+            const {item} = await page.timeline.pointer.pick(position) ?? {};
+            return item && 'values' in item ? item.tick : null;
+        }));
+        page.selectRange(this.within(from ?? tick, to ?? page.view.tickAt(end.x)));
+        page.panel.tab = 'range';
     }
 
     leave() {
-        const {timeline} = this.page;
-        this.drag = timeline.anchorX = timeline.pointerX = null;
-        byId('tooltip').hidden = true;
-        this.page.repaint();
-    }
-
-    /** @param {MouseEvent} event @param {number} row */
-    showTooltip({clientX, clientY}, row) {
-        const tooltip = byId('tooltip');
-        tooltip.hidden = row < 0;
-        if (row < 0)
-            return;
-        tooltip.replaceChildren(...describeRow(this.page.section, row));
-        tooltip.style.left = '0';
-        const {offsetWidth, offsetHeight} = tooltip;
-        const fits = clientX + offsetWidth + 24 < innerWidth;
-        tooltip.style.left = `${Math.max(0, fits ? clientX + 14 : clientX - offsetWidth - 14)}px`;
-        tooltip.style.top = `${Math.min(clientY + 14, innerHeight - offsetHeight)}px`;
+        const {pointer} = this.page.timeline;
+        this.drag = pointer.dragged = pointer.position = null;
+        pointer.isPanning = false;
+        this.page.update();
     }
 
     /**
@@ -99,51 +125,12 @@ class Gestures {
         if (!(event.target instanceof HTMLCanvasElement))
             return;
         event.preventDefault();
-        const {view, timeline} = this.page;
+        const {view, timeline} = this.page, position = this.positionOf(event);
         const across = wheelPixels(event, event.deltaX), down = wheelPixels(event, event.deltaY);
         if (event.shiftKey || Math.abs(across) > Math.abs(down))
             view.pan(across || down);
         else
-            view.zoom(Math.exp(down / 300), timeline.pointerX ?? undefined);
-        byId('tooltip').hidden = true;
-        this.page.changed();
-    }
-
-    /**
-     * About the pointer, or else the selection if that is in view.
-     * @param {number} factor
-     */
-    zoom(factor) {
-        const {view, timeline, selected} = this.page, x = selected < 0 ? -1 : view.xOfRow(selected);
-        view.zoom(factor, timeline.pointerX ?? (x >= 0 && x < view.width ? x : undefined));
-        this.page.changed();
-    }
-
-    /** @param {KeyboardEvent} event */
-    pressKey(event) {
-        const {page} = this, {view, table} = page;
-        const isTyping = event.target instanceof HTMLInputElement;
-        if (event.ctrlKey || event.metaKey || event.altKey ||
-            event.target instanceof HTMLSelectElement)
-            return;
-        /** @type {Record<string, () => void>} */
-        const actions = isTyping ? {enter: () => table.step(event.shiftKey ? -1 : 1)} : {
-            w: () => this.zoom(1 / ZOOM_STEP),
-            s: () => this.zoom(ZOOM_STEP),
-            a: () => view.pan(-view.width / 8),
-            d: () => view.pan(view.width / 8),
-            f: () => view.showAll(),
-            escape: () => page.select(-1),
-            '/': () => byId('find').focus(),
-        };
-        if (page.tab === 'events')
-            Object.assign(actions, {arrowup: () => table.step(-1), arrowdown: () => table.step(1)});
-        const action = actions[event.key.toLowerCase()];
-        if (!action)
-            return;
-        event.preventDefault();
-        action();
-        byId('tooltip').hidden = true;
-        page.changed();
+            view.zoom(Math.exp(down / 300), position?.track === timeline.overview.track ? undefined : position?.x);
+        this.page.viewMoved();
     }
 }

@@ -1,56 +1,87 @@
 /* The header, and the notices under it: what the page holds, and what it does not. */
 
-/** @param {Section} section */
-function sectionTitle({run, sharesRun, unit}) {
-    return `Run ${run.number}${sharesRun && unit === 'events' ? ', streams with no clock' : ''}`;
+/** The rate of a live trace is over about this much of its latest time. */
+const RATE_NANOSECONDS = 1000000000n;
+
+/** @param {SectionState} section */
+function sectionTitle({run, key}) {
+    return `Run ${run}${key.endsWith('clockless') ? ', streams with no clock' : ''}`;
 }
 
-/** @param {Page} page */
-function showSectionInHeader({section, sections}) {
-    const ticks = section.last - section.first;
-    const count = section.lanes.reduce((sum, lane) => sum + lane.count, 0);
-    const facts = [counted(count, 'event') + (sections.length > 1 ? ' in this run' : '')];
-    if (section.unit !== 'events')
-        facts.push(section.durationText(ticks, true));
-    const rate = section.clock && roundedWithPrefix(Number(section.clock.frequency), 'Hz');
-    if (rate)
-        facts.push(`${counted(ticks, 'cycle')} at ${rate}`);
-    else if (count)
-        facts.push(section.unit === 'ns' ? 'several clocks' : 'no clock');
-    byId('totals').textContent = facts.join(' \u00b7 ');
-    byId('units').hidden = !section.clock;
-    /** @type {HTMLSelectElement} */ (byId('sections')).value = section.key;
+/** @param {TraceState['lost']} lost */
+function lostText({count, events, isExact}) {
+    return counted(count, 'loss', 'losses') +
+        (events ? `: ${isExact ? '' : 'at least '}${counted(events, 'event')}` : '');
 }
 
-/** @param {Page} page */
-function showTraceInHeader({trace, sections}) {
-    byId('sections').hidden = sections.length < 2;
-    for (const section of sections)
-        byId('sections').append(new Option(sectionTitle(section), section.key));
+class Header {
+    /** @param {Page} page */
+    constructor(page) {
+        this.page = page;
+        /** @type {{key: string, ns: bigint, count: number}[]} how far the trace had come */
+        this.samples = [];
+        this.shown = '';
+    }
 
-    const losses = [...trace.losses.values()];
-    const count = losses.reduce((sum, loss) => sum + loss.count, 0);
-    const events = losses.reduce((sum, loss) => sum + BigInt(loss.events ?? 0), 0n);
-    const isAllCounted = losses.every(loss => loss.events && !loss.at_least && loss.count === 1);
-    byId('loss-total').hidden = !count;
-    byId('loss-total').textContent = counted(count, 'loss', 'losses') +
-        (events ? `: ${isAllCounted ? '' : 'at least '}${counted(events, 'event')}` : '');
-}
+    /**
+     * Of the events that have arrived lately, by the trace's own clock. '' if it is not known yet.
+     * @param {number} count
+     */
+    rateText(count) {
+        const {section, state} = this.page, ns = timeOfTick(section, section.last);
+        const key = `${state.generation} ${section.key}`;
+        this.samples = this.samples.filter((sample, i, all) => sample.key === key && sample.ns < ns &&
+            !(all[i + 1]?.ns < ns - RATE_NANOSECONDS)).slice(-100);
+        const [oldest] = this.samples;
+        if (!state.isLive || state.progress !== null || section.unit === 'events' || !count)
+            return '';
+        this.samples.push({key, ns, count});
+        const rate = oldest && (count - oldest.count) * 1e9 / Number(ns - oldest.ns);
+        return oldest ? `${roundedText(String(Number(rate.toPrecision(3))))} a second lately` : '';
+    }
 
-/** @param {Trace} trace */
-function showNotices(trace) {
-    if (!trace.statistics)
-        addNotice(
-            'This file is cut short: the end of the trace is missing, and so are the statistics.');
-    else if (!trace.listed)
-        addNotice('There are no events to show.');
-    if (trace.summarised)
-        addNotice(`The first ${counted(trace.listed, 'event')} are listed. ` +
-            `The other ${grouped(trace.summarised)} are summarised: the statistics count them, ` +
-            'and the lanes show their density, on a tinted ground. ' +
-            'To list them, decode with --begin or another filter.');
-    const salvaged = trace.statistics?.salvaged_events ?? '0';
-    if (salvaged !== '0')
-        addNotice(
-            `Salvaged from damaged packets, and perhaps wrong: ${counted(salvaged, 'event')}.`);
+    totalsText() {
+        const {section, state} = this.page, {clock, unit, isComplete} = section;
+        const ticks = section.last - section.first;
+        const count = section.lanes.reduce((sum, lane) => sum + lane.count, 0);
+        const rate = clock && roundedWithPrefix(Number(clock.frequency), 'Hz');
+        return [
+            counted(count, 'event') + (state.sections.length > 1 ? ' in this run' : '') +
+                (isComplete ? '' : state.isFixed ? ' before the cut' : ' so far'),
+            this.rateText(count),
+            unit !== 'events' && durationText(section, ticks, true),
+            rate ? `${counted(ticks, 'cycle')} at ${rate}` :
+                count && (unit === 'ns' ? 'several clocks' : 'no clock'),
+        ].filter(Boolean).join(' \u00b7 ');
+    }
+
+    update() {
+        const {state, section, inTime, isFollowing, failures} = this.page;
+        document.title = `${state.name} \u00b7 ctfprobe`;
+        setText(byId('totals'), this.totalsText());
+        byId('units').hidden = !section.clock;
+        byId('unit-cycles').setAttribute('aria-pressed', String(!inTime));
+        byId('unit-time').setAttribute('aria-pressed', String(inTime));
+        byId('loss-total').hidden = !state.lost.count;
+        setText(byId('loss-total'), lostText(state.lost));
+        byId('follow').hidden = !state.isLive;
+        byId('follow').setAttribute('aria-pressed', String(isFollowing));
+        byId('follow').textContent = isFollowing ? 'Following' : 'Follow the end';
+        byId('reading').hidden = state.progress === null;
+        setText(byId('progress-text'), `Reading ${percentText(state.progress ?? 0)}`);
+        byId('progress').setAttribute('value', String(state.progress ?? 0));
+        byId('go').setAttribute('placeholder',
+            `Go to ${{cycles: inTime ? 'time' : 'cycle', ns: 'time', events: 'event'}[section.unit]}`);
+
+        const notices = [...new Set([...failures.values(), ...state.notices])];
+        const runs = /** @type {HTMLSelectElement} */ (byId('sections'));
+        const shown = JSON.stringify([notices, state.sections.map(({key}) => key), section.key]);
+        if (shown === this.shown)
+            return;
+        this.shown = shown;
+        byId('notices').replaceChildren(...notices.map(text => element('p', '', text)));
+        runs.replaceChildren(...state.sections.map(one => new Option(sectionTitle(one), one.key)));
+        runs.value = section.key;
+        runs.hidden = state.sections.length < 2;
+    }
 }

@@ -1,63 +1,71 @@
 /* The view as the URL's fragment, so that it can be linked. docs/timeline.md lists the keys. */
 
 /** @param {Page} page */
-function linkOf({section, sections, view, timeline, selected, plotted, search, tab, prefersTime}) {
-    const link = new URLSearchParams(), suffix = {cycles: 'c', ns: 'ns', events: ''}[section.unit];
-    if (section !== sections[0])
+function linkOf({state, section, view, isFollowing, selected, range, plotted, finder, panel, prefersTime}) {
+    const link = new URLSearchParams();
+    if (section !== state.sections[0] && !isFollowing)
         link.set('run', section.key);
-    if (view.span < timeline.whole.span) {
-        link.set('begin', view.begin + suffix);
-        link.set('end', view.end + suffix);
+    if (!view.isWhole && !isFollowing) {
+        link.set('begin', tickWord(section, view.begin));
+        link.set('end', tickWord(section, view.end));
     }
-    if (selected >= 0)
-        link.set('row', String(selected + 1));
+    if (selected && !isFollowing)
+        link.set('row', String(selected.row + 1));
+    if (range && !isFollowing) {
+        link.set('from', tickWord(section, range.first));
+        link.set('to', tickWord(section, range.last));
+    }
     plotted.forEach(name => link.append('plot', name));
-    if (search)
-        link.set('find', search.query);
-    if (tab !== TABS[0])
-        link.set('tab', tab);
+    if (finder.query)
+        link.set('find', finder.query);
+    if (panel.tab !== TABS[0])
+        link.set('tab', panel.tab);
     if (prefersTime)
         link.set('axis', 'time');
     return String(link);
 }
 
-/**
- * Null if the text is no time on this axis.
- * @param {Section} section @param {string | null} text @param {boolean} isEnd
- */
-function tickOfLink(section, text, isEnd) {
-    const time = parseTime(text ?? '');
-    if (!time || (time.isTime ? section.unit === 'events' : section.unit === 'ns'))
-        return null;
-    if (!time.isTime)
-        return time.count;
-    return isEnd ? section.tickOfTime(time.count + 1n) - 1n : section.tickOfTime(time.count);
+/** @param {Page} page @param {URLSearchParams} link */
+async function followPlaceOfLink(page, link) {
+    const {errands} = page, row = Number(link.get('row')) - 1;
+    await errands.untilRead(() => page.section.rows);
+    const [begin, end, from, to, at] = ['begin', 'end', 'from', 'to', 'at'].map(
+        key => parseTick(page.section, link.get(key), key === 'end' || key === 'to'));
+    await errands.untilRead(() => !(row >= page.section.rows) &&
+        [begin, end].every(tick => tick === null || tick <= page.section.last));
+
+    const {section, view, source} = page;
+    const first = begin ?? section.first, last = end ?? section.last;
+    const hasView = (begin ?? end) !== null && first <= last;
+    if (hasView)
+        view.show(first, last);
+    page.viewMoved();
+    if (from !== null && to !== null)
+        page.selectRange(inOrder(from, to));
+    if (at !== null)
+        await goToTick(page, at, hasView);
+    else if (Number.isInteger(row) && row >= 0 && row < section.rows)
+        page.select((await source.lines(section.key, false, row, 1))[0]);
 }
 
 /**
- * What makes no sense in a link is passed over.
+ * For an errand. What makes no sense in a link is passed over.
  * @param {Page} page @param {string} fragment
  */
-function followLink(page, fragment) {
+async function followLink(page, fragment) {
     const link = new URLSearchParams(fragment);
+    const hasPlace = ['run', 'begin', 'end', 'from', 'at', 'row'].some(key => link.has(key));
+    const named = () => page.state.sections.find(({key}) => key === (link.get('run') ?? key));
     page.plotted = new Set(link.getAll('plot'));
     page.prefersTime = link.get('axis') === 'time';
-    page.showTab(TABS.find(tab => tab === link.get('tab')) ?? TABS[0]);
-    page.showSection(page.sections.find(({key}) => key === link.get('run')) ?? page.sections[0]);
-    page.find(link.get('find') ?? '');
-
-    const {section, view, table} = page;
-    const begin = tickOfLink(section, link.get('begin'), false);
-    const end = tickOfLink(section, link.get('end'), true);
-    const hasRange = (begin ?? end) !== null && (begin ?? section.first) <= (end ?? section.last);
-    if (hasRange) {
-        view.show(begin ?? section.first, end ?? section.last);
-        table.scrollTo(table.lineFrom(section.rowFrom(view.begin)));
-    }
-    const at = tickOfLink(section, link.get('at'), false);
-    const row = at === null ? Number(link.get('row')) - 1 : section.rowFrom(at);
-    if (row in section.items)
-        page.select(row);
-    if (at !== null && !hasRange)
-        page.zoomToTick(at);
+    page.isFollowing = page.state.isLive && !hasPlace;
+    await page.finder.start(page.finder.box.value = link.get('find') ?? '');
+    await page.errands.untilRead(named);
+    page.showSection(named() ?? page.state.sections[0]);
+    page.takeState();
+    if (hasPlace)
+        await followPlaceOfLink(page, link);
+    page.panel.tab = TABS.find(tab => tab === link.get('tab')) ?? TABS[0];
+    if (page.plotted.size)
+        page.timeline.reveal(track => track.isPlot);
 }

@@ -1,170 +1,174 @@
 /* The page: what is being looked at, and the parts that show it. */
 
-const TABS = ['events', 'statistics', 'losses'];
 const LINK_DELAY_MILLISECONDS = 250;
 
-/** How many rows to each side a jump to a time brings into view. */
-const NEIGHBOURS = 25;
-
 class Page {
-    /** @param {Trace} trace */
-    constructor(trace) {
-        this.trace = trace;
-        this.sections = sectionsOf(trace);
-        this.section = this.sections[0];
-        this.section.index();
-        this.streams = trace.streams();
-
+    /** @param {Source} source */
+    constructor(source) {
+        this.source = source;
+        this.state = source.state;
+        /** Counts the source's changes. */
+        this.version = 0;
+        this.section = this.state.sections[0];
         this.view = new View(this.section);
-        /** A row of the section, or -1. */
-        this.selected = -1;
+        this.isFollowing = this.state.isLive;
+
+        /** @type {Item | null} */ this.selected = null;
+        /** @type {bigint | null} the range runs from here to the selection */ this.mark = null;
+        /** @type {TickRange | null} */ this.range = null;
         /** @type {Set<string>} names of events, or of their fields as "event.field" */
         this.plotted = new Set();
-        /** @type {Search | null} */
-        this.search = null;
-        this.tab = TABS[0];
         this.prefersTime = false;
 
+        /** @type {Map<object, string>} by who asked */ this.failures = new Map();
+        this.questions = 0;
+        this.isUpdating = false;
         this.frameRequest = 0;
         this.linkTimer = 0;
-        this.hasNewMatches = false;
+        /** @type {Errands} */ this.errands = new Errands(this);
+        /** @type {Header} */ this.header = new Header(this);
         /** @type {Timeline} */ this.timeline = new Timeline(this);
         /** @type {EventTable} */ this.table = new EventTable(this);
+        /** @type {Finder} */ this.finder = new Finder(this);
+        /** @type {Panel} */ this.panel = new Panel(this);
+        source.onchange = () => this.takeState();
     }
 
     get inTime() {
         return this.section.unit === 'ns' || (this.section.unit === 'cycles' && this.prefersTime);
     }
 
-    repaint() {
-        this.timeline.isStale = true;
-        this.requestFrame();
+    /** Nothing that was asked for is outstanding, and it has been painted. */
+    get isSettled() {
+        return !(this.questions || this.errands.isBusy || this.isUpdating || this.frameRequest ||
+            this.finder.timer);
     }
 
-    requestFrame() {
-        this.frameRequest ||= requestAnimationFrame(() => this.paint());
+    get selectedInView() {
+        return this.selected && this.view.holds(this.selected.tick) ? this.selected : null;
+    }
+
+    takeState() {
+        const {state} = this.source, {isWhole} = this.view, {selected} = this;
+        const isRenumbered = state.generation !== this.state.generation;
+        const same = state.sections.find(({key}) => key === this.section.key);
+        const latest = state.sections.find(({run}) => run === state.sections.at(-1)?.run);
+        this.isFollowing = state.isLive && (this.isFollowing || (!this.state.isLive && isWhole));
+        this.state = state;
+        this.version++;
+        if (!same || (this.isFollowing && latest?.run !== same.run))
+            this.showSection(latest ?? state.sections[0]);
+        else
+            this.view.section = this.section = same;
+        if (isRenumbered) {
+            this.timeline = new Timeline(this);
+            this.selected = null;
+            this.table.followView();
+            if (selected && same === this.section)
+                this.errands.add(() => selectAgain(this, selected));
+        }
+        if (isWhole && (this.isFollowing || !state.isLive))
+            this.view.showAll();
+        else if (this.isFollowing)
+            this.view.showEnd();
+        this.errands.wake();
+        this.update();
+    }
+
+    /** Asks the source for whatever has changed. A quick answer is in time for the next frame. */
+    update() {
+        if (this.isUpdating)
+            return;
+        this.isUpdating = true;
+        queueMicrotask(() => {
+            this.isUpdating = false;
+            for (const part of [this.header, this.finder, this.panel, this.timeline, this.table])
+                part.update();
+            this.frameRequest ||= requestAnimationFrame(() => this.paint());
+        });
     }
 
     /** For a change that a link holds. Browsers limit how often the address may change. */
     changed() {
-        this.repaint();
+        this.update();
         clearTimeout(this.linkTimer);
         this.linkTimer = setTimeout(
-            () => history.replaceState(null, '', `#${linkOf(this)}`), LINK_DELAY_MILLISECONDS);
+            () => this.errands.count || history.replaceState(null, '', `#${linkOf(this)}`),
+            LINK_DELAY_MILLISECONDS);
     }
 
     paint() {
-        if (this.hasNewMatches)
-            this.showMatches();
-        this.hasNewMatches = false;
         this.frameRequest = 0;
-        byId('unit-cycles').setAttribute('aria-pressed', String(!this.inTime));
-        byId('unit-time').setAttribute('aria-pressed', String(this.inTime));
         this.timeline.paint();
         this.table.paint();
     }
 
-    /** @param {Section} section */
+    /** @param {object} asker @param {Error} error */
+    fail(asker, {name, message}) {
+        if (name !== 'AbortError')
+            this.failures.set(asker, message);
+    }
+
+    /**
+     * Tells why a move did less than was asked.
+     * @param {string} text
+     */
+    say(text) {
+        setText(byId('said'), text);
+    }
+
+    /** @param {SectionState} section */
     showSection(section) {
-        section.index();
         this.section = section;
         this.view = new View(section);
         this.timeline = new Timeline(this);
-        this.table.arrange();
-        this.select(-1);
-        this.find(this.search?.query ?? '');
-        showSectionInHeader(this);
+        this.selected = this.mark = this.range = null;
+        this.table.followView();
     }
 
-    /** @param {string} tab */
-    showTab(tab) {
-        this.tab = tab;
-        for (const name of TABS) {
-            byId(name).hidden = name !== tab;
-            byId(`tab-${name}`).setAttribute('aria-selected', String(name === tab));
-        }
-        if (tab !== 'events' && !byId(tab).hasChildNodes())
-            byId(tab).append(...tab === 'losses' ? lossReport(this) : statisticsReport(this));
-        if (this.selected >= 0)
-            this.table.reveal(this.selected);
-        this.table.isStale = true;
-        this.changed();
-    }
-
-    /** @param {string} query */
-    find(query) {
-        this.search?.stop();
-        this.search = !query.trim() ? null : new Search(this.section, query, () => {
-            this.hasNewMatches = true;
-            this.repaint();
-        });
-        /** @type {HTMLInputElement} */ (byId('find')).value = query;
-        this.table.scrollTo(0);
-        if (!this.search && this.selected >= 0)
-            this.table.reveal(this.selected);
-        this.showMatches();
-        this.changed();
-    }
-
-    showMatches() {
-        byId('found').textContent = this.search?.outcome() ?? '';
-        this.table.isStale = true;
-        this.timeline.pinTracks();
-    }
-
-    /** @param {number} row or -1 */
-    select(row) {
-        this.selected = row;
-        byId('details').replaceChildren(
-            ...row < 0 ? describeControls() : describeRow(this.section, row));
-        if (row >= 0)
-            this.table.reveal(row);
-        this.table.isStale = true;
-        this.changed();
-    }
-
-    /**
-     * Selects it, and brings it into view at the same zoom; or closer, from the whole.
-     * @param {number} row
-     */
-    goToRow(row) {
-        const {view} = this, x = view.xOfRow(row), tick = this.section.tick(row);
-        if (view.span >= this.timeline.whole.span)
-            this.zoomToTick(tick);
-        else if (x < 0 || x >= view.width - WIDEST_MARK)
-            view.centre(tick);
-        this.select(row);
-    }
-
-    /** @param {bigint} tick */
-    zoomToTick(tick) {
-        const {section} = this, row = section.rowFrom(tick), origin = halves(tick);
-        const reaches = [row - NEIGHBOURS, row + NEIGHBOURS].filter(other => other in section.items)
-            .map(other => Math.abs(section.distance(other, origin)));
-        this.view.centre(tick, Math.max(2 * Math.min(...reaches), 4 * FEWEST_TICKS));
-    }
-
-    /**
-     * @param {Section} section @param {bigint} first @param {bigint} last
-     * @param {number} row to select, or -1
-     */
-    goToRange(section, first, last, row) {
-        if (section !== this.section)
+    /** @param {string} key */
+    enterSection(key) {
+        const section = this.state.sections.find(one => one.key === key);
+        this.isFollowing = false;
+        if (section && section !== this.section)
             this.showSection(section);
-        this.view.show(first, last, 0.25);
-        this.select(row);
     }
 
-    /** @param {number} item a loss */
-    goToLoss(item) {
-        const run = Number(this.trace.losses.get(item)?.run ?? 1);
-        for (const section of this.sections.filter(section => section.run.number === run)) {
-            section.index();
-            const gap = section.gaps.find(({row}) => section.items[row] === item);
-            if (gap) {
-                const first = section.tick(gap.row);
-                return this.goToRange(section, first, first + BigInt(gap.ticks), gap.row);
-            }
+    /** After the user has panned or zoomed. */
+    viewMoved(keepsFollowing = false) {
+        this.isFollowing &&= keepsFollowing;
+        if (this.isFollowing && !this.view.isWhole)
+            this.view.showEnd();
+        this.errands.giveUpWaiting();
+        this.table.followView();
+        this.changed();
+    }
+
+    /** @param {boolean} isFollowing */
+    follow(isFollowing) {
+        this.isFollowing = isFollowing && this.state.isLive;
+        this.viewMoved(true);
+        this.takeState();
+    }
+
+    /** @param {Item | null} item */
+    select(item) {
+        this.selected = item;
+        if (item) {
+            this.isFollowing = false;
+            this.table.followView();
+            this.timeline.reveal(track => track.holds(item));
+            if (this.mark !== null)
+                this.range = {section: this.section.key, ...inOrder(this.mark, item.tick)};
         }
+        this.changed();
+    }
+
+    /** @param {{first: bigint, last: bigint} | null} ticks */
+    selectRange(ticks) {
+        this.mark = null;
+        this.range = ticks && {section: this.section.key, first: ticks.first, last: ticks.last};
+        this.isFollowing &&= !ticks;
+        this.changed();
     }
 }

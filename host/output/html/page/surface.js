@@ -51,6 +51,38 @@ class Surface {
                 from, 0, Math.max(1, Math.round(Math.min(right, this.width)) - from), this.height);
     }
 
+    /**
+     * Says that nothing is known of a stretch, which an empty one would not.
+     * @param {number} left @param {number} right
+     */
+    hatch(left, right) {
+        const {pen, height} = this, step = 8;
+        pen.save();
+        this.use('muted', 0.22);
+        pen.beginPath();
+        pen.rect(left, 0, right - left, height);
+        pen.clip();
+        pen.beginPath();
+        for (let x = Math.floor((left - height) / step) * step; x < right; x += step) {
+            pen.moveTo(x, height);
+            pen.lineTo(x + height, 0);
+        }
+        pen.stroke();
+        pen.restore();
+    }
+
+    /**
+     * Writes the first of the texts that fits, and says whether one did.
+     * @param {string[]} texts @param {number} left @param {number} right
+     */
+    writeWithin(texts, left, right, y = this.height / 2) {
+        const from = Math.max(left, 0) + 5, room = Math.min(right, this.width) - from - 3;
+        const text = texts.find(one => this.widthOf(one) <= room);
+        if (text)
+            this.write(text, from, y);
+        return Boolean(text);
+    }
+
     /** @param {string} text */
     widthOf(text) {
         return text.length * this.characterWidth;

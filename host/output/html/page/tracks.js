@@ -2,134 +2,197 @@
 
 const LANE_HEIGHT = 30;
 const PLOT_HEIGHT = 46;
+const PAIR_HEIGHT = 54;
 const PICK_PIXELS = 6;
 
 /**
- * What all the tracks of one frame share.
- * @typedef {{view: View, inTime: boolean, ruler: Ruler, stretches: Stretch[]}} Frame
+ * What the pointer means: an event or a loss, or a pair that starts at that tick.
+ * @typedef {{tick: bigint, item?: Item, pair?: {name: PairName, first: bigint, last: bigint}}} Spot
  */
 
 class Track {
-    /** @param {string} className @param {number} height @param {HTMLElement} label */
-    constructor(className, height, label) {
+    /**
+     * @param {string} className @param {number} height @param {HTMLElement} label
+     * @param {TrackKey[]} keys what it asks the source for
+     */
+    constructor(className, height, label, keys = []) {
         this.height = height;
+        this.label = label;
+        this.keys = keys;
+        this.isPlot = className === 'plot';
         this.surface = new Surface();
         this.element = element('div', `track ${className}`, label, this.surface.canvas);
         this.element.style.height = `${height}px`;
-        /** @type {(frame: Frame) => void} */
+        /** @type {Answer | null} */
+        this.answer = null;
+        /** @type {(sheets: Sheet[]) => void} */
         this.paint = () => {};
-        /**
-         * The row that a click at `x` means, or -1.
-         * @type {(frame: Frame, x: number) => number}
-         */
-        this.pick = () => -1;
+        /** @type {(sheet: Sheet, x: number, y: number) => Promise<Spot | null>} */
+        this.pick = async () => null;
+        /** @type {(item: Item) => boolean} whether this is the item's own lane */
+        this.holds = () => false;
+    }
+
+    /** @param {View} view */
+    sheets(view) {
+        const {answer} = this;
+        return answer?.tracks.map((_, i) => new Sheet(view, answer, i)) ?? [];
+    }
+
+    /** @param {number} count */
+    showCount(count) {
+        setText(/** @type {HTMLElement} */ (this.label.lastElementChild), grouped(count));
+        return this;
     }
 }
 
-/** @param {View} view @param {Uint32Array} rows @param {number} x */
-function nearestRow(view, rows, x) {
-    const reach = markWidth(view) / 2, after = view.indexAt(rows, x - reach);
-    /** @param {number} i */
-    const distance = i => i in rows ? Math.abs(view.xOfRow(rows[i]) + reach - x) : Infinity;
-    const nearest = distance(after - 1) < distance(after) ? after - 1 : after;
-    return distance(nearest) <= PICK_PIXELS + reach ? rows[nearest] : -1;
+/** @param {Item | null | undefined} item @returns {Spot | null} */
+function spotOf(item) {
+    return item ? {tick: item.tick, item} : null;
 }
 
-/** @param {string} colour @param {string} name @param {number} count */
-function laneLabel(colour, name, count) {
-    const label = element('button', 'label', swatch(colour), element('span', 'name', name),
-        element('span', 'count', grouped(count)));
-    label.title = name;
+/** @param {Page} page @param {TrackKey} key @returns {Track['pick']} */
+function markPicker(page, key) {
+    return async (sheet, x) => {
+        const middle = markWidth(sheet.view) / 2;
+        /** @param {Mark} mark */
+        const distance = ({offset}) => Math.abs(sheet.x(offset) + middle - x);
+        const mark = leastBy(sheet.marks.filter(one => distance(one) <= PICK_PIXELS + middle), distance);
+        if (!mark || mark.item)
+            return spotOf(mark?.item);
+        const item = await page.source.seek(
+            page.section.key, key, {tick: tickOfOffset(sheet.range, mark.offset)}, 1);
+        return spotOf(item && Math.abs(sheet.view.xOfTick(item.tick) - x) <= 2 * WIDEST_MARK ? item : null);
+    };
+}
+
+/** @param {string} colour @param {string} name */
+function laneLabel(colour, name) {
+    const label = element('button', 'label', swatch(colour), nameElement(name), element('span', 'count'));
     label.disabled = true;
     return label;
 }
 
 /**
- * Rows from any lanes, such as those that a search found.
- * @param {string} colour @param {string} name @param {Uint32Array} rows
+ * Events from any lanes, such as those that a search found.
+ * @param {Page} page @param {'found' | 'doubtful'} kind @param {string} colour @param {string} name
  */
-function rowsTrack(colour, name, rows) {
-    const track = new Track('', LANE_HEIGHT, laneLabel(colour, name, rows.length));
-    track.paint = ({view}) => paintLane(track.surface, view, colour, {rows, blocks: []});
-    track.pick = ({view}, x) => nearestRow(view, rows, x);
+function rowsTrack(page, kind, colour, name) {
+    const track = new Track('', LANE_HEIGHT, laneLabel(colour, name), [{kind}]);
+    track.paint = ([sheet]) => paintLane(track.surface, sheet, colour, false);
+    track.pick = markPicker(page, {kind});
     return track;
 }
 
-/** @param {Gap[]} gaps */
-function lossTrack(gaps) {
-    const count = gaps.reduce((sum, {loss}) => sum + loss.count, 0);
-    const track = new Track('', LANE_HEIGHT, laneLabel('loss', 'Losses', count));
-    track.paint = ({stretches}) => paintLosses(track.surface, stretches);
-    track.pick = ({stretches}, x) => stretches.find(({left, right}) =>
-        x >= left - PICK_PIXELS && x <= right + PICK_PIXELS)?.gap.row ?? -1;
-    return track;
-}
-
-/** @param {Lane} lane @param {string} name @param {boolean} isOpen @param {() => void} toggle */
-function laneTrack(lane, name, isOpen, toggle) {
-    const {colour} = lane.eventClass, label = laneLabel(colour, name, lane.count);
-    label.disabled = !plottableLeaves(lane.eventClass).length;
-    label.setAttribute('aria-expanded', String(isOpen));
-    label.onclick = toggle;
-    const track = new Track('lane', LANE_HEIGHT, label);
-    track.paint = ({view}) => paintLane(track.surface, view, colour, lane);
-    track.pick = ({view}, x) => nearestRow(view, lane.rows, x);
-    return track;
-}
-
-/**
- * Its values are read when it first comes into sight.
- * @param {Section} section @param {Lane} lane @param {Leaf} leaf
- */
-function plotTrack(section, lane, leaf) {
-    const top = element('span'), bottom = element('span');
-    const label = element(
-        'div', 'label', element('span', 'name', leaf.name), element('span', 'count', top, bottom));
-    label.title = leaf.name;
-    const track = new Track('plot', PLOT_HEIGHT, label);
-    /** @type {Series | undefined} */
-    let series;
-    track.paint = ({view}) => {
-        const shown = series ??= new Series(section, lane, leaf);
-        const extremes = paintPlot(track.surface, view, lane.eventClass.colour, shown);
-        [bottom, top].forEach(
-            (end, i) => setText(end, i in extremes ? shown.text(extremes[i]) : ''));
+/** @param {Page} page */
+function lossTrack(page) {
+    const track = new Track('', LANE_HEIGHT, laneLabel('loss', 'Losses'), [{kind: 'losses'}]);
+    track.paint = ([sheet]) => paintLosses(track.surface, lossStretches(sheet));
+    track.pick = async (sheet, x) => {
+        const bar = lossStretches(sheet).find(
+            ({left, right}) => x >= left - PICK_PIXELS && x <= right + PICK_PIXELS)?.bar;
+        return spotOf(bar && (bar.item ?? await page.source.seek(
+            page.section.key, {kind: 'losses'}, {tick: tickOfOffset(sheet.range, bar.from)}, 1)));
     };
-    track.pick = ({view}, x) => series ? nearestRow(view, series.rows, x) : -1;
     return track;
 }
 
 /**
- * The whole section, with the view as a window on it.
- * @param {View} whole
+ * Instances share a lane, and there the values of one must not be joined to another's.
+ * @param {Page} page @param {EventClass} eventClass
  */
-function overviewTrack(whole) {
-    const extent = element('span', 'count');
-    const track = new Track(
-        'overview', 28, element('div', 'label', element('span', 'name', 'In view'), extent));
-    const {surface} = track, {section} = whole;
-    let counts = new Float64Array(), stretches = lossStretches(whole);
-    track.paint = ({view, inTime}) => {
-        if (counts.length !== view.width) {
-            whole.width = view.width;
-            counts = columnCounts(
-                whole, section.eventRows, section.lanes.flatMap(({blocks}) => blocks));
-            stretches = lossStretches(whole);
-        }
-        paintBackdrop(surface, whole, stretches);
-        surface.use('muted', 0.3);
-        paintCounts(surface, counts, 5);
-        surface.use('loss');
-        for (const {left, right} of stretches)
-            surface.pen.fillRect(left, surface.height - 5, right - left, 2);
-        const left = Math.max(0, whole.xOfTick(view.begin));
-        const right = clamp(whole.xOfTick(view.end + 1n), left + 3, view.width);
-        surface.use('accent', 0.12);
-        surface.band(left, right);
-        surface.use('accent');
-        surface.pen.strokeRect(
-            Math.round(left) + 0.5, 2.5, Math.round(right - left) - 1, surface.height - 5);
-        setText(extent, section.durationText(BigInt(Math.round(view.span)), inTime));
+function hasOneInstance({state}, {stream}) {
+    return state.streams.filter(name => name.split('/')[0] === stream).length < 2;
+}
+
+/** @param {Page} page @param {EventClass} eventClass @param {string} name */
+function laneTrack(page, eventClass, name) {
+    const {colour} = eventClass, label = laneLabel(colour, name);
+    const states = stateFields(eventClass, page.state.classes) ?? [];
+    const track = new Track('lane', LANE_HEIGHT, label, [{kind: 'lane', eventClass}, ...states]);
+    label.disabled = !plottableLeaves(eventClass).length;
+    track.paint = ([sheet, ...fields]) => states.length && hasOneInstance(page, eventClass) &&
+        sheet.data.counts.every((count, x) => count === fields[0].data.counts[x]) && !sheet.data.vague?.length ?
+        paintStates(track.surface, fields, states[0].leaf.type, colour) :
+        paintLane(track.surface, sheet, colour, true);
+    track.pick = markPicker(page, track.keys[0]);
+    track.holds = item => 'eventClass' in item && item.eventClass === eventClass;
+    return track;
+}
+
+/**
+ * The label of a plot. It has the most and the least in view, each of which leads to its place.
+ * @param {Page} page @param {Content[]} title
+ * @param {(range: Columns, point: Point) => Promise<unknown>} goTo
+ */
+function scaleLabel(page, title, goTo) {
+    const ends = [element('button'), element('button')];
+    return {
+        label: element('div', 'label', ...title, element('span', 'count scale', ...ends)),
+        /** @param {Plot} plot @param {(value: Scalar) => string} textOf */
+        showScale: ({most, least, sheet}, textOf) => [most, least].forEach((point, i) => {
+            setText(ends[i], point ? (sheet.data.isRounded ? '\u2248' : '') + textOf(point.value) : '');
+            ends[i].hidden = !point;
+            ends[i].onclick = () => point && page.errands.add(() => goTo(sheet.range, point));
+        }),
+    };
+}
+
+/** @param {Page} page @param {FieldKey} key */
+function plotTrack(page, key) {
+    const {eventClass, leaf} = key;
+    const {label, showScale} = scaleLabel(page, [nameElement(visible(leaf.name))], async (range, point) => {
+        const item = await eventOfPoint(page, key, range, point);
+        return item && goToItem(page, item);
+    });
+    const track = new Track('plot', PLOT_HEIGHT, label, [key]);
+    track.paint = ([sheet]) => {
+        const plot = new Plot(sheet, leaf, PLOT_HEIGHT);
+        plot.paint(track.surface, eventClass.colour, hasOneInstance(page, eventClass));
+        showScale(plot, value => scalarText(leaf.type, value));
+    };
+    track.pick = async (sheet, x, y) => {
+        const point = new Plot(sheet, leaf, PLOT_HEIGHT).nearest(x, y);
+        return spotOf(point && (point.item ?? await eventOfPoint(page, key, sheet.range, point)));
+    };
+    return track;
+}
+
+/**
+ * Bars while they can be told apart, and a plot of the latencies after that.
+ * @param {Page} page @param {number} index
+ */
+function pairTrack(page, index) {
+    const name = page.state.pairs[index], colour = 'accent';
+    /** @param {Columns} range @param {Point} point */
+    const pairOf = ({begin}, {offset, value}) =>
+        ({name, first: begin + BigInt(offset), last: begin + BigInt(offset) + BigInt(value)});
+    /** @param {Scalar} ticks */
+    const textOf = ticks => page.inTime ? durationText(page.section, BigInt(ticks), true) : grouped(ticks);
+    const {label, showScale} = scaleLabel(page, [swatch(colour), nameElement(pairTitle(name))], (range, point) => {
+        const pair = pairOf(range, point);
+        page.view.show(pair.first, pair.last, 0.25);
+        return selectPair(page, name, pair, 'start');
+    });
+    const track = new Track('pair', PAIR_HEIGHT, label, [{kind: 'pair', index}]);
+    track.paint = ([sheet]) => {
+        const boxes = pairBoxes(sheet, PAIR_HEIGHT), plot = new Plot(sheet, null, PAIR_HEIGHT);
+        showScale(plot, textOf);
+        if (boxes)
+            paintPairs(track.surface, boxes, colour, textOf);
+        else
+            plot.paint(track.surface, colour, false);
+    };
+    track.pick = async (sheet, x, y) => {
+        const boxes = pairBoxes(sheet, PAIR_HEIGHT);
+        /** @param {Box} box */
+        const distance = ({left, right, top, height}) =>
+            Math.hypot(x - clamp(x, left, right), y - clamp(y, top, top + height));
+        const bar = leastBy(boxes?.filter(box => distance(box) <= PICK_PIXELS) ?? [], distance)?.bar;
+        const point = boxes ? bar && {offset: bar.from, value: bar.to - bar.from} :
+                              new Plot(sheet, null, PAIR_HEIGHT).nearest(x, y);
+        const pair = point && pairOf(sheet.range, point);
+        return pair ? {tick: pair.first, pair} : null;
     };
     return track;
 }

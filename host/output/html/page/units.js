@@ -36,6 +36,11 @@ function counted(count, one, many = one + 's') {
     return `${grouped(count)} ${String(count) === '1' ? one : many}`;
 }
 
+/** @param {number} share */
+function percentText(share) {
+    return `${Math.floor(100 * share)}%`;
+}
+
 /** @param {bigint} ns @param {bigint} scale the time that decides the unit */
 function timeText(ns, scale = ns) {
     const digits = String(scale).replace('-', '').length;
@@ -95,4 +100,12 @@ function bisect(low, high, isBefore) {
             high = middle;
     }
     return low;
+}
+
+/**
+ * The first that has the least measure.
+ * @template T @param {T[]} things @param {(thing: T) => number} measure @returns {T | undefined}
+ */
+function leastBy(things, measure) {
+    return things.reduce((best, thing) => measure(thing) < measure(best) ? thing : best, things[0]);
 }

@@ -3,9 +3,10 @@
 /**
  * @typedef {object} Type
  * @property {'integer' | 'float' | 'text' | 'struct' | 'array' | 'variant'} kind
- * @property {'' | 'flags' | 'boolean' | 'null' | 'optional'} form a special case of its kind
+ * @property {'' | 'flags' | 'boolean' | 'null' | 'optional' | 'display'} form a special case of its kind
  * @property {string} name
  * @property {number} bits
+ * @property {number} exponentBits of a float
  * @property {number} base
  * @property {boolean} signed
  * @property {Labelled[] | null} ranges of an enumeration
@@ -18,6 +19,7 @@
 
 /**
  * A float is its text. A variant is an array in which only the chosen option is defined.
+ * A $display has its text after its members.
  * @typedef {number | bigint | string | undefined | Values} Value
  * @typedef {Value[]} Values
  */
@@ -43,6 +45,7 @@ function makeType(json) {
         form: json.form ?? '',
         name: json.name ?? '',
         bits: Number(json.bits ?? 0),
+        exponentBits: Number(json.exponent_bits ?? 0),
         base: Number(json.base ?? 10),
         signed: json.signed ?? false,
         ranges: json.ranges && json.form !== 'flags' ? makeRanges(json.ranges) : null,
@@ -73,6 +76,8 @@ function readValue(cursor, type) {
     case 'struct':
         for (const member of type.children)
             parts.push(readValue(cursor, member));
+        if (type.form === 'display')
+            parts.push(cursor.text());
         return parts;
     case 'array':
         for (let left = type.length < 0 ? cursor.number() : type.length; left; left--)
@@ -98,6 +103,8 @@ function skipValue(cursor, type) {
     case 'struct':
         for (const member of type.children)
             skipValue(cursor, member);
+        if (type.form === 'display')
+            cursor.pieces();
         break;
     case 'array':
         for (let left = type.length < 0 ? cursor.number() : type.length; left; left--)
@@ -160,11 +167,20 @@ function valueText(type, value) {
     return `{${membersText(type, value)}}`;
 }
 
+/**
+ * Of a point of a plot, where a float is a number.
+ * @param {Type} type @param {Scalar} value
+ */
+function scalarText(type, value) {
+    return type.kind === 'float' ? String(value) : valueText(type, value);
+}
+
 /** @param {Type} type a structure or a variant @param {Values} values */
 function membersText(type, values) {
     let text = '';
-    values.forEach((value, i) => {
-        text += `${text && ' '}${type.children[i].name}=${valueText(type.children[i], value)}`;
+    type.children.forEach((member, i) => {
+        if (i in values)
+            text += `${text && ' '}${member.name}=${valueText(member, values[i])}`;
     });
     return text;
 }
@@ -201,4 +217,18 @@ function leafValue(leaf, value) {
     for (const index of leaf.path)
         value = /** @type {Values | undefined} */ (value)?.[index];
     return /** @type {Exclude<Value, Values>} */ (value);
+}
+
+/**
+ * As a point of a plot. Undefined if it is absent, or is not finite.
+ * @param {Leaf} leaf @param {Value} values @returns {Scalar | undefined}
+ */
+function scalarOf(leaf, values) {
+    const value = leafValue(leaf, values);
+    return typeof value !== 'string' ? value : Number.isFinite(+value) ? +value : undefined;
+}
+
+/** @param {Type} type */
+function isWiderThanDouble({kind, bits, exponentBits}) {
+    return kind === 'float' && (exponentBits > 11 || bits - exponentBits > 53);
 }

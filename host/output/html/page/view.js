@@ -6,13 +6,12 @@ const FEWEST_TICKS = 8;
 const WIDEST_SHARE = 1.02;
 
 class View {
-    /** @param {Section} section */
+    /** @param {SectionState} section */
     constructor(section) {
         this.section = section;
         /* The left edge is at `begin` + `fraction`, which is below 1. */
         this.begin = 0n;
         this.fraction = 0;
-        this.origin = halves(0n);
         this.span = FEWEST_TICKS;
         this.width = 1;
         this.showAll();
@@ -23,16 +22,37 @@ class View {
      * @param {bigint} tick @param {number} offset @param {number} span
      */
     moveTo(tick, offset, span) {
-        const {first, last} = this.section;
-        const extent = Number(last - first) + 1;
+        const {first, expectedLast: last} = this.section, {extent} = this;
         this.span = clamp(span, FEWEST_TICKS, Math.max(extent * WIDEST_SHARE, FEWEST_TICKS));
-        const overlap = this.span / 10, isWhole = this.span >= extent * WIDEST_SHARE;
+        const overlap = this.span / 10, {isWhole} = this;
         const start = Number(first - tick), end = Number(last - tick) + 1;
         const allowed = isWhole ? start - (this.span - extent) / 2 :
             clamp(offset, start + overlap - this.span, end - overlap);
         this.begin = tick + BigInt(Math.floor(allowed));
         this.fraction = allowed - Math.floor(allowed);
-        this.origin = halves(this.begin);
+    }
+
+    get extent() {
+        return Number(this.section.expectedLast - this.section.first) + 1;
+    }
+
+    get isWhole() {
+        return this.span >= this.extent * WIDEST_SHARE;
+    }
+
+    /** @returns {Columns} */
+    get columns() {
+        const {begin, fraction, span, width} = this;
+        return {begin, fraction, span, width};
+    }
+
+    /** @param {bigint} tick */
+    holds(tick) {
+        return tick >= this.begin && tick <= this.end;
+    }
+
+    showEnd() {
+        this.moveTo(this.section.last, 1 - this.span / WIDEST_SHARE, this.span);
     }
 
     showAll() {
@@ -98,55 +118,5 @@ class View {
     /** @param {bigint} tick */
     xOfTick(tick) {
         return this.xOfOffset(Number(tick - this.begin));
-    }
-
-    /** @param {number} row */
-    xOfRow(row) {
-        return this.xOfOffset(this.section.distance(row, this.origin));
-    }
-
-    /**
-     * The first index in `rows` that lies at or after `x`.
-     * @param {Uint32Array} rows @param {number} x
-     */
-    indexAt(rows, x, low = 0, high = rows.length) {
-        /* Spelt out, since this loop is most of a frame. */
-        const {section, origin} = this, offset = this.offsetAt(x);
-        while (low < high) {
-            const middle = (low + high) >>> 1;
-            if (section.distance(rows[middle], origin) < offset)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        return low;
-    }
-
-    /**
-     * The indices in `rows` that are in view: the first, and one past the last.
-     * @param {Uint32Array} rows
-     */
-    indicesIn(rows) {
-        return [this.indexAt(rows, -this.pixelsPerTick), this.indexAt(rows, this.width)];
-    }
-
-    /**
-     * Calls `visit` for each column of pixels that has any of `rows`, with their indices.
-     * @param {Uint32Array} rows @param {(x: number, from: number, to: number) => void} visit
-     */
-    eachColumn(rows, visit) {
-        const {section, origin} = this, end = this.indexAt(rows, this.width);
-        for (let from = this.indexAt(rows, 0), stride = 1; from < end;) {
-            const x = clamp(Math.floor(this.xOfRow(rows[from])), 0, this.width - 1);
-            /* Most columns hold about as many as the last, so look near before looking far. */
-            const offset = this.offsetAt(x + 1);
-            let reach = stride + (stride >> 2);
-            while (from + reach < end && section.distance(rows[from + reach], origin) < offset)
-                reach *= 2;
-            const to = this.indexAt(rows, x + 1, from + 1, Math.min(from + reach, end));
-            visit(x, from, to);
-            stride = to - from;
-            from = to;
-        }
     }
 }

@@ -8,63 +8,41 @@ const RECORD = {
     LOSS: 4,
     MERGED_LOSSES: 5,
     TALLY: 6,
-    EVENT: 8
+    HEAD: 7,
+    PAIR: 8,
+    EVENT: 16,
 };
-const TRUST_NAMES = ['', 'unverified', 'salvaged'];
-const LANE_COLOURS = 8;
 
 /** In place of a class's index, for an item that is a loss. */
 const A_LOSS = 0xffffffff;
 
 /**
- * @typedef {object} EventClass
- * @property {number} index
- * @property {string} name
- * @property {string} stream
- * @property {Clock | null} clock
- * @property {Type} type a structure: the contexts' members, then the payload's
- * @property {number} contextCount how many of its members are the contexts'
- * @property {string} colour
- *
- * @typedef {object} Loss as the jsonl format has it
- * @property {string} loss
- * @property {string} stream
- * @property {string} [instance]
- * @property {string} [run]
- * @property {string | null} events
- * @property {boolean} [at_least]
- * @property {string | null} packets
- * @property {string} bytes
- * @property {string | null} begin_cycles
- * @property {string | null} begin_ns
- * @property {string | null} end_cycles
- * @property {string | null} end_ns
- * @property {boolean} damage
- * @property {string} file
- * @property {string} offset
- * @property {string} cause
- * @property {number} count more than 1 if it stands for those beyond the limit
- *
  * @typedef {{run: number, trust: number, instance: string}} Origin
  * @typedef {{eventClass: EventClass, count: number, first: bigint, last: bigint}} Tally
- * @typedef {{number: number, items: Numbers, tallies: Tally[], classes: Set<EventClass>}} Run
+ *
+ * @typedef {object} Run
+ * @property {number} number
+ * @property {Numbers} items
+ * @property {Tally[]} tallies
+ * @property {Set<EventClass>} classes
+ * @property {number[][]} pairs by index: the three numbers of each one's start and latency
  */
 
-/**
- * As in jsonl, a member that a later one would hide gets a prefix.
- * @param {{name: string}[][]} contexts
- */
-function joinContexts(contexts) {
-    return contexts.flatMap((members, scope) => {
-        const later = new Set(contexts.slice(scope + 1).flat().map(({name}) => name));
-        return members.map(member => later.has(member.name) ?
-            {...member, name: ['packet.', 'stream.'][scope] + member.name} : member);
-    });
-}
-
-/** @param {string} stream */
-function streamText(stream, instance = '0') {
-    return instance === '0' ? stream : `${stream}/${instance}`;
+/** Takes the data out of the document, which would otherwise keep a second copy. */
+function takeEmbeddedBytes() {
+    const blocks = [...document.querySelectorAll('script[type="application/x-ctfprobe"]')];
+    const texts = blocks.map(block => block.textContent ?? '');
+    blocks.forEach(block => block.remove());
+    const bytes = new Uint8Array(texts.reduce((size, text) => size + (text.length >> 2) * 3, 0));
+    let size = 0;
+    for (const text of texts) {
+        /* Only a file that is cut short has a part of a group, or of an end tag, left over. */
+        const length = text.includes('<') ? text.indexOf('<') : text.length;
+        const block = atob(text.slice(0, length & ~3));
+        for (let i = 0; i < block.length; i++)
+            bytes[size++] = block.charCodeAt(i);
+    }
+    return bytes.subarray(0, size);
 }
 
 /** A list of 32-bit numbers that can grow. */
@@ -99,6 +77,8 @@ class Trace {
         /** @type {Map<number, Loss>} by item */ this.losses = new Map();
         /** @type {Map<number, Run>} */ this.runs = new Map();
         /** @type {Statistics | null} null if the file is cut short */ this.statistics = null;
+        /** @type {(PairName & {clock: Clock | null})[]} */ this.pairs = [];
+        /** @type {string[]} those that name the inputs */ this.arguments = [];
         this.summarised = 0;
 
         this.classIndex = new Numbers();
@@ -134,7 +114,11 @@ class Trace {
             } else if (tag === RECORD.ORIGIN) {
                 run = this.readOrigin(cursor);
             } else if (tag === RECORD.CLASS) {
-                this.readClass(cursor);
+                this.classes.push(makeEventClass(cursor.json()));
+            } else if (tag === RECORD.HEAD) {
+                this.readHead(cursor.json());
+            } else if (tag === RECORD.PAIR) {
+                this.readPair(cursor);
             } else if (tag === RECORD.TALLY) {
                 this.readTally(cursor);
             } else if (tag === RECORD.LOSS || tag === RECORD.MERGED_LOSSES) {
@@ -148,8 +132,10 @@ class Trace {
 
     /** @param {number} number */
     run(number) {
-        const run = this.runs.get(number) ??
-            {number, items: new Numbers(), tallies: [], classes: new Set()};
+        const run = this.runs.get(number) ?? {
+            number, items: new Numbers(), tallies: [], classes: new Set(),
+            pairs: this.pairs.map(() => []),
+        };
         this.runs.set(number, run);
         return run;
     }
@@ -178,23 +164,16 @@ class Trace {
         return this.run(origin.run);
     }
 
+    /** @param {{arguments: string[], pairs: (PairName & {clock: unknown})[]}} head */
+    readHead(head) {
+        this.arguments = head.arguments;
+        this.pairs = head.pairs.map(pair => ({...pair, clock: makeClock(pair.clock)}));
+    }
+
     /** @param {Cursor} cursor */
-    readClass(cursor) {
-        const {index, name, stream, clock, contexts, fields} = cursor.json();
-        const context = joinContexts(contexts);
-        this.classes[index] = {
-            index: Number(index),
-            name,
-            stream,
-            clock: clock && {
-                frequency: BigInt(clock.frequency),
-                seconds: BigInt(clock.seconds),
-                cycles: BigInt(clock.cycles),
-            },
-            type: makeType({kind: 'struct', children: [...context, ...fields]}),
-            contextCount: context.length,
-            colour: `lane-${index % LANE_COLOURS}`,
-        };
+    readPair(cursor) {
+        const index = cursor.number(), run = this.run(cursor.number());
+        run.pairs[index].push(Number(cursor.signedWord()), cursor.number(), cursor.number());
     }
 
     /** @param {Cursor} cursor */
@@ -226,7 +205,8 @@ class Trace {
 
     /** Each name that a stream can have here. */
     streams() {
-        const ids = new Set(Object.values(this.classes).map(({stream}) => stream));
+        const ids = new Set(
+            [...this.runs.values()].flatMap(({classes}) => [...classes].map(({stream}) => stream)));
         const instances = [...new Set(this.origins.map(({instance}) => instance))];
         return [...ids].flatMap(id => instances.map(instance => streamText(id, instance)));
     }

@@ -10,9 +10,9 @@ const HALF = 2 ** 32;
 
 /**
  * @typedef {{high: number, low: number}} Halves
- * @typedef {{count: number, from: number, to: number}} Block summarised events; ticks from `first`
+ * @typedef {{count: number, first: bigint, last: bigint}} Block summarised events
  * @typedef {{eventClass: EventClass, rows: Uint32Array, blocks: Block[], count: number}} Lane
- * @typedef {{loss: Loss, row: number, ticks: number}} Gap a loss, and how far it reaches
+ * @typedef {{loss: Loss, row: number, ticks: bigint}} Gap a loss, and how far it reaches
  */
 
 /** @param {bigint} tick @returns {Halves} */
@@ -50,19 +50,18 @@ class Section {
         this.trace = trace;
         this.run = run;
         this.classes = classes;
-        this.sharesRun = sharesRun;
         this.clock = commonClock(classes);
         /** @type {'cycles' | 'ns' | 'events'} */
         this.unit = this.clock ? 'cycles' : classes[0]?.clock ? 'ns' : 'events';
         if (!classes.length && run.items.used().some(item => trace.losses.get(item)?.begin_ns))
             this.unit = 'ns';
         this.key = run.number + (sharesRun && this.unit === 'events' ? '-clockless' : '');
-        this.isIndexed = false;
 
         /* By row. */
-        this.items = new Uint32Array();
-        this.high = new Float64Array();
-        this.low = new Uint32Array();
+        const items = run.items.used();
+        this.items = sharesRun ? items.filter(item => this.holds(item)) : items;
+        this.high = new Float64Array(this.items.length);
+        this.low = new Uint32Array(this.items.length);
 
         /** @type {Lane[]} */ this.lanes = [];
         /** @type {Gap[]} */ this.gaps = [];
@@ -70,17 +69,9 @@ class Section {
         this.doubtfulRows = new Uint32Array();
         this.first = 0n;
         this.last = 0n;
-        /** Where the summary starts, in ticks from `first`. */
-        this.summaryFrom = Infinity;
-    }
+        /** @type {bigint | null} where the summary starts */
+        this.summaryFrom = null;
 
-    /** Work that waits until the section is first shown. */
-    index() {
-        if (this.isIndexed)
-            return;
-        this.isIndexed = true;
-        const items = this.run.items.used();
-        this.items = this.sharesRun ? items.filter(item => this.holds(item)) : items;
         this.placeRows();
         this.sortRows();
         this.findLanes();
@@ -103,33 +94,18 @@ class Section {
         return clock && this.unit === 'ns' ? clockNanoseconds(clock, cycles) : cycles;
     }
 
-    /**
-     * The first tick at or after a time.
-     * @param {bigint} ns
-     */
-    tickOfTime(ns) {
-        return this.clock ? -floorDivide(-clockNanocycles(this.clock, ns), NS_PER_SECOND) : ns;
-    }
-
-    /** @param {bigint} tick */
-    timeOfTick(tick) {
-        return this.clock ? clockNanoseconds(this.clock, tick) : tick;
-    }
-
     /** @param {Loss} loss @param {'begin' | 'end'} edge */
     tickOfEdge(loss, edge) {
         const cycles = loss[`${edge}_cycles`], ns = loss[`${edge}_ns`];
         if (cycles === null || ns === null || this.unit === 'events')
             return null;
         /* The loss may be from a stream that has another clock, and no events here. */
-        return this.clock && this.timeOfTick(BigInt(cycles)) === BigInt(ns) ?
-            BigInt(cycles) : this.tickOfTime(BigInt(ns));
+        return this.clock && timeOfTick(this, BigInt(cycles)) === BigInt(ns) ?
+            BigInt(cycles) : tickOfTime(this, BigInt(ns));
     }
 
     placeRows() {
         const {trace, items} = this;
-        this.high = new Float64Array(items.length);
-        this.low = new Uint32Array(items.length);
         const lossRows = [];
         for (let row = 0, number = 1; row < items.length; row++) {
             const item = items[row], eventClass = trace.classOf(item);
@@ -194,7 +170,7 @@ class Section {
         for (let row = 0; row < items.length; row++) {
             const eventClass = trace.classOf(items[row]);
             if (!eventClass) {
-                this.gaps.push({loss: this.lossAt(row), row, ticks: 0});
+                this.gaps.push({loss: this.lossAt(row), row, ticks: 0n});
                 continue;
             }
             events.push(row);
@@ -226,7 +202,7 @@ class Section {
             ticks.push(this.tick(0), this.tick(this.items.length - 1));
         for (const gap of this.gaps) {
             const end = this.endOfGap(gap);
-            gap.ticks = Math.max(0, Number(end - this.tick(gap.row)));
+            gap.ticks = end > this.tick(gap.row) ? end - this.tick(gap.row) : 0n;
             ticks.push(end);
         }
         this.first = ticks.reduce((a, b) => a < b ? a : b, ticks[0] ?? 0n);
@@ -235,10 +211,10 @@ class Section {
         const lanes = new Map(this.lanes.map(lane => [lane.eventClass, lane]));
         for (const {eventClass, count, first, last} of tallies) {
             const lane = /** @type {Lane} */ (lanes.get(eventClass));
-            const from = Number(first - this.first);
-            lane.blocks.push({count, from, to: Number(last - this.first)});
+            lane.blocks.push({count, first, last});
             lane.count += count;
-            this.summaryFrom = Math.min(this.summaryFrom, from);
+            if (this.summaryFrom === null || first < this.summaryFrom)
+                this.summaryFrom = first;
         }
     }
 
@@ -271,21 +247,22 @@ class Section {
     }
 
     /**
-     * The first row at or after a tick.
-     * @param {bigint} tick
+     * The first row at or after a place.
+     * @param {Place} place
      */
-    rowFrom(tick) {
-        const origin = halves(tick);
+    rowFrom(place) {
+        if ('row' in place)
+            return place.row;
+        const origin = halves(place.tick);
         return bisect(0, this.items.length, row => this.distance(row, origin) < 0);
     }
 
-    /**
-     * A time is rounded.
-     * @param {bigint} ticks @param {boolean} inTime
-     */
-    durationText(ticks, inTime) {
-        if (!inTime)
-            return counted(ticks, this.clock ? 'cycle' : 'event');
-        return roundedTimeText(this.clock ? ticks * NS_PER_SECOND / this.clock.frequency : ticks);
+    /** @param {number} row @returns {Item} */
+    item(row) {
+        const tick = this.tick(row), loss = this.lossAt(row);
+        if (!loss)
+            return {row, tick, ...this.trace.event(this.items[row])};
+        const {ticks} = this.gaps[bisect(0, this.gaps.length, i => this.gaps[i].row < row)];
+        return {row, tick, section: this.key, loss, lastTick: tick + ticks};
     }
 }
