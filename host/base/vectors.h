@@ -6,6 +6,7 @@
 #define CTFP_BASE_VECTORS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "base/compiler.h"
 
@@ -23,6 +24,15 @@ static inline bool ctfp_has_wide_vectors(void)
 #else
     return false;
 #endif
+}
+
+/* A few whole vectors, which memcpy() would move by halves. `size` is a multiple of 32. */
+CTFP_INLINE char *ctfp_copy_vectors(char *to, const char *from, size_t size)
+{
+    typedef char vector __attribute__((vector_size(32), aligned(1), may_alias));
+    for (size_t done = 0; done < size; done += sizeof(vector))
+        *(vector *)(to + done) = *(const vector *)(from + done);
+    return to;
 }
 
 /* Heads the body of a static function that returns nothing, and is compiled both ways. */

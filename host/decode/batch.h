@@ -30,6 +30,7 @@ struct ctfp_consumer {
     size_t (*add)(void *result, const struct ctfp_batch *batch);
     bool (*commit)(void *context, void *result); /* false if memory is short */
     void (*release)(void *result);
+    size_t (*size)(const void *result); /* as `add` gives it; NULL if `add_packed` adds none */
 };
 
 CTFP_INLINE struct ctfp_event ctfp_batch_event(const struct ctfp_batch *batch, size_t index)

@@ -6,6 +6,7 @@
 #define CTFP_DECODE_PACKED_H
 
 #include "decode/decoder.h"
+#include "decode/event.h"
 
 enum {
     CTFP_PACKETS_IN_STEP = 4,
@@ -34,7 +35,8 @@ struct ctfp_event_group {
 
 struct ctfp_packed {
     const struct ctfp_stream_plan *plan;
-    const uint8_t *data; /* with CTFP_PACKED_SLACK bytes after the last packet */
+    const struct ctfp_origin *origin; /* with no packet context */
+    const uint8_t *data;              /* with CTFP_PACKED_SLACK bytes after the last packet */
     const struct ctfp_packed_event *events;
     size_t count;
     struct ctfp_event_group *groups;

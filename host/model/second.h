@@ -15,17 +15,34 @@ struct ctfp_second {
 struct ctfp_time ctfp_second_start(struct ctfp_second *second, const struct ctfp_clock *clock,
                                    uint64_t cycles);
 
+/* These two are for cycles that are within it. This gives them from the second's start. */
+CTFP_INLINE uint64_t ctfp_second_part(const struct ctfp_second *second, uint64_t cycles)
+{
+    return second->part + (cycles - second->first_cycle);
+}
+
+CTFP_INLINE uint32_t ctfp_second_nanoseconds(const struct ctfp_second *second, uint64_t cycles)
+{
+    const struct ctfp_clock *clock = second->clock;
+    uint64_t part = ctfp_second_part(second, cycles);
+    return (uint32_t)(CTFP_UNLIKELY(!clock->ns_per_cycle)
+                          ? part * CTFP_NS_PER_SECOND / clock->frequency
+                          : part * clock->ns_per_cycle);
+}
+
+CTFP_INLINE bool ctfp_second_has(const struct ctfp_second *second, const struct ctfp_clock *clock,
+                                 uint64_t cycles)
+{
+    return clock == second->clock && cycles - second->first_cycle < second->cycle_count;
+}
+
 /* Gives what ctfp_clock_time() does. */
 CTFP_INLINE struct ctfp_time ctfp_second_time(struct ctfp_second *second,
                                               const struct ctfp_clock *clock, uint64_t cycles)
 {
-    uint64_t later = cycles - second->first_cycle;
-    if (CTFP_UNLIKELY(clock != second->clock || later >= second->cycle_count))
+    if (CTFP_UNLIKELY(!ctfp_second_has(second, clock, cycles)))
         return ctfp_second_start(second, clock, cycles);
-    uint64_t part = second->part + later;
-    uint64_t nanoseconds = clock->ns_per_cycle ? part * clock->ns_per_cycle
-                                               : part * CTFP_NS_PER_SECOND / clock->frequency;
-    return (struct ctfp_time){second->seconds, (uint32_t)nanoseconds};
+    return (struct ctfp_time){second->seconds, ctfp_second_nanoseconds(second, cycles)};
 }
 
 #endif

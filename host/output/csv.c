@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/map.h"
-#include "model/second.h"
 #include "output/format.h"
 #include "output/json.h"
 #include "output/numbers.h"
@@ -16,10 +15,10 @@ struct cell {
 };
 
 struct row {
+    struct ctfp_body
+        body; /* from its name to its last comma; it has steps if all is at fixed places */
     struct cell *cells; /* by column */
     size_t count;
-    const struct ctfp_step
-        *steps; /* from its name to its last comma; NULL if a field has no fixed place */
 };
 
 struct csv {
@@ -27,7 +26,7 @@ struct csv {
     size_t column_count;
     bool has_instances; /* and so a last column for them */
     unsigned run;
-    struct ctfp_second second;
+    struct ctfp_time_pattern times;
 };
 
 /* A spreadsheet takes a cell that starts with one of these, even after spaces, for a formula. */
@@ -147,8 +146,8 @@ static struct row make_row(struct ctfp_print *print, struct ctfp_map *names,
                            const struct ctfp_event_class *class)
 {
     struct ctfp_columns columns = ctfp_columns_of(&print->arena, class, 0);
-    struct row row = {ctfp_arena_alloc(&print->arena, columns.count, sizeof *row.cells),
-                      columns.count, NULL};
+    struct row row = {.cells = ctfp_arena_alloc(&print->arena, columns.count, sizeof *row.cells),
+                      .count = columns.count};
     for (size_t i = 0; i < columns.count; i++) {
         struct cell *cell = &row.cells[i];
         *cell = (struct cell){column_for(print, names, columns.items[i].name),
@@ -225,7 +224,7 @@ static void add_commas(struct ctfp_builder *builder, size_t count)
 /* A row of numbers at fixed places is one template. */
 static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *class)
 {
-    const struct csv *csv = print->first_state;
+    const struct csv *csv = print->state;
     struct row *row = &csv->rows[class->index];
     for (size_t i = 0; i < row->count; i++)
         if (row->cells[i].path.offset > INT32_MAX || !row->cells[i].path.field->bits)
@@ -249,7 +248,7 @@ static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *cl
         offset = path->offset + ctfp_words_for(path->field->bits);
     }
     add_commas(&builder, csv->column_count - commas);
-    row->steps = ctfp_template_finish(&builder);
+    row->body.steps = ctfp_template_finish(&builder);
     return row;
 }
 
@@ -263,13 +262,9 @@ static void out_commas(struct ctfp_out *out, size_t count)
 }
 
 /* An instance that came too late to get its column goes beside the stream. */
-CTFP_INLINE char *put_start(char *at, const struct csv *csv, struct ctfp_loss_edge when,
-                            uint64_t stream, uint64_t instance)
+CTFP_INLINE char *put_stream(char *at, const struct csv *csv, uint64_t stream, uint64_t instance)
 {
-    at = CTFP_PUT(when.known ? ctfp_put_unsigned(at, when.cycles) : at, ",");
-    at = CTFP_PUT(when.known ? ctfp_put_nanoseconds(at, when.time) : at, ",");
-    *at = (char)('0' + stream);
-    at = stream < 10 ? at + 1 : ctfp_put_unsigned(at, stream);
+    at = ctfp_put_small(CTFP_PUT(at, ","), stream);
     if (instance && !csv->has_instances)
         at = ctfp_put_unsigned(CTFP_PUT(at, " instance "), instance);
     return CTFP_PUT(at, ",");
@@ -288,16 +283,19 @@ static void out_remark(struct ctfp_print *print, struct ctfp_loss_edge when, uin
 {
     const struct csv *csv = print->state;
     struct ctfp_out *out = &print->out;
-    out->at = put_start(ctfp_out_room(out), csv, when, stream, instance);
+    char *at = ctfp_out_room(out);
+    at = CTFP_PUT(when.known ? ctfp_put_unsigned(at, when.cycles) : at, ",");
+    out->at =
+        put_stream(when.known ? ctfp_put_nanoseconds(at, when.time) : at, csv, stream, instance);
     out_text(out, mark, text, strlen(text));
     out_commas(out, csv->column_count);
     out->at = put_end(ctfp_out_room(out), csv, instance);
 }
 
-/* From its name to its last comma. */
-static void out_cells(struct ctfp_print *print, const struct row *row,
-                      const struct ctfp_event *event)
+static void print_body(struct ctfp_print *print, const struct ctfp_body *body,
+                       const struct ctfp_event *event)
 {
+    const struct row *row = (const struct row *)body;
     const struct csv *csv = print->state;
     struct ctfp_out *out = &print->out;
     out_text(out, event->origin->trust == CTFP_SALVAGED ? "(salvaged) " : "", event->class->name,
@@ -318,10 +316,9 @@ static void out_cells(struct ctfp_print *print, const struct row *row,
     out_commas(out, csv->column_count - commas);
 }
 
-CTFP_MULTIVERSION(print_batch, (struct ctfp_print * print, const struct ctfp_batch *given),
-                  (print, given))
+CTFP_INLINE void print_lines(struct ctfp_print *print, const struct ctfp_batch batch,
+                             const char *bodies)
 {
-    const struct ctfp_batch batch = *given;
     struct csv *csv = print->state;
     const struct ctfp_stream_class *stream = batch.records->event->stream;
     uint64_t instance = batch.origin.stream_instance;
@@ -336,25 +333,30 @@ CTFP_MULTIVERSION(print_batch, (struct ctfp_print * print, const struct ctfp_bat
     char *at = out->at;
     for (size_t i = 0; i < batch.count; i++) {
         const struct ctfp_record *record = &batch.records[i];
-        const struct row *row = ctfp_prepared(print, record->event);
-        if (CTFP_UNLIKELY(!row))
+        const struct ctfp_body *body = bodies ? NULL : ctfp_prepared(print, record->event);
+        if (CTFP_UNLIKELY(!bodies && !body))
             break;
-        struct ctfp_loss_edge when = {.known = stream->clock, .cycles = record->cycles};
-        if (when.known)
-            when.time = ctfp_second_time(&csv->second, stream->clock, record->cycles);
-        at = put_start(ctfp_out_room_at(out, at), csv, when, stream->id, instance);
-        if (row->steps && batch.origin.trust != CTFP_SALVAGED) {
-            at = ctfp_template_put(out, at, row->steps, batch.values + record->first_value);
+        at = ctfp_out_room_at(out, at);
+        at = stream->clock
+                 ? ctfp_put_cycles_and_ns(at, &csv->times, stream->clock, record->cycles, ",")
+                 : CTFP_PUT(at, ",");
+        at = put_stream(at, csv, stream->id, instance);
+        if (bodies) {
+            at = ctfp_copy_body(out, at, ctfp_record_body(bodies, record));
+        } else if (body->steps && batch.origin.trust != CTFP_SALVAGED) {
+            at = ctfp_template_put(out, at, body->steps, batch.values + record->first_value);
         } else {
-            struct ctfp_event event = ctfp_batch_event(given, i);
+            struct ctfp_event event = ctfp_batch_event(&batch, i);
             out->at = at;
-            out_cells(print, row, &event);
+            print_body(print, body, &event);
             at = out->at;
         }
         at = put_end(ctfp_out_room_at(out, at), csv, instance);
     }
     out->at = at;
 }
+
+CTFP_PRINT_BATCH(print_batch, print_lines)
 
 static void print_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
 {
@@ -364,9 +366,10 @@ static void print_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
 const struct ctfp_format ctfp_csv_format = {
     .name = "csv",
     .state_size = sizeof(struct csv),
-    .is_local = true,
+    .has_bodies = true,
     .begin = begin,
     .prepare = prepare,
     .print = print_batch,
+    .print_body = print_body,
     .loss = print_loss,
 };

@@ -31,6 +31,14 @@ CTFP_INLINE uint64_t ctfp_load_four_digits(uint32_t value)
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap32(digits) : digits;
 }
 
+CTFP_INLINE char *ctfp_put_up_to_four(char *at, uint32_t value)
+{
+    uint64_t digits = ctfp_load_four_digits(value);
+    unsigned zero_bits = (unsigned)__builtin_ctzll(digits ^ CTFP_ASCII_ZEROS >> 40) & 24;
+    ctfp_store8(at, digits >> zero_bits);
+    return at + 4 - zero_bits / 8;
+}
+
 CTFP_INLINE char *ctfp_put_up_to_eight(char *at, uint32_t value)
 {
     uint64_t digits = ctfp_load_four_digits(value / 10000) | ctfp_load_four_digits(value % 10000)
@@ -53,6 +61,13 @@ CTFP_INLINE char *ctfp_put_unsigned(char *at, uint64_t value)
         at = ctfp_put_eight(at, (uint32_t)(high % CTFP_TEN_TO_8));
     }
     return ctfp_put_eight(at, (uint32_t)(value % CTFP_TEN_TO_8));
+}
+
+/* For a number that mostly has one digit. */
+CTFP_INLINE char *ctfp_put_small(char *at, uint64_t value)
+{
+    *at = (char)('0' + value);
+    return value < 10 ? at + 1 : ctfp_put_unsigned(at, value);
 }
 
 CTFP_INLINE char *ctfp_put_signed(char *at, uint64_t value)
@@ -93,15 +108,22 @@ CTFP_INLINE uint64_t ctfp_spread_hex(uint32_t value)
     return __builtin_bswap64(nibbles + CTFP_ASCII_ZEROS + letters * ('A' - '9' - 1));
 }
 
-/* The low `bits` of a value, 1 to 64. This one may write up to 64 bytes. */
-CTFP_INLINE char *ctfp_put_binary(char *at, uint64_t value, unsigned bits)
+/* The low `bits` of a value, 1 to `most`. This one writes that many, rounded up to whole eights. */
+CTFP_INLINE char *ctfp_put_binary(char *at, uint64_t value, unsigned bits, unsigned most)
 {
     value <<= 64 - bits;
-    for (unsigned done = 0; done < 32 || done < bits; done += 8, value <<= 8) {
+    for (unsigned done = 0; done < most; done += 8, value <<= 8) {
         uint64_t spread = (value >> 56) * UINT64_C(0x8040201008040201);
         ctfp_store8(at + done, (spread >> 7 & UINT64_C(0x0101010101010101)) | CTFP_ASCII_ZEROS);
     }
     return at + bits;
+}
+
+/* Likewise, with no leading zeros. */
+CTFP_INLINE char *ctfp_put_significant_bits(char *at, uint64_t value, unsigned bits)
+{
+    value &= ctfp_mask(bits);
+    return ctfp_put_binary(at, value, 64 - (unsigned)__builtin_clzll(value | 1), bits);
 }
 
 CTFP_INLINE char *ctfp_put_hex(char *at, uint64_t value)

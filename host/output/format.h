@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/vectors.h"
 #include "decode/batch.h"
+#include "model/second.h"
 #include "output/template.h"
 #include "query/catalog.h"
 
@@ -20,15 +21,16 @@ struct ctfp_known_stream {
 /* What a format works with. To fail, it sets `out.error` to an errno. */
 struct ctfp_print {
     void *state;
-    const void
-        *first_state; /* of a local format, as `begin` left it: all that `prepare` may read */
+    const char *bodies; /* while a batch is printed whose bodies a job has printed; else NULL */
+    struct ctfp_second second;
     const struct ctfp_catalog *catalog;
     const struct ctfp_listener *listener; /* only for the caller's thread */
     /* Those that showed before reading, some more than once. A pipe's do not. */
     struct ctfp_known_stream *streams;
     size_t stream_count;
     const struct ctfp_buffer *arguments; /* as in struct ctfp_inputs */
-    void *_Atomic *prepared;             /* by class index */
+    bool has_several_recordings;
+    void *_Atomic *prepared; /* by class index */
     /* Fills that in. NULL sets `out.error`. */
     void *(*prepare)(struct ctfp_print *print, const struct ctfp_event_class *class);
     ctfp_printer *printer;
@@ -36,19 +38,30 @@ struct ctfp_print {
     struct ctfp_out out;
 };
 
+/*
+ * An event's body is the part of its text that depends on no other event, so that a job can print
+ * it. In a format that `has_bodies`, what `prepare` gives starts with this.
+ */
+struct ctfp_body {
+    const struct ctfp_step *packet_context; /* may be NULL */
+    const struct ctfp_step *steps;          /* NULL if it takes `print_body` */
+    bool needs_order;                       /* in this class it does depend on others */
+};
+
 /* Any may be NULL but `print`. */
 struct ctfp_format {
     const char *name;
     size_t state_size; /* zeroed at the start */
-    /*
-     * What it prints for a batch's events, and its state after them, depend on nothing but the
-     * event before. So jobs can print, each with its own copy of the state that `begin` left.
-     */
-    bool is_local;
+    bool has_bodies;
+    bool is_bulky; /* they have no templates, so that one thread gains nothing by printing them
+                      ahead */
     void (*begin)(struct ctfp_print *print);
-    /* Once for each class, when ctfp_prepared() is first asked for it. */
+    /* Once for each class, when ctfp_prepared() is first asked for it. It may run in a job. */
     void *(*prepare)(struct ctfp_print *print, const struct ctfp_event_class *class);
     void (*print)(struct ctfp_print *print, const struct ctfp_batch *batch);
+    /* Like `prepare`, it may read only the part of the state that stays as `begin` left it. */
+    void (*print_body)(struct ctfp_print *print, const struct ctfp_body *body,
+                       const struct ctfp_event *event);
     /* For a summary: the half that jobs use. `print` then gets the batches that they consumed too.
      */
     struct ctfp_consumer (*consumer)(struct ctfp_print *print);
@@ -63,6 +76,51 @@ CTFP_INLINE void *ctfp_prepared(struct ctfp_print *print, const struct ctfp_even
     void *prepared = atomic_load_explicit(&print->prepared[class->index], memory_order_acquire);
     return CTFP_UNLIKELY(!prepared) ? print->prepare(print, class) : prepared;
 }
+
+CTFP_INLINE char *ctfp_put_body(struct ctfp_out *out, char *at, const struct ctfp_body *body,
+                                const uint64_t *values, const struct ctfp_origin *origin)
+{
+    if (body->packet_context)
+        at = ctfp_template_put(out, at, body->packet_context, origin->packet_context);
+    return ctfp_template_put(out, at, body->steps, values);
+}
+
+enum {
+    CTFP_BODY_PIECE = 128 /* always copied whole, so that many may be read after any body */
+};
+
+/* With `bodies`, a record has the offset and size of its body in place of its values and bits. */
+CTFP_INLINE struct ctfp_record ctfp_record_of_body(const struct ctfp_event_class *class,
+                                                   uint64_t cycles, size_t offset, size_t size)
+{
+    return (struct ctfp_record){class, cycles, (uint32_t)offset, (uint32_t)size};
+}
+
+CTFP_INLINE struct ctfp_text ctfp_record_body(const char *bodies, const struct ctfp_record *record)
+{
+    return (struct ctfp_text){bodies + record->first_value, record->bits};
+}
+
+CTFP_INLINE char *ctfp_copy_body(struct ctfp_out *out, char *at, struct ctfp_text body)
+{
+    at = ctfp_copy_vectors(ctfp_out_room_at(out, at), body.bytes, CTFP_BODY_PIECE);
+    if (!CTFP_UNLIKELY(body.length > CTFP_BODY_PIECE))
+        return at + body.length;
+    out->at = at;
+    ctfp_out_bytes(out, body.bytes, body.length);
+    return out->at;
+}
+
+/* Defines a format's `print` from an inline function, which is compiled with bodies and without. */
+#define CTFP_PRINT_BATCH(name, print_inline)                                                       \
+    CTFP_MULTIVERSION(name, (struct ctfp_print * print, const struct ctfp_batch *batch),           \
+                      (print, batch))                                                              \
+    {                                                                                              \
+        if (print->bodies)                                                                         \
+            print_inline(print, *batch, print->bodies);                                            \
+        else                                                                                       \
+            print_inline(print, *batch, NULL);                                                     \
+    }
 
 /* For a format that takes one event at a time. */
 CTFP_INLINE void ctfp_print_each(struct ctfp_print *print, const struct ctfp_batch *batch,

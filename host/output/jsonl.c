@@ -1,12 +1,11 @@
 /* The jsonl format: one JSON object a line. */
-#include "model/second.h"
 #include "output/format.h"
 #include "output/json.h"
 #include "output/times.h"
 
 struct line {
+    struct ctfp_body body;
     const struct ctfp_step *heading;
-    struct ctfp_json_event rest;
 };
 
 static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *class)
@@ -18,24 +17,17 @@ static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *cl
 
     struct line *line = CTFP_NEW(&print->arena, struct line);
     line->heading = ctfp_template_finish(&builder);
-    line->rest = ctfp_json_event_of(&print->arena, class, "}\n");
+    struct ctfp_json_event rest = ctfp_json_event_of(&print->arena, class, "}\n");
+    line->body = (struct ctfp_body){rest.packet_context, rest.body, false};
     return line;
 }
 
-CTFP_INLINE char *put_times(char *at, struct ctfp_second *second, const struct ctfp_clock *clock,
-                            uint64_t cycles)
+CTFP_INLINE void print_lines(struct ctfp_print *print, const struct ctfp_batch batch,
+                             const char *bodies)
 {
-    if (!clock)
-        return CTFP_PUT(at, "null, \"ns\": null");
-    at = CTFP_PUT(ctfp_put_unsigned(at, cycles), ", \"ns\": ");
-    return ctfp_put_nanoseconds(at, ctfp_second_time(second, clock, cycles));
-}
-
-CTFP_MULTIVERSION(print_batch, (struct ctfp_print * print, const struct ctfp_batch *given),
-                  (print, given))
-{
-    const struct ctfp_batch batch = *given;
     const struct ctfp_stream_class *stream = batch.records->event->stream;
+    const struct ctfp_clock *clock = stream->clock;
+    struct ctfp_time_pattern *times = print->state;
     char origin[CTFP_JSON_ORIGIN_BYTES];
     size_t origin_size = (size_t)(ctfp_put_json_origin(origin, stream->id, &batch.origin) - origin);
 
@@ -46,19 +38,21 @@ CTFP_MULTIVERSION(print_batch, (struct ctfp_print * print, const struct ctfp_bat
         const struct line *line = ctfp_prepared(print, record->event);
         if (CTFP_UNLIKELY(!line))
             break;
-        at = ctfp_out_room_at(out, ctfp_template_put(out, at, line->heading, batch.values));
-        at = put_times(at, print->state, stream->clock, record->cycles);
-        if (origin_size <= CTFP_PIECE)
-            memcpy(at, origin, CTFP_PIECE);
-        else
+        at = ctfp_out_room_at(out, ctfp_put_text_steps(out, at, line->heading));
+        at = clock ? ctfp_put_cycles_and_ns(at, times, clock, record->cycles, ", \"ns\": ")
+                   : CTFP_PUT(at, "null, \"ns\": null");
+        ctfp_copy_vectors(at, origin, CTFP_PIECE);
+        if (CTFP_UNLIKELY(origin_size > CTFP_PIECE))
             memcpy(at, origin, sizeof origin);
         at += origin_size;
-        if (line->rest.packet_context)
-            at = ctfp_template_put(out, at, line->rest.packet_context, batch.origin.packet_context);
-        at = ctfp_template_put(out, at, line->rest.body, batch.values + record->first_value);
+        at = bodies ? ctfp_copy_body(out, at, ctfp_record_body(bodies, record))
+                    : ctfp_put_body(out, at, &line->body, batch.values + record->first_value,
+                                    &batch.origin);
     }
     out->at = at;
 }
+
+CTFP_PRINT_BATCH(print_batch, print_lines)
 
 static void print_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
 {
@@ -68,8 +62,8 @@ static void print_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
 
 const struct ctfp_format ctfp_jsonl_format = {
     .name = "jsonl",
-    .state_size = sizeof(struct ctfp_second),
-    .is_local = true,
+    .state_size = sizeof(struct ctfp_time_pattern),
+    .has_bodies = true,
     .prepare = prepare,
     .print = print_batch,
     .loss = print_loss,

@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "model/second.h"
 #include "output/format.h"
 #include "output/json.h"
 #include "output/numbers.h"
@@ -20,22 +19,24 @@ enum {
 struct perfetto {
     int64_t origin; /* viewers keep times in doubles, which a date would leave too coarse */
     unsigned run;
+    bool has_several_recordings;
     size_t recording; /* of the run's first event, or SIZE_MAX */
     struct ctfp_time now;
-    struct ctfp_second second;
     uint64_t slice_count;
     uint64_t *shown; /* how many matches, by pair */
 };
 
 struct counter {
     struct ctfp_path path;
-    const struct ctfp_step *heading, *value;
+    const struct ctfp_step *heading;
 };
 
+/* Its body is all the entries of an event. */
 struct track {
+    struct ctfp_body body;
     unsigned named_in_run;
     const struct ctfp_step *heading;
-    struct ctfp_json_event arguments;
+    struct ctfp_body arguments;
     struct counter *counters;
     size_t counter_count;
 };
@@ -45,6 +46,7 @@ static void begin(struct ctfp_print *print)
     struct perfetto *state = print->state;
     const struct ctfp_catalog *catalog = print->catalog;
     state->origin = state->now.seconds = ctfp_catalog_origin(catalog);
+    state->has_several_recordings = print->has_several_recordings;
     state->shown = ctfp_arena_alloc(&print->arena, catalog->pair_count, sizeof *state->shown);
     for (size_t i = 0; i < catalog->pair_count; i++)
         catalog->pairs[i]->latency->keeps_matches = true;
@@ -65,28 +67,15 @@ static const struct ctfp_step *make_heading(struct ctfp_arena *arena, const char
     return ctfp_template_finish(&builder);
 }
 
-static void out_real(struct ctfp_out *out, const struct ctfp_field *field, const uint64_t *values)
-{
-    ctfp_out_float(out, field, values, true);
-}
-
-static const struct ctfp_step *make_value(struct ctfp_arena *arena, const struct ctfp_field *field)
-{
-    struct ctfp_builder builder = ctfp_template_start(arena, 0);
-    if (field->kind == CTFP_FLOAT)
-        ctfp_add_call(&builder, out_real, field);
-    else
-        ctfp_add_decimal(&builder, field);
-    ctfp_add_text(&builder, "}}");
-    return ctfp_template_finish(&builder);
-}
-
 static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *class)
 {
     struct ctfp_arena *arena = &print->arena;
     struct track *track = CTFP_NEW(arena, struct track);
+    track->body.needs_order =
+        !class->stream->clock || print->has_several_recordings || print->catalog->pair_count;
     track->heading = make_heading(arena, class->name, ", \"ph\": \"i\", \"s\": \"t\"");
-    track->arguments = ctfp_json_event_of(arena, class, "}}");
+    struct ctfp_json_event arguments = ctfp_json_event_of(arena, class, "}}");
+    track->arguments = (struct ctfp_body){arguments.packet_context, arguments.body, false};
 
     struct ctfp_columns columns = ctfp_columns_of(arena, class, COUNTED_ELEMENTS);
     for (const struct ctfp_column *column = columns.items;
@@ -96,8 +85,7 @@ static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *cl
             *CTFP_PUSH(arena, track->counters, track->counter_count) = (struct counter){
                 column->path,
                 make_heading(arena, ctfp_arena_join(arena, class->name, ".", column->name),
-                             ", \"ph\": \"C\""),
-                make_value(arena, field)};
+                             ", \"ph\": \"C\"")};
     }
     return track;
 }
@@ -123,8 +111,8 @@ struct place {
 CTFP_INLINE char *put_where(char *at, const struct perfetto *state, unsigned run, size_t track,
                             struct ctfp_time time)
 {
-    at = ctfp_put_unsigned(CTFP_PUT(at, ", \"pid\": "), run);
-    at = ctfp_put_unsigned(CTFP_PUT(at, ", \"tid\": "), track);
+    at = ctfp_put_small(CTFP_PUT(at, ", \"pid\": "), run);
+    at = ctfp_put_small(CTFP_PUT(at, ", \"tid\": "), track);
     return put_microseconds(CTFP_PUT(at, ", \"ts\": "),
                             (uint64_t)time.seconds - (uint64_t)state->origin, time.nanoseconds);
 }
@@ -202,7 +190,7 @@ static void out_slices(struct ctfp_print *print)
 CTFP_INLINE char *put_counter_id(char *at, const struct perfetto *state,
                                  const struct ctfp_origin *origin)
 {
-    bool is_other_trace = origin->recording != state->recording;
+    bool is_other_trace = state->has_several_recordings && origin->recording != state->recording;
     if (!is_other_trace && !origin->stream_instance)
         return at;
     at = ctfp_put_unsigned(CTFP_PUT(at, ", \"id\": \"instance "), origin->stream_instance);
@@ -213,61 +201,106 @@ CTFP_INLINE char *put_counter_id(char *at, const struct perfetto *state,
 
 CTFP_INLINE char *put_place(struct ctfp_out *out, char *at, const struct place *place)
 {
-    at = memcpy(ctfp_out_room_at(out, at), place->text, USUAL_PLACE);
+    at = ctfp_copy_vectors(ctfp_out_room_at(out, at), place->text, USUAL_PLACE);
     if (CTFP_UNLIKELY(place->length > USUAL_PLACE))
         memcpy(at, place->text, sizeof place->text);
     return at + place->length;
 }
 
-CTFP_INLINE void out_counter(struct ctfp_out *out, const struct counter *counter,
-                             const struct place *place, const uint64_t *values)
+CTFP_INLINE char *put_counter(struct ctfp_out *out, char *at, const struct counter *counter,
+                              const struct place *place, const uint64_t *values)
 {
     const struct ctfp_field *field = counter->path.field;
     if (!values || (field->kind == CTFP_FLOAT && !ctfp_float_split(field, values).is_finite))
-        return;
-    char *at = put_place(out, ctfp_template_put(out, out->at, counter->heading, values), place);
-    out->at =
-        ctfp_template_put(out, CTFP_PUT(at, ", \"args\": {\"value\": "), counter->value, values);
+        return at;
+    at = put_place(out, ctfp_put_text_steps(out, at, counter->heading), place);
+    at = CTFP_PUT(at, ", \"args\": {\"value\": ");
+    if (CTFP_UNLIKELY(field->kind == CTFP_FLOAT)) {
+        out->at = at;
+        ctfp_out_float(out, field, values, true);
+        at = ctfp_out_room(out);
+    } else {
+        at = field->is_signed | (field->bits < 64) ? ctfp_put_signed(at, *values)
+                                                   : ctfp_put_unsigned(at, *values);
+    }
+    return CTFP_PUT(at, "}}");
 }
 
-CTFP_INLINE void print_event(struct ctfp_print *print, void *prepared,
-                             const struct ctfp_event *event)
+CTFP_INLINE void out_entries(struct ctfp_print *print, const struct track *track,
+                             const struct ctfp_event *event, struct ctfp_time time)
 {
-    struct perfetto *state = print->state;
-    struct track *track = prepared;
-    struct ctfp_out *out = &print->out;
+    const struct perfetto *state = print->state;
+    const struct ctfp_origin *origin = event->origin;
     const struct ctfp_stream_class *stream = event->class->stream;
-    size_t index = FIRST_EVENT_TRACK + event->class->index;
-    enter_run(print, event->origin->run);
-    if (state->recording == SIZE_MAX)
-        state->recording = event->origin->recording;
-    if (track->named_in_run != state->run)
-        name_track(print, index, event->class->name);
-    track->named_in_run = state->run;
+    struct ctfp_out *out = &print->out;
 
-    /* Events with no time are a nanosecond apart. */
-    if (stream->clock)
-        state->now = ctfp_second_time(&state->second, stream->clock, event->cycles);
-    else if (++state->now.nanoseconds == CTFP_NS_PER_SECOND)
-        state->now = (struct ctfp_time){state->now.seconds + 1, 0};
     struct place place;
-    place.length =
-        (size_t)(put_where(place.text, state, state->run, index, state->now) - place.text);
-    char *at =
-        put_place(out, ctfp_template_put(out, out->at, track->heading, event->values), &place);
+    place.length = (size_t)(put_where(place.text, state, origin->run,
+                                      FIRST_EVENT_TRACK + event->class->index, time) -
+                            place.text);
+    char *at = put_place(out, ctfp_put_text_steps(out, out->at, track->heading), &place);
     at = CTFP_PUT(at, ", \"args\": {\"cycles\": ");
     at = stream->clock ? ctfp_put_unsigned(at, event->cycles) : CTFP_PUT(at, "null");
-    out->at = ctfp_put_json_origin(ctfp_out_room_at(out, at), stream->id, event->origin);
-    ctfp_out_json_event(out, &track->arguments, event);
+    at = ctfp_put_json_origin(ctfp_out_room_at(out, at), stream->id, origin);
+    at = ctfp_put_body(out, at, &track->arguments, event->values, origin);
 
     struct ctfp_trail trail;
     ctfp_trail_start(&trail);
-    place.length =
-        (size_t)(put_counter_id(place.text + place.length, state, event->origin) - place.text);
-    for (size_t i = 0; i < track->counter_count && event->origin->trust != CTFP_SALVAGED; i++)
-        out_counter(out, &track->counters[i], &place,
-                    ctfp_path_follow_on(&track->counters[i].path, event, &trail));
-    out_slices(print);
+    place.length = (size_t)(put_counter_id(place.text + place.length, state, origin) - place.text);
+    for (size_t i = 0; i < track->counter_count && origin->trust != CTFP_SALVAGED; i++)
+        at = put_counter(out, at, &track->counters[i], &place,
+                         ctfp_path_follow_on(&track->counters[i].path, event, &trail));
+    out->at = at;
+}
+
+CTFP_MULTIVERSION(print_body,
+                  (struct ctfp_print * print, const struct ctfp_body *body,
+                   const struct ctfp_event *event),
+                  (print, body, event))
+{
+    const struct ctfp_clock *clock = event->class->stream->clock;
+    const struct perfetto *state = print->state;
+    out_entries(print, (const struct track *)body, event,
+                clock ? ctfp_second_time(&print->second, clock, event->cycles) : state->now);
+}
+
+/* With no templates, bodies follow each other in order, and go out in long pieces. */
+static void print_batch(struct ctfp_print *print, const struct ctfp_batch *batch)
+{
+    struct perfetto *state = print->state;
+    const struct ctfp_clock *clock = batch->records->event->stream->clock;
+    enter_run(print, batch->origin.run);
+    if (state->recording == SIZE_MAX)
+        state->recording = batch->origin.recording;
+    struct ctfp_text piece = {print->bodies, 0};
+    for (size_t i = 0; i < batch->count && !print->out.error; i++) {
+        const struct ctfp_record *record = &batch->records[i];
+        struct track *track = ctfp_prepared(print, record->event);
+        if (!track)
+            return;
+        if (track->named_in_run != state->run) {
+            if (piece.length)
+                ctfp_out_pass_on(&print->out, piece.bytes, piece.length);
+            piece = (struct ctfp_text){piece.length ? piece.bytes + piece.length : piece.bytes, 0};
+            name_track(print, FIRST_EVENT_TRACK + record->event->index, record->event->name);
+            track->named_in_run = state->run;
+        }
+        if (print->bodies) {
+            piece.length += ctfp_record_body(print->bodies, record).length;
+            continue;
+        }
+        /* Events with no time are a nanosecond apart. */
+        if (!clock && ++state->now.nanoseconds == CTFP_NS_PER_SECOND)
+            state->now = (struct ctfp_time){state->now.seconds + 1, 0};
+        struct ctfp_event event = ctfp_batch_event(batch, i);
+        print_body(print, &track->body, &event);
+        out_slices(print);
+    }
+    if (piece.length)
+        ctfp_out_pass_on(&print->out, piece.bytes, piece.length);
+    if (clock)
+        state->now =
+            ctfp_second_time(&print->second, clock, batch->records[batch->count - 1].cycles);
 }
 
 static void print_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
@@ -308,18 +341,15 @@ static void finish(struct ctfp_print *print)
     ctfp_out_text(&print->out, "\n]}\n");
 }
 
-CTFP_MULTIVERSION(print_batch, (struct ctfp_print * print, const struct ctfp_batch *batch),
-                  (print, batch))
-{
-    ctfp_print_each(print, batch, print_event);
-}
-
 const struct ctfp_format ctfp_perfetto_format = {
     .name = "perfetto",
     .state_size = sizeof(struct perfetto),
+    .has_bodies = true,
+    .is_bulky = true,
     .begin = begin,
     .prepare = prepare,
     .print = print_batch,
+    .print_body = print_body,
     .loss = print_loss,
     .finish = finish,
 };

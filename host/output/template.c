@@ -7,6 +7,7 @@ enum {
     LONGEST_PLAIN_TEXT = 192,
     MEMO_SLOTS = 1 << CTFP_MEMO_BITS,
     LOW_MEMOS = 64,
+    LONGEST_MEMO = 192,
     MEMO_ARENA_BYTES = 8 << 20, /* past this, memos are not worth their memory */
 };
 
@@ -60,20 +61,21 @@ static bool refuse(void *context, const char *bytes, size_t size)
     return false;
 }
 
-static void add_memo(struct ctfp_memo *memos, const struct ctfp_step *step, unsigned flags,
-                     uint64_t value)
+static void add_memo(const struct ctfp_builder *builder, struct ctfp_memo *memos,
+                     struct ctfp_step *step, uint64_t value)
 {
     struct ctfp_memo *memo = &memos[ctfp_slot_of(value, CTFP_MEMO_BITS)];
-    if (memo->length)
+    if (memo->text)
         return;
     struct ctfp_out out;
-    ctfp_out_start(&out, flags, refuse, NULL);
+    ctfp_out_start(&out, builder->flags, refuse, NULL);
     step->print(&out, step->field, &value);
     size_t length = (size_t)(out.at - out.bytes);
-    if (out.error || length > sizeof memo->text)
+    if (out.error || length > LONGEST_MEMO)
         return;
-    *memo = (struct ctfp_memo){.value = value, .length = (uint8_t)length};
-    memcpy(memo->text, out.bytes, length);
+    char *text = ctfp_arena_alloc(builder->arena, LONGEST_MEMO, 1);
+    *memo = (struct ctfp_memo){value, memcpy(text, out.bytes, length), length};
+    step->target = CTFP_MAX(step->target, (uint32_t)length);
 }
 
 void ctfp_add_labelled(struct ctfp_builder *builder, ctfp_field_printer *print,
@@ -88,9 +90,9 @@ void ctfp_add_labelled(struct ctfp_builder *builder, ctfp_field_printer *print,
     step->with.memos = memos;
     const struct ctfp_ranges *ranges = &field->enumeration->ranges;
     for (size_t i = 0; i < ranges->count && i < MEMO_SLOTS; i++)
-        add_memo(memos, step, builder->flags, ranges->items[i].low);
+        add_memo(builder, memos, step, ranges->items[i].low);
     for (uint64_t value = 0; value < LOW_MEMOS && value <= ctfp_mask(field->bits); value++)
-        add_memo(memos, step, builder->flags, value);
+        add_memo(builder, memos, step, value);
 }
 
 void ctfp_add_quoted(struct ctfp_builder *builder, ctfp_field_printer *print,
@@ -118,6 +120,11 @@ void ctfp_add_integer(struct ctfp_builder *builder, const struct ctfp_field *fie
     } else {
         ctfp_add_call(builder, ctfp_out_integer, field);
     }
+}
+
+void ctfp_add_binary(struct ctfp_builder *builder, const struct ctfp_field *field)
+{
+    act(builder, CTFP_STEP_BINARY, field)->target = field->bits;
 }
 
 void ctfp_add_move(struct ctfp_builder *builder, int32_t count)

@@ -8,7 +8,8 @@
 #define CTFP_OUTPUT_TEMPLATE_H
 
 #include "base/arena.h"
-#include "model/field.h"
+#include "base/vectors.h"
+#include "decode/packed.h"
 #include "output/digits.h"
 #include "output/out.h"
 
@@ -19,6 +20,7 @@ typedef void ctfp_field_printer(struct ctfp_out *out, const struct ctfp_field *f
 enum {
     CTFP_PIECE = 32, /* always copied whole, which is faster than counting */
     CTFP_MEMO_BITS = 8,
+    CTFP_MEMO_PIECE = 16,
 };
 
 enum ctfp_action {
@@ -28,6 +30,7 @@ enum ctfp_action {
     CTFP_STEP_RECALL,
     CTFP_STEP_PASS,
     CTFP_STEP_UNSIGNED,
+    CTFP_STEP_BINARY,
     CTFP_STEP_QUOTE,
 
     CTFP_STEP_CALL,
@@ -43,8 +46,8 @@ enum ctfp_action {
 /* What a field printer gives for one value. */
 struct ctfp_memo {
     uint64_t value;
-    char text[2 * CTFP_PIECE];
-    uint8_t length; /* 0 if the slot is empty */
+    const char *text; /* NULL if the slot is empty */
+    size_t length;
 };
 
 /* Prints its text, and then acts. */
@@ -54,7 +57,8 @@ struct ctfp_step {
     uint8_t action;
     uint8_t separator_length;
     char separator[4];
-    uint32_t target; /* or how many values are passed */
+    uint32_t
+        target; /* or how many values are passed, the bits of a binary one, or the longest memo */
     const struct ctfp_field *field;
     ctfp_field_printer *print;
     union {
@@ -79,6 +83,7 @@ void ctfp_add_text(struct ctfp_builder *builder, const char *text);
 /* Each of these deals with all the values of one field. */
 void ctfp_add_decimal(struct ctfp_builder *builder, const struct ctfp_field *field);
 void ctfp_add_integer(struct ctfp_builder *builder, const struct ctfp_field *field);
+void ctfp_add_binary(struct ctfp_builder *builder, const struct ctfp_field *field); /* to 64 bits */
 void ctfp_add_call(struct ctfp_builder *builder, ctfp_field_printer *print,
                    const struct ctfp_field *field);
 void ctfp_add_skip(struct ctfp_builder *builder, const struct ctfp_field *field);
@@ -112,7 +117,33 @@ void ctfp_template_resume(struct ctfp_out *out, const struct ctfp_step *steps,
 
 CTFP_INLINE char *ctfp_put_piece(struct ctfp_out *out, char *at, const struct ctfp_step *step)
 {
-    return (char *)memcpy(ctfp_out_room_at(out, at), step->text, CTFP_PIECE) + step->length;
+    return ctfp_copy_vectors(ctfp_out_room_at(out, at), step->text, CTFP_PIECE) + step->length;
+}
+
+/* For a template that has no values. */
+CTFP_INLINE char *ctfp_put_text_steps(struct ctfp_out *out, char *at, const struct ctfp_step *step)
+{
+    for (at = ctfp_put_piece(out, at, step); step->action != CTFP_STEP_END;)
+        at = ctfp_put_piece(out, at, ++step);
+    return at;
+}
+
+/* NULL if the step has none for this value. */
+CTFP_INLINE const struct ctfp_memo *ctfp_memo_for(const struct ctfp_step *step, uint64_t value)
+{
+    const struct ctfp_memo *memo = &step->with.memos[ctfp_slot_of(value, CTFP_MEMO_BITS)];
+    return memo->value == value && memo->text ? memo : NULL;
+}
+
+/* Of a value that has one. It copies as much as the longest needs, which spares a branch. */
+CTFP_INLINE char *ctfp_put_memo(char *at, const struct ctfp_step *step, uint64_t value)
+{
+    const struct ctfp_memo memo = step->with.memos[ctfp_slot_of(value, CTFP_MEMO_BITS)];
+    for (size_t done = 0, longest = step->target; done < longest; done += CTFP_MEMO_PIECE) {
+        CTFP_KEEP_SCALAR(done);
+        memcpy(at + done, memo.text + done, CTFP_MEMO_PIECE);
+    }
+    return at + memo.length;
 }
 
 /* With its quotes. NULL if the text is long, or has a character that some format escapes. */
@@ -132,15 +163,15 @@ CTFP_INLINE char *ctfp_put_plain_steps(struct ctfp_out *out, char *at,
         } else if (step->action == CTFP_STEP_HEX) {
             at = ctfp_put_hex(at, *value++ & step->with.mask);
         } else if (step->action == CTFP_STEP_RECALL) {
-            const struct ctfp_memo *memo = &step->with.memos[ctfp_slot_of(*value, CTFP_MEMO_BITS)];
-            if (memo->value != *value || memo->length == 0)
+            if (!ctfp_memo_for(step, *value))
                 break;
-            at = (char *)memcpy(at, memo->text, sizeof memo->text) + memo->length;
-            value++;
+            at = ctfp_put_memo(at, step, *value++);
         } else if (step->action == CTFP_STEP_PASS) {
             value += (int32_t)step->target;
         } else if (step->action == CTFP_STEP_UNSIGNED) {
             at = ctfp_put_unsigned(at, *value++);
+        } else if (step->action == CTFP_STEP_BINARY) {
+            at = ctfp_put_significant_bits(at, *value++, step->target);
         } else {
             char *end = ctfp_put_plain_text(at, ctfp_text_load(value));
             if (!end)
@@ -170,5 +201,14 @@ CTFP_INLINE char *ctfp_template_put(struct ctfp_out *out, char *at, const struct
 
 void ctfp_template_print(struct ctfp_out *out, const struct ctfp_step *steps,
                          const uint64_t *values);
+
+/* template_columns.c. The most bytes that one event can take; 0 if columns do not suit the steps.
+ */
+size_t ctfp_template_room(const struct ctfp_step *steps);
+
+/* Prints each event at its own end, and moves that on. False if some value needs a row after all.
+ */
+bool ctfp_template_put_columns(const struct ctfp_step *steps, struct ctfp_block *block,
+                               char **ends);
 
 #endif

@@ -241,17 +241,12 @@ static void add_heading(struct ctfp_builder *builder, const struct ctfp_event_cl
     ctfp_add_text(builder, ": ");
 }
 
-/* The heading starts whichever comes first. */
-struct templates {
-    const struct ctfp_step *packet_context; /* may be NULL */
-    const struct ctfp_step *body;
-};
-
+/* The heading starts whichever template comes first. */
 static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *class)
 {
     struct ctfp_arena *arena = &print->arena;
     unsigned flags = print->out.flags;
-    struct templates *templates = CTFP_NEW(arena, struct templates);
+    struct ctfp_body *body = CTFP_NEW(arena, struct ctfp_body);
     struct ctfp_builder builder = ctfp_template_start(arena, flags);
     add_heading(&builder, class);
 
@@ -259,7 +254,7 @@ static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *cl
     bool has_any = packet_context && is_shown(packet_context);
     if (has_any) {
         add_field(&builder, packet_context);
-        templates->packet_context = ctfp_template_finish(&builder);
+        body->packet_context = ctfp_template_finish(&builder);
         builder = ctfp_template_start(arena, flags);
     }
 
@@ -275,39 +270,40 @@ static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *cl
         }
     }
     ctfp_add_text(&builder, "\n");
-    templates->body = ctfp_template_finish(&builder);
-    return templates;
+    body->steps = ctfp_template_finish(&builder);
+    return body;
 }
 
-CTFP_MULTIVERSION(print_batch, (struct ctfp_print * print, const struct ctfp_batch *given),
-                  (print, given))
+CTFP_INLINE void print_lines(struct ctfp_print *print, const struct ctfp_batch batch,
+                             const char *bodies)
 {
-    const struct ctfp_batch batch = *given;
     const struct ctfp_clock *clock = batch.records->event->stream->clock;
     struct ctfp_text_time *state = print->state;
     struct ctfp_out *out = &print->out;
     char *at = out->at;
-    for (size_t i = 0; i < batch.count; i++) {
-        const struct ctfp_record *record = &batch.records[i];
-        const struct templates *templates = ctfp_prepared(print, record->event);
-        if (CTFP_UNLIKELY(!templates))
+    for (const struct ctfp_record *record = batch.records; record < batch.records + batch.count;
+         record++) {
+        const struct ctfp_body *body = bodies ? NULL : ctfp_prepared(print, record->event);
+        if (CTFP_UNLIKELY(!bodies && !body))
             break;
         at = ctfp_out_room_at(out, at);
-        if (CTFP_UNLIKELY(batch.origin.trust == CTFP_SALVAGED))
+        if (CTFP_UNLIKELY(!bodies && batch.origin.trust == CTFP_SALVAGED))
             at = CTFP_PUT(at, "(salvaged) ");
         if (clock)
             at = ctfp_put_text_time(at, state, out->flags, clock, record->cycles, batch.origin.run);
-        if (templates->packet_context)
-            at = ctfp_template_put(out, at, templates->packet_context, batch.origin.packet_context);
-        at = ctfp_template_put(out, at, templates->body, batch.values + record->first_value);
+        at = bodies
+                 ? ctfp_copy_body(out, at, ctfp_record_body(bodies, record))
+                 : ctfp_put_body(out, at, body, batch.values + record->first_value, &batch.origin);
     }
     out->at = at;
 }
 
+CTFP_PRINT_BATCH(print_batch, print_lines)
+
 const struct ctfp_format ctfp_text_format = {
     .name = "text",
     .state_size = sizeof(struct ctfp_text_time),
-    .is_local = true,
+    .has_bodies = true,
     .prepare = prepare,
     .print = print_batch,
 };

@@ -2,13 +2,6 @@
 
 #include <time.h>
 
-#include "output/times.h"
-
-enum {
-    LONGEST_TIME_OF_DAY = 48,
-    FRACTION_DIGITS = 9,
-};
-
 /* 0 if it cannot be shown as a time of day. */
 static size_t format_time_of_day(char *text, size_t size, int64_t seconds, unsigned flags)
 {
@@ -23,10 +16,13 @@ static size_t format_time_of_day(char *text, size_t size, int64_t seconds, unsig
     return strftime(text, size, "%H:%M:%S.", &parts);
 }
 
-static char *put_time(char *at, struct ctfp_time time, unsigned flags)
+static char *put_time(char *at, struct ctfp_text_time *state, unsigned flags, bool is_new_second)
 {
-    size_t length = format_time_of_day(at, LONGEST_TIME_OF_DAY, time.seconds, flags);
-    return length ? ctfp_put_nine(at + length, time.nanoseconds) : ctfp_put_seconds(at, time);
+    if (is_new_second)
+        state->day[format_time_of_day(state->day, sizeof state->day, state->time.seconds, flags)] =
+            '\0';
+    return *state->day ? ctfp_put_nine(stpcpy(at, state->day), state->time.nanoseconds)
+                       : ctfp_put_seconds(at, state->time);
 }
 
 static char *put_time_delta(char *at, struct ctfp_time from, struct ctfp_time to)
@@ -46,21 +42,20 @@ static char *put_cycles_delta(char *at, uint64_t from, uint64_t to)
     return ctfp_put_padded(at, to < from ? from - to : to - from, 12);
 }
 
-/* From a line that has been printed up to its delta. Before the origin, the digits count down. */
+/* From a line that has been printed up to its delta. */
 static void make_pattern(struct ctfp_text_time *state, unsigned flags, const char *line,
                          size_t time_end, size_t length)
 {
     static const char delta[] = "(+0.000000000) ";
-    state->pattern_length = 0;
-    if (flags & CTFP_PRINT_CLOCK_CYCLES || state->time.seconds < 0 ||
-        length + sizeof delta > sizeof state->pattern)
+    struct ctfp_time_pattern *pattern = &state->pattern;
+    if (length + sizeof delta > sizeof pattern->text)
         return;
-    memcpy(state->pattern, line, length);
-    memcpy(state->pattern + length, delta, sizeof delta);
-    state->time_at = (uint8_t)(time_end - FRACTION_DIGITS);
-    state->delta_at = (uint8_t)(length + strlen("(+0."));
-    state->pattern_length =
-        (uint8_t)(flags & CTFP_PRINT_NO_DELTA ? length : length + strlen(delta));
+    memcpy(pattern->text, line, length);
+    memcpy(pattern->text + length, delta, sizeof delta);
+    pattern->ends[0] = time_end;
+    pattern->ends[1] = length + strlen(delta) - strlen(") ");
+    pattern->length = flags & CTFP_PRINT_NO_DELTA ? length : length + strlen(delta);
+    ctfp_time_pattern_start(pattern, state->cycles, state->time);
 }
 
 char *ctfp_put_any_text_time(char *at, struct ctfp_text_time *state, unsigned flags,
@@ -72,14 +67,18 @@ char *ctfp_put_any_text_time(char *at, struct ctfp_text_time *state, unsigned fl
     uint64_t last_cycles = state->cycles;
     state->run = run;
     state->cycles = cycles;
-    state->time = ctfp_second_time(&state->second, clock, cycles);
+    state->time = ctfp_second_time(&state->pattern.second, clock, cycles);
 
     const char *line = at;
     at = flags & CTFP_PRINT_COLOR ? CTFP_PUT(at, "\033[33m[") : CTFP_PUT(at, "[");
-    at = in_cycles ? ctfp_put_padded(at, cycles, 20) : put_time(at, state->time, flags);
+    at = in_cycles
+             ? ctfp_put_padded(at, cycles, 20)
+             : put_time(at, state, flags, !has_last || state->time.seconds != last_time.seconds);
     size_t time_end = (size_t)(at - line);
     at = flags & CTFP_PRINT_COLOR ? CTFP_PUT(at, "] \033[0m") : CTFP_PUT(at, "] ");
-    make_pattern(state, flags, line, time_end, (size_t)(at - line));
+    state->pattern.cycle_count = 0;
+    if (!in_cycles && ctfp_second_has(&state->pattern.second, clock, cycles))
+        make_pattern(state, flags, line, time_end, (size_t)(at - line));
     if (flags & CTFP_PRINT_NO_DELTA)
         return at;
 

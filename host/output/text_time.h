@@ -2,21 +2,15 @@
 #ifndef CTFP_OUTPUT_TEXT_TIME_H
 #define CTFP_OUTPUT_TEXT_TIME_H
 
-#include "decode/event.h"
-#include "model/second.h"
-#include "output/digits.h"
 #include "output/out.h"
+#include "output/times.h"
 
 struct ctfp_text_time {
-    unsigned run;    /* of the last timed event; 0 before the first */
-    uint64_t cycles; /* only if they are what is printed */
+    unsigned run; /* of the last timed event; 0 before the first */
+    uint64_t cycles;
     struct ctfp_time time;
-    struct ctfp_second second;
-
-    /* The start of any later line in that event's second, but for the nanoseconds at two places. */
-    char pattern[64];
-    uint8_t pattern_length; /* 0 if there is none */
-    uint8_t time_at, delta_at;
+    struct ctfp_time_pattern pattern;
+    char day[48]; /* that second as a time of day; may be empty */
 };
 
 /* The careful path. Either may write up to 160 bytes. */
@@ -26,17 +20,15 @@ char *ctfp_put_any_text_time(char *at, struct ctfp_text_time *state, unsigned fl
 CTFP_INLINE char *ctfp_put_text_time(char *at, struct ctfp_text_time *state, unsigned flags,
                                      const struct ctfp_clock *clock, uint64_t cycles, unsigned run)
 {
-    if (CTFP_UNLIKELY(!state->pattern_length || run != state->run))
+    const struct ctfp_time_pattern *pattern = &state->pattern;
+    if (CTFP_UNLIKELY(!ctfp_time_pattern_holds(pattern, cycles) || cycles < state->cycles ||
+                      clock != pattern->second.clock || run != state->run))
         return ctfp_put_any_text_time(at, state, flags, clock, cycles, run);
-    struct ctfp_time time = ctfp_second_time(&state->second, clock, cycles);
-    struct ctfp_time last = state->time;
-    if (CTFP_UNLIKELY(time.seconds != last.seconds || time.nanoseconds < last.nanoseconds))
-        return ctfp_put_any_text_time(at, state, flags, clock, cycles, run);
-    state->time.nanoseconds = time.nanoseconds;
-    memcpy(at, state->pattern, sizeof state->pattern);
-    ctfp_put_nine(at + state->time_at, time.nanoseconds);
-    ctfp_put_nine(at + state->delta_at, time.nanoseconds - last.nanoseconds);
-    return at + state->pattern_length;
+    uint32_t nanoseconds = ctfp_second_nanoseconds(&pattern->second, cycles);
+    uint32_t delta = nanoseconds - state->time.nanoseconds;
+    state->cycles = cycles;
+    state->time.nanoseconds = nanoseconds;
+    return ctfp_put_time_pattern(at, pattern, nanoseconds - pattern->high_nanoseconds, delta);
 }
 
 #endif

@@ -53,6 +53,15 @@ struct group {
     size_t field_count;
 };
 
+/* Its body is the values of its fields. */
+struct class
+{
+    struct ctfp_body body;
+    struct group *groups;
+    uint64_t ticks_per_cycle; /* 0 unless it is a whole number */
+    uint64_t strobe_ticks;
+};
+
 struct vcd {
     uint64_t unit; /* ticks a second */
     int64_t origin;
@@ -66,6 +75,9 @@ struct vcd {
     unsigned run;
     uint64_t run_start; /* in ticks, like all times here */
     uint64_t now;
+    uint64_t high_ticks; /* what the last eight digits of `now` leave out; 0 if nothing */
+    char high_digits[32];
+    size_t high_length;
 };
 
 /* The coarsest that holds every half cycle exactly. */
@@ -297,8 +309,17 @@ CTFP_INLINE void out_now(struct ctfp_print *print, uint64_t time)
     if (time <= vcd->now)
         return;
     vcd->now = time;
-    print->out.at =
-        CTFP_PUT(ctfp_put_unsigned(CTFP_PUT(ctfp_out_room(&print->out), "#"), time), "\n");
+    char *at = ctfp_out_room(&print->out);
+    if (CTFP_UNLIKELY(time - vcd->high_ticks >= CTFP_TEN_TO_8)) {
+        vcd->high_ticks = time - time % CTFP_TEN_TO_8;
+        char *end = ctfp_put_unsigned(CTFP_PUT(vcd->high_digits, "#"), time / CTFP_TEN_TO_8);
+        vcd->high_length = (size_t)(end - vcd->high_digits);
+    }
+    uint32_t low = (uint32_t)(time - vcd->high_ticks);
+    at = CTFP_UNLIKELY(!vcd->high_ticks)
+             ? ctfp_put_up_to_eight(CTFP_PUT(at, "#"), low)
+             : ctfp_put_eight((char *)memcpy(at, vcd->high_digits, 16) + vcd->high_length, low);
+    print->out.at = CTFP_PUT(at, "\n");
 }
 
 /* Lowers each pulse that is due by `time`, in order. */
@@ -316,7 +337,7 @@ CTFP_INLINE void lower_until(struct ctfp_print *print, uint64_t time)
     }
 }
 
-static void raise_until(struct ctfp_print *print, struct pulse *pulse, uint64_t fall)
+CTFP_INLINE void raise_until(struct ctfp_print *print, struct pulse *pulse, uint64_t fall)
 {
     struct vcd *vcd = print->state;
     struct pulse **link = &vcd->high;
@@ -382,8 +403,17 @@ static void enter_run(struct ctfp_print *print, unsigned run)
     ctfp_vcd_set(&print->out, &vcd->run_signal, run);
 }
 
-CTFP_INLINE void out_field(struct ctfp_out *out, const struct trace_field *traced,
-                           const uint64_t *values)
+/* Its signal is as wide as the longest label, up to the limit. */
+static void print_label(struct ctfp_out *out, const struct ctfp_field *field,
+                        const uint64_t *values)
+{
+    size_t index = values ? ctfp_field_label(field, values, 0) : CTFP_NO_INDEX;
+    const char *label = index == CTFP_NO_INDEX ? "" : field->enumeration->labels[index];
+    ctfp_vcd_out_text(out, (struct ctfp_text){label, strlen(label)}, MOST_CHARACTERS * 8);
+}
+
+static void out_field(struct ctfp_out *out, const struct trace_field *traced,
+                      const uint64_t *values)
 {
     const struct ctfp_field *field = traced->path.field;
     if (!values)
@@ -396,56 +426,144 @@ CTFP_INLINE void out_field(struct ctfp_out *out, const struct trace_field *trace
         ctfp_vcd_set_bits(out, &traced->value, values);
     else
         ctfp_vcd_set_text(out, &traced->value, ctfp_text_load(values));
-    if (!has_label_signal(field))
-        return;
-    size_t index = values ? ctfp_field_label(field, values, 0) : CTFP_NO_INDEX;
-    const char *label = index == CTFP_NO_INDEX ? "" : field->enumeration->labels[index];
-    ctfp_vcd_set_text(out, &traced->label, (struct ctfp_text){label, strlen(label)});
+    if (has_label_signal(field)) {
+        print_label(out, field, values);
+        out->at = ctfp_vcd_put_code(ctfp_out_room(out), &traced->label);
+    }
 }
 
-CTFP_INLINE void print_event(struct ctfp_print *print, void *prepared,
-                             const struct ctfp_event *event)
+static void out_fields(struct ctfp_out *out, const struct group *group,
+                       const struct ctfp_event *event)
 {
-    (void)prepared;
-    struct vcd *vcd = print->state;
-    struct group *group = *group_link(vcd, event->class->index, event->origin->stream_instance,
-                                      event->origin->recording);
-    if (!group) {
-        vcd->left_out++;
-        return;
-    }
-    group->instance = event->origin->stream_instance;
-    group->recording = event->origin->recording;
-    group->is_claimed = true;
-    struct strobe *strobe = group->strobe;
-    const struct ctfp_clock *clock = event->class->stream->clock;
-    enter_run(print, event->origin->run);
-
-    /* Events with no time are two ticks apart. */
-    int64_t seconds = vcd->origin;
-    uint64_t fraction = clock ? ctfp_clock_fraction(clock, event->cycles, vcd->unit, &seconds) : 0;
-    uint64_t time = clock ? ticks_at(print, seconds, fraction) : vcd->now + 2;
-    move_to(print, time);
-    uint64_t fall = vcd->now + (clock ? CTFP_MAX(vcd->unit / 2 / clock->frequency, 1) : 1);
-    if (time < vcd->now)
-        raise_until(print, &vcd->late, fall);
-    if (event->origin->trust == CTFP_SALVAGED)
-        raise_until(print, &vcd->salvaged, fall);
-
-    /* A second event in one cycle gets an edge of its own, though it has no width. */
-    if (strobe->fire.is_high) {
-        ctfp_vcd_set(&print->out, &strobe->fire.signal, 0);
-        ctfp_vcd_set(&print->out, &strobe->fire.signal, 1);
-    }
-    raise_until(print, &strobe->fire, fall);
     struct ctfp_trail trail;
     ctfp_trail_start(&trail);
     for (size_t i = 0; i < group->field_count; i++)
-        out_field(&print->out, &group->fields[i],
+        out_field(out, &group->fields[i],
                   ctfp_path_follow_on(&group->fields[i].path, event, &trail));
-    ctfp_vcd_set(&print->out, &strobe->count_signal, ++strobe->count);
+}
+
+static void print_body(struct ctfp_print *print, const struct ctfp_body *body,
+                       const struct ctfp_event *event)
+{
+    out_fields(&print->out, ((const struct class *)body)->groups, event);
+}
+
+static void add_code(struct ctfp_builder *builder, const struct ctfp_signal *signal)
+{
+    char text[sizeof signal->code + 3];
+    *ctfp_vcd_put_code(text, signal) = '\0';
+    ctfp_add_text(builder, text);
+}
+
+/* NULL unless they are all integers at fixed places. */
+static const struct ctfp_step *make_template(struct ctfp_arena *arena, const struct group *group)
+{
+    struct ctfp_builder builder = ctfp_template_start(arena, 0);
+    for (size_t i = 0, offset = 0; i < group->field_count; i++) {
+        const struct trace_field *traced = &group->fields[i];
+        const struct ctfp_field *field = traced->path.field;
+        if (field->kind != CTFP_INTEGER || field->bits > 64 || traced->path.offset > INT32_MAX)
+            return NULL;
+        ctfp_add_move(&builder, (int32_t)traced->path.offset - (int32_t)offset);
+        offset = traced->path.offset + 1;
+        ctfp_add_text(&builder, field->bits > 1 ? "b" : "");
+        ctfp_add_binary(&builder, field);
+        add_code(&builder, &traced->value);
+        if (has_label_signal(field)) {
+            ctfp_add_move(&builder, -1);
+            ctfp_add_labelled(&builder, print_label, field);
+            add_code(&builder, &traced->label);
+        }
+    }
+    return ctfp_template_finish(&builder);
+}
+
+/* With several groups, only the reader's thread knows which has an event. */
+static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *event_class)
+{
+    const struct vcd *vcd = print->state;
+    const struct ctfp_clock *clock = event_class->stream->clock;
+    struct class *class = CTFP_NEW(&print->arena, struct class);
+    class->groups = vcd->groups[event_class->index];
+    class->body.needs_order = !class->groups || class->groups->next;
+    class->body.steps =
+        class->body.needs_order ? NULL : make_template(&print->arena, class->groups);
+    class->ticks_per_cycle =
+        clock && vcd->unit % clock->frequency == 0 ? vcd->unit / clock->frequency : 0;
+    class->strobe_ticks = clock ? CTFP_MAX(vcd->unit / 2 / clock->frequency, 1) : 1;
+    return class;
+}
+
+/* Events with no time are two ticks apart. */
+CTFP_INLINE uint64_t ticks_of_event(struct ctfp_print *print, const struct class *class,
+                                    const struct ctfp_clock *clock, uint64_t cycles)
+{
+    const struct vcd *vcd = print->state;
+    struct ctfp_second *second = &print->second;
+    if (CTFP_UNLIKELY(!class->ticks_per_cycle || !ctfp_second_has(second, clock, cycles))) {
+        if (!clock)
+            return vcd->now + 2;
+        int64_t seconds;
+        uint64_t fraction = ctfp_clock_fraction(clock, cycles, vcd->unit, &seconds);
+        if (class->ticks_per_cycle)
+            ctfp_second_start(second, clock, cycles);
+        return ticks_at(print, seconds, fraction);
+    }
+    return ticks_at(print, second->seconds,
+                    ctfp_second_part(second, cycles) * class->ticks_per_cycle);
+}
+
+CTFP_INLINE void print_event(struct ctfp_print *print, const struct class *class,
+                             const struct ctfp_batch *batch, size_t index, const char *bodies)
+{
+    struct vcd *vcd = print->state;
+    struct ctfp_out *out = &print->out;
+    const struct ctfp_origin *origin = &batch->origin;
+    const struct ctfp_record *record = &batch->records[index];
+    struct group *group =
+        *group_link(vcd, record->event->index, origin->stream_instance, origin->recording);
+    if (CTFP_UNLIKELY(!group)) {
+        vcd->left_out++;
+        return;
+    }
+    if (CTFP_UNLIKELY(!group->is_claimed)) {
+        group->instance = origin->stream_instance;
+        group->recording = origin->recording;
+        group->is_claimed = true;
+    }
+    if (CTFP_UNLIKELY(origin->run != vcd->run))
+        enter_run(print, origin->run);
+
+    uint64_t time = ticks_of_event(print, class, record->event->stream->clock, record->cycles);
+    move_to(print, time);
+    uint64_t fall = vcd->now + class->strobe_ticks;
+    bool is_salvaged = !bodies && origin->trust == CTFP_SALVAGED;
+    if (CTFP_UNLIKELY(time < vcd->now))
+        raise_until(print, &vcd->late, fall);
+    if (is_salvaged)
+        raise_until(print, &vcd->salvaged, fall);
+
+    /* A second event in one cycle gets an edge of its own, though it has no width. */
+    struct strobe *strobe = group->strobe;
+    if (CTFP_UNLIKELY(strobe->fire.is_high)) {
+        ctfp_vcd_set_wire(out, &strobe->fire.signal, 0);
+        ctfp_vcd_set_wire(out, &strobe->fire.signal, 1);
+    }
+    raise_until(print, &strobe->fire, fall);
+    if (bodies) {
+        out->at = ctfp_copy_body(out, out->at, ctfp_record_body(bodies, record));
+    } else {
+        struct ctfp_event event = ctfp_batch_event(batch, index);
+        if (class->body.steps)
+            out->at = ctfp_template_put(out, out->at, class->body.steps, event.values);
+        else
+            out_fields(out, group, &event);
+    }
+    char *at =
+        ctfp_put_significant_bits(CTFP_PUT(ctfp_out_room(out), "b"), ++strobe->count, COUNT_BITS);
+    out->at = ctfp_vcd_put_code(at, &strobe->count_signal);
     group->has_values = true;
-    if (vcd->now < group->lost_until || event->origin->trust == CTFP_SALVAGED)
+    if (CTFP_UNLIKELY(vcd->now < group->lost_until || is_salvaged))
         spoil(print, group, 0);
 }
 
@@ -492,17 +610,26 @@ static void finish(struct ctfp_print *print)
                   vcd->left_out, CTFP_PLURAL(vcd->left_out));
 }
 
-CTFP_MULTIVERSION(print_batch, (struct ctfp_print * print, const struct ctfp_batch *batch),
-                  (print, batch))
+CTFP_INLINE void print_events(struct ctfp_print *print, const struct ctfp_batch batch,
+                              const char *bodies)
 {
-    ctfp_print_each(print, batch, print_event);
+    for (size_t i = 0; i < batch.count && !print->out.error; i++) {
+        const struct class *class = ctfp_prepared(print, batch.records[i].event);
+        if (class)
+            print_event(print, class, &batch, i, bodies);
+    }
 }
+
+CTFP_PRINT_BATCH(print_batch, print_events)
 
 const struct ctfp_format ctfp_vcd_format = {
     .name = "vcd",
     .state_size = sizeof(struct vcd),
+    .has_bodies = true,
     .begin = begin,
+    .prepare = prepare,
     .print = print_batch,
+    .print_body = print_body,
     .loss = print_loss,
     .finish = finish,
 };

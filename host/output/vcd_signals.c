@@ -69,7 +69,7 @@ static void end_change(struct ctfp_out *out, const struct ctfp_signal *signal)
 
 static void out_binary(struct ctfp_out *out, uint64_t value, unsigned bits)
 {
-    out->at = ctfp_put_binary(ctfp_out_room(out), value, bits);
+    out->at = ctfp_put_binary(ctfp_out_room(out), value, bits, bits);
 }
 
 /* A reader fills a short vector with zeros. */
@@ -87,12 +87,17 @@ void ctfp_vcd_set_bits(struct ctfp_out *out, const struct ctfp_signal *signal,
     end_change(out, signal);
 }
 
+void ctfp_vcd_out_text(struct ctfp_out *out, struct ctfp_text text, unsigned bits)
+{
+    ctfp_out_text(out, text.length ? "b" : "b0");
+    for (size_t i = 0; i < CTFP_MIN(text.length, bits / 8); i++)
+        out_binary(out, (uint8_t)text.bytes[i], 8);
+}
+
 void ctfp_vcd_set_text(struct ctfp_out *out, const struct ctfp_signal *signal,
                        struct ctfp_text text)
 {
-    ctfp_out_text(out, text.length ? "b" : "b0");
-    for (size_t i = 0; i < CTFP_MIN(text.length, signal->bits / 8); i++)
-        out_binary(out, (uint8_t)text.bytes[i], 8);
+    ctfp_vcd_out_text(out, text, signal->bits);
     end_change(out, signal);
 }
 

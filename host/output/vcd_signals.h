@@ -35,6 +35,8 @@ void ctfp_vcd_set_bits(struct ctfp_out *out, const struct ctfp_signal *signal,
                        const uint64_t *words);
 void ctfp_vcd_set_text(struct ctfp_out *out, const struct ctfp_signal *signal,
                        struct ctfp_text text);
+void ctfp_vcd_out_text(struct ctfp_out *out, struct ctfp_text text,
+                       unsigned bits); /* with no code */
 void ctfp_vcd_set_real(struct ctfp_out *out, const struct ctfp_signal *signal, double value);
 void ctfp_vcd_set_unknown(struct ctfp_out *out, const struct ctfp_signal *signal);
 
@@ -50,9 +52,8 @@ CTFP_INLINE void ctfp_vcd_set(struct ctfp_out *out, const struct ctfp_signal *si
                               uint64_t value)
 {
     char *at = ctfp_out_room(out);
-    value &= UINT64_MAX >> (64 - signal->bits);
     *at = 'b';
-    at = ctfp_put_binary(at + (signal->bits > 1), value, 64 - (unsigned)__builtin_clzll(value | 1));
+    at = ctfp_put_significant_bits(at + (signal->bits > 1), value, signal->bits);
     out->at = ctfp_vcd_put_code(at, signal);
 }
 

@@ -35,6 +35,7 @@ static void list_streams(struct ctfp_print *print, const struct ctfp_inputs *inp
     for (size_t i = 0; i < inputs->order_count; i++) {
         const struct ctfp_demux_order *order = &inputs->orders[i];
         const struct ctfp_stream_key *key = order->keys ? &order->keys[order->share] : NULL;
+        print->has_several_recordings |= order->recording != 0;
         if (key)
             *CTFP_PUSH(&print->arena, print->streams, print->stream_count) =
                 (struct ctfp_known_stream){key->stream, key->instance, order->recording};
@@ -51,9 +52,6 @@ static void begin(void *context)
     list_streams(print, &printer->reader->inputs);
     if (printer->format->begin)
         printer->format->begin(print);
-    if (printer->format->is_local)
-        print->first_state = memcpy(ctfp_arena_alloc(&print->arena, 1, printer->format->state_size),
-                                    print->state, printer->format->state_size);
 }
 
 static void prepare(void *context)
@@ -171,7 +169,7 @@ bool ctfp_printer_read_all(ctfp_printer *printer, ctfp_loss_handler *on_loss, vo
     struct ctfp_consumer consumer = {0};
     if (format->consumer)
         consumer = format->consumer(&printer->print);
-    else if (format->is_local && printer->reader->workers.threads > 1)
+    else if (format->has_bodies && (!format->is_bulky || printer->reader->workers.threads > 1))
         consumer = ctfp_printing_consumer(printer);
     struct ctfp_taker taker = {&(struct reading){printer, on_loss, context}, take_batch, take_loss};
     bool has_read = ctfp_reader_drain(printer->reader, &taker, &consumer);

@@ -107,7 +107,7 @@ void ctfp_matcher_loss(struct ctfp_matcher *matcher, const struct ctfp_loss *los
 /* An event on its way into the window. */
 struct arrival {
     struct producer *producer;
-    struct ctfp_standing standing;
+    struct ctfp_pair_standing standing;
     struct ctfp_clock_value now;
     uint64_t key;
 };
@@ -295,7 +295,7 @@ CTFP_INLINE void take_part(struct ctfp_matcher *matcher, const struct ctfp_pair_
 }
 
 void ctfp_matcher_batch(struct ctfp_matcher *matcher, const struct ctfp_batch *batch,
-                        struct ctfp_standing standing)
+                        struct ctfp_pair_standing standing)
 {
     const struct ctfp_origin *origin = &batch->origin;
     const struct ctfp_clock *clock = batch->records->event->stream->clock;

@@ -81,7 +81,7 @@ void ctfp_matcher_init(struct ctfp_matcher *matcher, const struct ctfp_pair *pai
 void ctfp_matcher_free(struct ctfp_matcher *matcher);
 
 /* What the filters make of some events. */
-struct ctfp_standing {
+struct ctfp_pair_standing {
     uint64_t ordinal; /* rises; 0 unless ctfp_matcher_choose() is still to decide */
     bool is_chosen;
     bool takes_part; /* else it only shows that time passes */
@@ -89,7 +89,7 @@ struct ctfp_standing {
 
 /* Takes every event, whatever the range. */
 void ctfp_matcher_batch(struct ctfp_matcher *matcher, const struct ctfp_batch *batch,
-                        struct ctfp_standing standing);
+                        struct ctfp_pair_standing standing);
 
 /* Takes every loss, with the stream that had it. */
 void ctfp_matcher_loss(struct ctfp_matcher *matcher, const struct ctfp_loss *loss,

@@ -126,8 +126,11 @@ static bool consume(struct ctfp_job *job, const struct events *events, size_t *r
     job->has_declined = !job->selection.is_exact;
     if (job->has_declined)
         return false;
-    if (!events->records && consumer->add_packed && consumer->add_packed(job->result, &job->packed))
+    if (!events->records && consumer->add_packed &&
+        consumer->add_packed(job->result, &job->packed)) {
+        *result_size = consumer->size ? consumer->size(job->result) : 0;
         return true;
+    }
     for (size_t i = 0; i < events->packet_count && *result_size <= job->room; i++) {
         clear(&job->scratch);
         if (!add_batch(job, events, i, &job->selection.matches, &job->scratch, false))
@@ -238,6 +241,7 @@ static size_t take_packets(struct ctfp_job *job, size_t count)
 {
     const struct ctfp_stream_class *stream = job->chunk.key.stream;
     job->packed.plan = &job->decoder.plan->streams[stream - stream->model->streams];
+    job->packed.origin = &job->origin;
     job->decoder.fault.kind = CTFP_FAULT_NONE;
     job->events = job->matches = job->last_cycles = job->used = 0;
     clear(&job->batches);

@@ -38,7 +38,7 @@ static bool is_in_range(ctfp_reader *reader, const struct ctfp_event *event)
 }
 
 static void take_batch(ctfp_reader *reader, const struct ctfp_batch *batch,
-                       struct ctfp_standing standing)
+                       struct ctfp_pair_standing standing)
 {
     for (size_t i = 0; i < reader->catalog.pair_count; i++)
         ctfp_matcher_batch(&reader->catalog.pairs[i]->latency->matcher, batch, standing);
@@ -50,8 +50,8 @@ static bool take_event(ctfp_reader *reader, const struct ctfp_event *event)
     struct ctfp_batch batch = ctfp_batch_of(event, &record);
     bool is_wanted = is_in_range(reader, event);
     take_batch(reader, &batch,
-               (struct ctfp_standing){is_wanted ? reader->filter.ordinal + 1 : 0, false,
-                                      ctfp_filter_lets_pair(&reader->filter, event)});
+               (struct ctfp_pair_standing){is_wanted ? reader->filter.ordinal + 1 : 0, false,
+                                           ctfp_filter_lets_pair(&reader->filter, event)});
     return is_wanted;
 }
 
@@ -61,7 +61,7 @@ size_t ctfp_pairing_filter(ctfp_reader *reader, const struct ctfp_batch *batch,
     struct ctfp_filter *filter = &reader->filter;
     if (batch->count && !filter->is_left_out && !reader->range.has_begin &&
         !reader->range.has_end) {
-        take_batch(reader, batch, (struct ctfp_standing){0, reader->has_printer, true});
+        take_batch(reader, batch, (struct ctfp_pair_standing){0, reader->has_printer, true});
         return batch->count;
     }
     size_t count = 0;
@@ -74,8 +74,8 @@ size_t ctfp_pairing_filter(ctfp_reader *reader, const struct ctfp_batch *batch,
         /* One that is in no pair only shows that time passes, as the last does too. */
         if (reader->is_paired[event.class->index] || i + 1 == batch->count)
             take_batch(reader, &one,
-                       (struct ctfp_standing){0, passes && reader->has_printer,
-                                              ctfp_filter_lets_pair(filter, &event)});
+                       (struct ctfp_pair_standing){0, passes && reader->has_printer,
+                                                   ctfp_filter_lets_pair(filter, &event)});
         passed[count] = batch->records[i];
         count += passes;
     }

@@ -222,7 +222,7 @@ static void size_chunks(struct ctfp_demux *demux, const struct ctfp_job *job)
     uint64_t fitting = length * (room / USUAL_PART) / CTFP_MAX(job->used, 1);
     uint64_t most = CTFP_MIN(CTFP_MIN(fitting, room / 2), (uint64_t)GREATEST_CHUNK);
     ahead->job_bytes = job->used + job->chunk.bytes.size;
-    bool is_whole = job->chunk.end >= job->chunk.until;
+    bool is_whole = ahead->is_whole = job->chunk.end >= job->chunk.until;
     ahead->chunk_bytes = CTFP_MIN(is_whole ? 2 * ahead->chunk_bytes : length, most);
     ahead->chunk_bytes =
         CTFP_MAX(CTFP_MAX(ahead->chunk_bytes, job->chunk.largest_packet), LEAST_CHUNK);
@@ -248,9 +248,11 @@ enum ctfp_commit ctfp_commit_chunk(struct ctfp_demux *demux)
         ahead->pause_until = source->offset + 1 + ahead->pause_bytes;
         ahead->pause_bytes = CTFP_MIN(2 * ahead->pause_bytes + LEAST_CHUNK / 8, LONGEST_PAUSE);
         ahead->chunk_bytes = LEAST_CHUNK;
+        ahead->is_whole = false;
         return CTFP_COMMIT_NOTHING;
     }
 
+    bool was_whole = ahead->is_whole;
     size_chunks(demux, job);
     ctfp_chunk_pass(&job->chunk, &scanner->framer);
     demux->latest = job->chunk.latest;
@@ -259,9 +261,8 @@ enum ctfp_commit ctfp_commit_chunk(struct ctfp_demux *demux)
     workers_of(demux)->committed_events += job->events;
     bool good = !job->consumer || job->consumer->commit(job->consumer->context, job->result);
     ctfp_stream_take_job(ctfp_demux_stream(demux, 0), job);
-    bool is_whole = job->chunk.end >= job->chunk.until;
     retire(demux, job);
-    if (is_whole && ahead->chunk_bytes > LEAST_CHUNK)
+    if (was_whole && ahead->is_whole)
         send_jobs(demux);
     return good ? CTFP_COMMIT_DONE : CTFP_COMMIT_NO_MEMORY;
 }

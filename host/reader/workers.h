@@ -46,6 +46,7 @@ struct ctfp_read_ahead {
     size_t job_bytes; /* that the latest held; large packets leave room for fewer jobs */
     uint64_t pause_bytes,
         pause_until;   /* which the framer takes, where chunks have come to nothing */
+    bool is_whole;     /* the latest chunk */
     bool has_declined; /* the consumer */
 };
 

@@ -44,7 +44,32 @@ static void times_from_a_pattern_with_every_option(void **state)
             *ctfp_put_any_text_time(lines[1], &careful, flags, clock, cycles, 1 + i / 200) = '\0';
             assert_string_equal(lines[0], lines[1]);
         }
-        assert_int_equal(quick.pattern_length == 0, flags & CTFP_PRINT_CLOCK_CYCLES);
+        assert_int_equal(quick.pattern.length == 0, flags & CTFP_PRINT_CLOCK_CYCLES);
+    }
+}
+
+/* Steps of every size cross the places where a ninth digit changes, or a number gains one. */
+static void cycles_and_ns_from_a_pattern(void **state)
+{
+    (void)state;
+    static const uint64_t frequencies[] = {3, 48000000, 100000000, 3000000001, UINT64_MAX};
+    for (size_t i = 0; i < 3 * CTFP_COUNT(frequencies); i++) {
+        struct ctfp_clock clock;
+        ctfp_clock_init(&clock, frequencies[i / 3], (int64_t[]){-1, 0, 1700000000}[i % 3], 2,
+                        false);
+        struct ctfp_time_pattern pattern = {0};
+        uint64_t random = i, cycles = 0;
+        for (unsigned k = 0; k < 4000; k++) {
+            bool nears_end = k % 50 == 0 && pattern.cycle_count > 2;
+            cycles = nears_end ? pattern.first_cycle + pattern.cycle_count - 2
+                               : cycles + random_below(&random, k % 50 < 9 ? 2 : 100000);
+            char quick[CTFP_OUT_ROOM], careful[CTFP_OUT_ROOM];
+            *ctfp_put_cycles_and_ns(quick, &pattern, &clock, cycles, ",") = '\0';
+            char *at = CTFP_PUT(ctfp_put_unsigned(careful, cycles), ",");
+            *ctfp_put_nanoseconds(at, ctfp_clock_time(&clock, cycles)) = '\0';
+            assert_string_equal(quick, careful);
+        }
+        assert_int_equal(pattern.length != 0, clock.frequency != UINT64_MAX);
     }
 }
 
@@ -53,6 +78,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_text_is_plain_only_if_no_format_escapes_any_of_it),
         cmocka_unit_test(times_from_a_pattern_with_every_option),
+        cmocka_unit_test(cycles_and_ns_from_a_pattern),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -181,6 +181,35 @@ static void a_damaged_link_with_drops_and_resets(void **state)
     }
 }
 
+static void select_half(ctfp_reader *reader)
+{
+    assert_true(ctfp_reader_select_where(reader, "$cycles & 1"));
+}
+
+static void select_few(ctfp_reader *reader)
+{
+    assert_true(ctfp_reader_select_where(reader, "$cycles & 31 == 0"));
+}
+
+/* Jobs print columns, where the event loop prints rows. Each run names its tracks anew. */
+static void every_format_with_all_events_or_some(void **state)
+{
+    (void)state;
+    static const char *const formats[] = {"text", "jsonl", "csv", "vcd", "perfetto"};
+    static void (*const filters[])(ctfp_reader *) = {NULL, select_half, select_few};
+    for (uint64_t seed = 0; seed < COUNT(filters); seed++) {
+        struct producer producer = start_producer(usual_layout(seed), seed);
+        producer.is_quiet = true;
+        produce_packets(&producer, 60, 100);
+        reset_producer(&producer);
+        produce_packets(&producer, 30, 100);
+        const char *folder = save(&producer);
+        for (size_t i = 0; i < COUNT(formats); i++)
+            assert_true(assert_all_agree(folder, (struct task){formats[i], .select = filters[seed]})
+                            .has_used_jobs);
+    }
+}
+
 /* A begin of 48 bits that steps back a little has wrapped, which a job cannot know. */
 static void packet_times_that_hang_on_the_packets_before(void **state)
 {
@@ -407,6 +436,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_damaged_link_with_drops_and_resets),
+        cmocka_unit_test(every_format_with_all_events_or_some),
         cmocka_unit_test(packet_times_that_hang_on_the_packets_before),
         cmocka_unit_test(texts_of_merged_streams_in_packets_of_any_size),
         cmocka_unit_test(events_that_grow_far_beyond_their_packets),
