@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "framing/chunk.h"
 #include "source/source.h"
 #include "tsdl/text.h"
 #include "wire/rom.h"
@@ -9,6 +10,7 @@
 void ctfp_description_free(struct ctfp_description *description)
 {
     ctfp_decoder_free(&description->decoder);
+    ctfp_packed_free(&description->packed);
     ctfp_plan_free(description->plan);
     ctfp_model_free(description->model);
     ctfp_buffer_free(&description->text);
@@ -128,6 +130,26 @@ bool ctfp_describes(const struct ctfp_description *description, const uint8_t *u
     return model && (!model->has_uuid || memcmp(model->uuid, uuid, CTFP_UUID_BYTES) == 0);
 }
 
+/*
+ * A probe's events have fixed layouts, so they can be counted without reading their fields, however
+ * many those are. That reads further past the packet than its buffer allows, hence the copy.
+ */
+static bool count_quickly(struct ctfp_description *description, const uint8_t *packet, size_t size,
+                          uint64_t *count)
+{
+    uint8_t copy[CTFP_LARGEST_PACKET_BYTES + CTFP_PACKED_SLACK];
+    if (!description->model->is_probe || size > CTFP_LARGEST_PACKET_BYTES)
+        return false;
+    memcpy(copy, packet, size);
+    memset(copy + size, 0, CTFP_PACKED_SLACK);
+    struct ctfp_content content = ctfp_content_of(&description->decoder, 0, size);
+    uint32_t listed = 0;
+    ctfp_packed_start(&description->packed, description->decoder.stream, copy);
+    bool is_whole = ctfp_packed_list(&description->packed, &content, 1, &listed);
+    *count = listed;
+    return is_whole;
+}
+
 enum ctfp_fit ctfp_count_events(struct ctfp_description *description, const uint8_t *packet,
                                 size_t size, uint64_t *count)
 {
@@ -138,6 +160,8 @@ enum ctfp_fit ctfp_count_events(struct ctfp_description *description, const uint
         return CTFP_FIT_NONE;
     ctfp_decode_begin(decoder, &head, size, (struct ctfp_time_before){.last_event = UINT64_MAX},
                       false);
+    if (count_quickly(description, packet, size, count))
+        return CTFP_FIT_WHOLE;
     *count = ctfp_decode_ahead(decoder);
     return decoder->fault.kind == CTFP_FAULT_NONE ? CTFP_FIT_WHOLE : CTFP_FIT_HEADER;
 }

@@ -3,13 +3,14 @@
 #define CTFP_CAPTURE_DESCRIPTION_H
 
 #include "capture/dialogue.h"
-#include "decode/decoder.h"
+#include "decode/packed.h"
 
 struct ctfp_description {
     struct ctfp_buffer text;
     struct ctfp_model *model; /* NULL until one is loaded */
     struct ctfp_plan *plan;
     struct ctfp_decoder decoder;
+    struct ctfp_packed packed;
 };
 
 /* Each replaces what was there, unless it fails. */

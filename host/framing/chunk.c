@@ -94,21 +94,26 @@ static bool is_beyond_doubt(const struct framing *f, size_t at, const struct ctf
     return ctfp_magic_find(&f->magic, packet + content, padding + sizeof f->magic.bytes) >= padding;
 }
 
+struct ctfp_content ctfp_content_of(const struct ctfp_decoder *decoder, size_t offset, size_t size)
+{
+    return (struct ctfp_content){
+        .offset = (uint32_t)offset,
+        .size = (uint32_t)size,
+        .from = (uint32_t)(offset * 8 + decoder->position),
+        .to = (uint32_t)(offset * 8 + decoder->end),
+        .begin = decoder->packet_begin,
+        .end = decoder->packet_end,
+        .latest = decoder->latest,
+    };
+}
+
 static bool add_content(struct framing *f, size_t at, const struct ctfp_header *header)
 {
     struct ctfp_chunk *chunk = f->chunk;
     struct ctfp_decoder *decoder = f->decoder;
     decoder->stream = &decoder->plan->streams[header->stream - header->stream->model->streams];
     ctfp_decode_begin(decoder, header, (size_t)header->packet_bytes, CTFP_NO_TIME_BEFORE, false);
-    struct ctfp_content content = {
-        .offset = (uint32_t)at,
-        .size = (uint32_t)header->packet_bytes,
-        .from = (uint32_t)(at * 8 + decoder->position),
-        .to = (uint32_t)(at * 8 + decoder->end),
-        .begin = decoder->packet_begin,
-        .end = decoder->packet_end,
-        .latest = decoder->latest,
-    };
+    struct ctfp_content content = ctfp_content_of(decoder, at, (size_t)header->packet_bytes);
     return decoder->earliest >= chunk->span.first && decoder->latest <= chunk->span.last &&
            ctfp_buffer_append(&chunk->packets, &content, sizeof content);
 }

@@ -41,4 +41,7 @@ bool ctfp_chunk_joins(const struct ctfp_chunk *chunk, struct ctfp_framer *framer
 /* Then leaves the framer as if it had seen each packet. */
 void ctfp_chunk_pass(const struct ctfp_chunk *chunk, struct ctfp_framer *framer);
 
+/* Of the packet that the decoder has begun, which lies at that offset among some bytes. */
+struct ctfp_content ctfp_content_of(const struct ctfp_decoder *decoder, size_t offset, size_t size);
+
 #endif
