@@ -1,6 +1,7 @@
 #!/bin/bash
-# Captures canned packets through the virtual board's FT232H as fast as it gives them, at two sizes,
-# beside a plain libftdi program that only reads the same bytes. The trace must be those bytes.
+# Captures canned packets through the virtual board's FT232H and FT601 as fast as they give them, and
+# from a socket, which leaves out the cost of the emulation. The trace must be those bytes. A plain
+# libftdi program, which only reads, is there to compare.
 set -euo pipefail
 export LC_ALL=C
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -8,40 +9,62 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-link_rate=42 # MB/s
-events=120   # make a packet of 1,020 bytes
+events=120 # make a packet of 1,020 bytes
+timed=(time -f '%e %U %S %M' -o cost) # seconds, CPU seconds and peak KiB
+capture=(ctfprobe capture --listen-only --strict -o trace
+    -m "$root/metadata/probe.tsdl" -m "$root/tests/capture/ticks.tsdl")
 
-# measure COMMAND...: under the board. Leaves seconds, CPU seconds and peak KiB in the file cost.
-measure() {
-    ctfprobe sim --board sync-fifo --canned canned -- \
-        time -f '%e %U %S %M' -o cost "$@" >/dev/null 2>messages || {
+# quietly COMMAND...
+quietly() {
+    rm -rf trace
+    env "$@" >/dev/null 2>messages || {
         cat messages >&2
         return 1
     }
 }
 
-# row NAME BYTES: also leaves the rate in the file rate.
+# row NAME BYTES [LEAST_RATE]
 row() {
-    awk -v name="$1" -v mb="$(($2 / 1000000))" -v peer="${peer:-0}" '{
-        rate = mb / $1
-        printf "%-22s %6d %7.1f %7.2f %10.1f %7.1f\n", name, mb, rate, peer ? rate / peer : 1,
-            1000 * ($2 + $3) / mb, $4 / 1024
-        print rate > "rate"
+    awk -v name="$1" -v mb="$(($2 / 1000000))" -v least="${3:-0}" '{
+        printf "%-26s %6d %7.1f %10.1f %7.1f", name, mb, mb / $1, 1000 * ($2 + $3) / mb, $4 / 1024
+        print (mb / $1 < least ? "  slower than the link: " least " MB/s" : "")
     }' cost
 }
 
-printf '%-22s %6s %7s %7s %10s %7s\n' reader MB MB/s times 'CPU ms/MB' MiB
+# through LINK [LEAST_RATE]
+through() {
+    quietly ctfprobe sim --board "$1" --canned canned -- \
+        "${timed[@]}" "${capture[@]}" --link "$1" --max-size "$bytes"
+    cmp trace/stream_0 canned
+    row "capture, $1" "$bytes" "${2:-}"
+}
+
+# All but libusb is as with a chip: the kernel copies the bytes out, and the relay passes them on.
+from_socket() {
+    local port=
+    : >messages
+    quietly "${timed[@]}" "${capture[@]}" --link ft601 -d tcp:0 &
+    until [[ $port ]]; do
+        kill -0 $!
+        sleep 0.01
+        port=$(sed -n 's/.*listening on .* port \([0-9]*\).*/\1/p' messages)
+    done
+    cat canned >"/dev/tcp/127.0.0.1/$port"
+    wait $!
+    cmp trace/stream_0 canned
+    row 'capture, from a socket' "$bytes" 360
+}
+
+printf '%-26s %6s %7s %10s %7s\n' reader MB MB/s 'CPU ms/MB' MiB
+fake-probe events=$events 20000 >canned
+quietly ctfprobe sim --board sync-fifo --canned canned -- \
+    "${timed[@]}" ftdi-client open=A mode=0x40 read=20000000
+row ftdi_read_data 20000000
+
 for packets in 200000 1000000; do
     fake-probe events=$events $packets >canned
     bytes=$(stat -c %s canned)
-    if [[ ! -v peer ]]; then
-        measure ftdi-client open=A mode=0x40 read=20000000
-        row ftdi_read_data 20000000
-        peer=$(<rate)
-    fi
-    measure ctfprobe capture --link sync-fifo --listen-only --strict --max-size "$bytes" -o trace --force \
-        -m "$root/metadata/probe.tsdl" -m "$root/tests/capture/ticks.tsdl"
-    cmp trace/stream_0 canned
-    row 'ctfprobe capture' "$bytes"
-    awk -v least=$link_rate '$1 <= least { print "that is no faster than the link: " least " MB/s" }' rate
+    through sync-fifo 42
+    through ft601
+    from_socket
 done

@@ -6,7 +6,7 @@
 #include "capture/link/link.h"
 
 enum {
-    MOST_BYTES = 64 << 20, /* a second and a half of the fastest link */
+    MOST_BYTES = 64 << 20, /* a fifth of a second of the fastest link */
     READ_MILLISECONDS = 20,
 };
 
