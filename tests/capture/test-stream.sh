@@ -126,3 +126,10 @@ same o/stream_* plain/stream
 sed -E 's/uuid = ".{8}/uuid = "ffffffff/' plain/metadata >stale
 exits 1 ctfprobe capture -d sent -m stale -o o --force
 has err 'no packet fits the metadata: .*UUID'
+
+# Events that overrun their packet, by this metadata, are noticed as they are counted.
+sed 's/size = 32; align = 1; } n/size = 56; align = 1; } n/' "$root/tests/capture/ticks.tsdl" |
+    cat "$root/metadata/probe.tsdl" - >wider
+fake-probe events=10 2 >sent
+ctfprobe capture -d sent -m wider -o misfit 2>err
+has err 'intact packets whose events do not fit'
