@@ -8,7 +8,7 @@
 const struct scenario scenarios[] = {
     {"demo", "a job or two every 100 ms, in real time", 100 * TICKS_PER_MS, false},
     {"steady", "enough work to fill about half of the link", 0, true},
-    {"overflow", "work without rest, more than any link carries", SHIFT_TICKS, false},
+    {"overflow", "work without rest, more than any link but ft601 carries", SHIFT_TICKS, false},
     {"idle", "no events", 0, false},
     {0},
 };
