@@ -83,7 +83,7 @@ static void add_capture_options(struct capture_request *request)
         {"-d, --device DEVICE",
          "by default, the one FTDI device that is attached. Or a name from 'ctfprobe devices', a "
          "serial port, a named pipe, - for standard input, tcp:HOST:PORT, or tcp:PORT or udp:PORT "
-         "to listen on loopback",
+         "to listen on loopback. With --link ethernet, the link's ADDRESS[:PORT]",
          .text = &capture->device},
         {"--link LINK", "by default, the FTDI chip's FIFO or UART, whichever answers",
          link_choices(), .choice = &capture->link},
@@ -100,7 +100,7 @@ static void add_capture_options(struct capture_request *request)
          .number = &capture->jtag_instruction},
         {"-m, --metadata FILE", "for a probe that has no ROM, or only transmits; may be repeated",
          .list = &capture->metadata, .count = &capture->metadata_count},
-        {"--listen-only", "send nothing; needs -m", .flag = &capture->listen_only},
+        {"--listen-only", "send the probe no commands; needs -m", .flag = &capture->listen_only},
         {"--timeout TIME",
          "how long the probe may take to answer (5s), or to be first heard by a capture that "
          "listens (no limit)",

@@ -34,6 +34,7 @@ static int take_frequency(const struct argument *argument, void *hertz)
 void add_probe_options(struct gen_request *request)
 {
     static const char *const ports[] = {"xilinx", "intel", "ecp5", "gowin", "pins", NULL};
+    static const char *const phys[] = {"rmii", "mii", "gmii", NULL};
     struct ctfp_gen_options *probe = &request->options;
     const struct option_spec options[] = {
         {"--clock-hz HZ", "the frequency of its clock, such as 12000000 or 12M",
@@ -49,8 +50,16 @@ void add_probe_options(struct gen_request *request)
          ports, .text = &probe->jtag},
         {"--jtag-user N", "which of that port's user instructions (1)",
          .number = &probe->jtag_user},
+        {"--phy NAME", "the interface of the Ethernet PHY: rmii, mii or gmii (rmii)", phys,
+         .text = &probe->phy},
+        {"--ip ADDRESS", "the Ethernet link's own, such as 192.168.1.50",
+         .text = &probe->ip_address},
+        {"--mac ADDRESS", "its MAC address (02:00 and then the IP address)",
+         .text = &probe->mac_address},
+        {"--udp-port N", "its port (49660)", .number = &probe->udp_port},
         {"--width BITS",
-         "of the link's data: 8, 32 or 64 for axis (8); 32, or 16 for an FT600, for ft601 (32)",
+         "of the link's data: 8, 32 or 64 for axis (8); 32, or 16 for an FT600, for ft601 (32); 8 "
+         "or 32 for ethernet (the least that fills the line)",
          .number = &probe->width},
         {"--depth N",
          "the longest burst to absorb, in cycles with events (1); 'depth = N;' in an event gives "

@@ -78,7 +78,7 @@ static void print_table(const struct ctfp_replay *replay, bool has_depths, struc
         ctfp_print(page, "\n");
     }
     ctfp_print(page, "  %-*s %11" PRIu64 " %12" PRIu64 " %7.1f%%\n\n", width, headers_name,
-               replay->header_bytes / CTFP_PACKET_OVERHEAD_BYTES, replay->header_bytes,
+               replay->header_bytes / replay->bytes_a_header, replay->header_bytes,
                100 * share_of(replay, replay->header_bytes));
 }
 

@@ -19,6 +19,7 @@ static const char *scaled(struct ctfp_design *design, double value, const char *
 struct rate_column {
     const char *heading;
     double bytes_a_second;
+    unsigned frame_bytes;
 };
 
 /* The link that was chosen, or else each as gen would build it for this clock. */
@@ -35,8 +36,8 @@ static size_t list_links(struct ctfp_design *design, struct rate_column **column
         ctfp_print(&heading, "%s", ctfp_link_name(options.link));
         if (link->print_setting)
             link->print_setting(&options, &heading);
-        *CTFP_PUSH(&design->arena, *columns, count) =
-            (struct rate_column){heading.text, link->bytes_a_second(&options)};
+        *CTFP_PUSH(&design->arena, *columns, count) = (struct rate_column){
+            heading.text, link->bytes_a_second(&options), ctfp_gen_frame_bytes(&options)};
     }
     return count;
 }
@@ -46,9 +47,10 @@ static size_t list_links(struct ctfp_design *design, struct rate_column **column
  * passed, so on a slow link headers take a greater part.
  */
 static double events_a_second(const struct ctfp_design *design, const struct ctfp_sizes *sizes,
-                              const struct ctfp_tracepoint *point, double bytes_a_second)
+                              const struct ctfp_tracepoint *point, const struct rate_column *link)
 {
-    const double overhead = CTFP_PACKET_OVERHEAD_BYTES;
+    double bytes_a_second = link->bytes_a_second;
+    double overhead = CTFP_PACKET_OVERHEAD_BYTES + link->frame_bytes;
     double hz = (double)design->options.clock_hz, bytes = (double)ctfp_gen_event_bytes(point);
     uint64_t words = ctfp_gen_event_words(point);
     uint64_t in_packet = (sizes->full_words + words - 1) / words;
@@ -83,7 +85,7 @@ void ctfp_gen_report_rates(struct ctfp_design *design, const struct ctfp_sizes *
                    point->name, point->event->class.id, ctfp_gen_event_bytes(point),
                    sizes->pause + ctfp_gen_event_words(point), sizes->groups[point->group].depth);
         for (size_t k = 0; k < count; k++) {
-            double rate = events_a_second(design, sizes, point, links[k].bytes_a_second);
+            double rate = events_a_second(design, sizes, point, &links[k]);
             ctfp_print(page, " %14s", scaled(design, rate, ""));
         }
     }

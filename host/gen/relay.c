@@ -19,6 +19,7 @@ static void print_pace(const struct ctfp_design *design, struct ctfp_page *page)
 {
     const struct ctfp_gen_options *options = &design->options;
     double rate = options->link ? ctfp_gen_link_of(options)->bytes_a_second(options) : 0;
+    rate /= 1 + ctfp_gen_frame_bytes(options) / (double)options->packet_bytes;
     ctfp_print(page,
                "    wire ctfp_in_pace;\n"
                "    assign ctfp_ready = ctfp_tx_ready && ctfp_in_pace;\n"

@@ -73,8 +73,8 @@ static void end_packet(struct ctfp_replay *replay, struct ctfp_ring_model *ring,
 {
     if (!ring->open_words)
         return;
-    uint64_t cycles = (uint64_t)ceil((double)(ring->open_bytes + CTFP_PACKET_OVERHEAD_BYTES) *
-                                     replay->cycles_a_byte);
+    uint64_t cycles =
+        (uint64_t)ceil((double)(ring->open_bytes + replay->bytes_a_header) * replay->cycles_a_byte);
     bool is_wide = ctfp_gen_stream_bytes(&replay->design->options) > 1;
     if (is_wide)
         cycles = CTFP_MAX(cycles, CTFP_MAX(ring->open_words, (uint64_t)HEADER_CYCLES));
@@ -128,6 +128,7 @@ void ctfp_replay_start(struct ctfp_replay *replay, struct ctfp_design *design)
     *replay = (struct ctfp_replay){
         .design = design,
         .bytes_a_second = rate,
+        .bytes_a_header = CTFP_PACKET_OVERHEAD_BYTES + ctfp_gen_frame_bytes(options),
         .cycles_a_byte = (double)options->clock_hz / CTFP_MAX(rate - POLL_BYTES_A_SECOND, rate / 2),
         .sources = ctfp_arena_alloc(&design->arena, count, sizeof *replay->sources),
     };
@@ -233,7 +234,7 @@ void ctfp_replay_finish(struct ctfp_replay *replay)
     while (least + 1 < CTFP_RING_SIZES && replay->rings[least].has_overflowed)
         least++;
     replay->packets = replay->rings[least].has_overflowed ? 0 : UINT64_C(2) << least;
-    replay->header_bytes = replay->rings[least].packet_count * CTFP_PACKET_OVERHEAD_BYTES;
+    replay->header_bytes = replay->rings[least].packet_count * replay->bytes_a_header;
     replay->design->options.packets = UINT64_C(2) << least;
     find_depths(replay);
 }

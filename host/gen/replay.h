@@ -71,7 +71,7 @@ struct ctfp_replay {
 
     /* Set by ctfp_replay_finish(). */
     uint64_t packets; /* for gen; 0 if none is enough */
-    uint64_t header_bytes;
+    uint64_t header_bytes, bytes_a_header;
     bool has_depths; /* false if no queue is enough */
 };
 

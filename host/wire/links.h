@@ -10,13 +10,14 @@
 #include <stdbool.h>
 
 /* clang-format off */
-#define CTFP_LINKS(ROW)                                                                    \
-    ROW(CTFP_LINK_SYNC_FIFO,  "sync-fifo",  false, ctfp_gen_sync_fifo,  ctfp_device_open)  \
-    ROW(CTFP_LINK_ASYNC_FIFO, "async-fifo", false, ctfp_gen_async_fifo, ctfp_device_open)  \
-    ROW(CTFP_LINK_UART,       "uart",       true,  ctfp_gen_uart,       ctfp_device_open)  \
-    ROW(CTFP_LINK_JTAG,       "jtag",       false, ctfp_gen_jtag,       ctfp_jtag_open)    \
+#define CTFP_LINKS(ROW)                                                                      \
+    ROW(CTFP_LINK_SYNC_FIFO,  "sync-fifo",  false, ctfp_gen_sync_fifo,  ctfp_device_open)    \
+    ROW(CTFP_LINK_ASYNC_FIFO, "async-fifo", false, ctfp_gen_async_fifo, ctfp_device_open)    \
+    ROW(CTFP_LINK_UART,       "uart",       true,  ctfp_gen_uart,       ctfp_device_open)    \
+    ROW(CTFP_LINK_JTAG,       "jtag",       false, ctfp_gen_jtag,       ctfp_jtag_open)      \
     ROW(CTFP_LINK_AXIS,       "axis",       false, ctfp_gen_axis,       ctfp_transport_open) \
-    ROW(CTFP_LINK_FT601,      "ft601",      false, ctfp_gen_ft601,      ctfp_wide_open)
+    ROW(CTFP_LINK_FT601,      "ft601",      false, ctfp_gen_ft601,      ctfp_wide_open)      \
+    ROW(CTFP_LINK_ETHERNET,   "ethernet",   false, ctfp_gen_ethernet,   ctfp_ethernet_open)
 /* clang-format on */
 
 /* False also for what is no kind of link. */

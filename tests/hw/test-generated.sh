@@ -64,6 +64,22 @@ for width in 32 16; do
     counts trace/stream_0 8
 done
 
+# The default MAC address follows the IP address, and the probe is only as wide as the line needs.
+while IFS='|' read -r options device parameters; do
+    # shellcheck disable=SC2086 # likewise
+    generate 0 --link ethernet $options
+    has out "capture --link ethernet -d $device .*-o DIR"
+    has <(grep -A 2 'ctfp_link_ethernet #' probe/tracer.v | tr -d '\n') "$parameters"
+    lint
+done <<'ETHERNET'
+--ip 192.0.2.200|192.0.2.200|32'hc00002c8.*'d49660.*48'h0200c00002c8.*BITS.2.*BYTES.1
+--ip 192.0.2.1 --phy mii --udp-port 5 --no-control|192.0.2.1:5|'d5\).*BITS.4.*BYTES.1
+--ip 192.0.2.1 --phy gmii --mac 0A-1b-2C-3d-4E-5f|192.0.2.1|48'h0a1b2c3d4e5f.*BITS.8.*BYTES.4
+--ip 192.0.2.1 --phy gmii --width 8|192.0.2.1|BYTES.1
+ETHERNET
+generate 1 --link ethernet
+has err 'needs an IP address'
+
 for link in ft601 sync-fifo async-fifo uart; do
     generate 0 --link $link --no-control
     has out 'listen-only -m'
@@ -106,6 +122,17 @@ done <<'REFUSALS'
 --link jtag --jtag lattice|xilinx, intel, ecp5, gowin or pins
 --link jtag --jtag ecp5 --jtag-user 3|2 for ecp5
 --link jtag --jtag-user 2|1 for pins
+--link uart --ip 192.0.2.1|not Ethernet
+--link ethernet --phy rgmii|rmii, mii or gmii
+--link ethernet --ip 192.0.2|IP address must be one device's
+--link ethernet --ip 192.0.2.010|IP address must be one device's
+--link ethernet --ip 127.0.0.1|IP address must be one device's
+--link ethernet --ip 255.255.255.255|IP address must be one device's
+--link ethernet --mac 01:00:5e:00:00:01|MAC address must be one device's
+--link ethernet --mac 02:00:00:00:00|MAC address must be one device's
+--link ethernet --mac 02:00:00:00:00:001|MAC address must be one device's
+--link ethernet --udp-port 65536|1 to 65535
+--link ethernet --width 64|8 or 32 bits
 --link ft601 --width 8|32 for an FT601, or 16
 --link uart --baud 12M --clock-hz 47M|a quarter
 --link uart --clock-hz 32768|too slow

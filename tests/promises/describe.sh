@@ -54,10 +54,11 @@ modules() {
         interface "$(basename "$file" .v)" "$file"
     done
     echo 'event { name = tick; fields := struct { uint8_t n; }; };' >events.tsdl
-    for form in plain sync-fifo async-fifo uart; do
+    for form in plain sync-fifo async-fifo uart rmii gmii; do
         case $form in
         plain) with=(--trigger-pin) ;;
         uart) with=(--link uart --baud 115200 --flow-control) ;;
+        *mii) with=(--link ethernet --phy "$form" --ip 192.0.2.2) ;;
         *) with=(--link "$form") ;;
         esac
         ctfprobe gen --name tracer --clock-hz 48M "${with[@]}" -o $form events.tsdl >report

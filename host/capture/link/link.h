@@ -85,6 +85,8 @@ ctfp_link_opener ctfp_link_open;
 ctfp_link_opener ctfp_device_open, ctfp_pipe_open, ctfp_serial_open, ctfp_socket_open,
     ctfp_ftdi_open;
 
+ctfp_link_opener ctfp_ethernet_open;
+
 /* In jtag/. The check gives a fault or NULL, and is for any kind of link. */
 ctfp_link_opener ctfp_jtag_open;
 const char *ctfp_check_jtag_options(const struct ctfp_capture_options *options);

@@ -70,6 +70,12 @@ unsigned ctfp_gen_stream_bytes(const struct ctfp_gen_options *options)
     return link->stream_bytes ? link->stream_bytes(options) : 1;
 }
 
+unsigned ctfp_gen_frame_bytes(const struct ctfp_gen_options *options)
+{
+    const struct ctfp_gen_link *link = ctfp_gen_link_of(options);
+    return link->frame_bytes ? link->frame_bytes(options) : 0;
+}
+
 const struct ctfp_fixed_port *ctfp_gen_link_ports(struct ctfp_design *design, size_t *count)
 {
     struct ctfp_fixed_ports ports = {0};

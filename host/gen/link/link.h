@@ -24,6 +24,9 @@ struct ctfp_gen_link {
     /* How many bytes of the probe's stream it takes at once. NULL means one. */
     unsigned (*stream_bytes)(const struct ctfp_gen_options *options);
 
+    /* What the link itself adds to a packet, which counts against `bytes_a_second`. */
+    unsigned (*frame_bytes)(const struct ctfp_gen_options *options);
+
     /* What its options add to `logic_cells`. */
     unsigned (*more_cells)(const struct ctfp_gen_options *options);
 
@@ -46,6 +49,8 @@ CTFP_LINKS(CTFP_DECLARE_LINK)
 
 /* With no link, a row for the plain byte stream, which has only ports. */
 const struct ctfp_gen_link *ctfp_gen_link_of(const struct ctfp_gen_options *options);
+
+unsigned ctfp_gen_frame_bytes(const struct ctfp_gen_options *options);
 
 /* A port with no name ends the group. */
 void ctfp_gen_add_ports(struct ctfp_design *design, struct ctfp_fixed_ports *ports,

@@ -56,7 +56,12 @@ struct ctfp_gen_options {
 
     uint64_t width; /* of the link's data, in bits, where it has a choice */
 
-    uint64_t reserved[11]; /* must be 0 */
+    const char *phy;         /* its interface: "mii", "gmii", or by default "rmii" */
+    const char *ip_address;  /* which Ethernet requires, such as "192.168.1.50" */
+    const char *mac_address; /* by default, 02:00 and then the IP address */
+    uint64_t udp_port;
+
+    uint64_t reserved[7]; /* must be 0 */
 };
 
 /* NULL if memory is short. */

@@ -14,6 +14,7 @@ enum ctfp_link_kind {
     CTFP_LINK_JTAG,
     CTFP_LINK_AXIS,  /* an AXI4-Stream, into a transport of your own */
     CTFP_LINK_FT601, /* or an FT600 */
+    CTFP_LINK_ETHERNET,
 };
 
 /* As --link takes it, such as "sync-fifo". NULL for CTFP_LINK_ANY, and past the last kind. */
