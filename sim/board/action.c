@@ -21,7 +21,7 @@ static bool take_time(const char *name, const char *value, struct action *action
     return *value == '\0' || parse_time(name, value, &action->amount);
 }
 
-static bool take_bytes(const char *name, const char *value, struct action *action)
+static bool take_count(const char *name, const char *value, struct action *action)
 {
     action->amount = 1;
     return *value == '\0' || parse_number(name, value, 1, MOST_BYTES, &action->amount);
@@ -55,10 +55,11 @@ static const struct {
     bool (*take)(const char *name, const char *value, struct action *action);
 } actions[] = {
     {"stall", ACTION_STALL, take_time},        {"resume", ACTION_RESUME, take_nothing},
-    {"corrupt", ACTION_CORRUPT, take_bytes},   {"lose", ACTION_LOSE, take_bytes},
+    {"corrupt", ACTION_CORRUPT, take_count},   {"lose", ACTION_LOSE, take_count},
     {"unplug", ACTION_UNPLUG, take_nothing},   {"reset", ACTION_RESET, take_nothing},
     {"trigger", ACTION_TRIGGER, take_nothing}, {"scenario", ACTION_SCENARIO, take_scenario},
     {"hang", ACTION_SCENARIO, take_idleness},  {"signal", ACTION_SIGNAL, take_signal},
+    {"reorder", ACTION_REORDER, take_count},
 };
 
 bool action_parse(const char *text, struct action *action)

@@ -11,6 +11,7 @@ enum action_kind {
     ACTION_RESUME,
     ACTION_CORRUPT,
     ACTION_LOSE,
+    ACTION_REORDER,
     ACTION_UNPLUG,
     ACTION_RESET,
     ACTION_TRIGGER,
@@ -20,7 +21,7 @@ enum action_kind {
 
 struct action {
     enum action_kind kind;
-    uint64_t amount; /* ticks, bytes or a signal's number */
+    uint64_t amount; /* ticks, bytes, datagrams or a signal's number */
     const struct scenario *scenario;
 };
 

@@ -30,6 +30,7 @@ enum backlog {
 struct adapter {
     const struct adapter_type *type;
     struct cable *cable;
+    const uint64_t *now;  /* the board's time, once the command runs */
     uint64_t frame_ticks; /* the probe need not be simulated for so long after it gave a byte */
 };
 
@@ -60,6 +61,9 @@ struct adapter_type {
     void (*carry)(struct adapter *adapter);
     void (*end_slice)(struct adapter *adapter);
 
+    /* The next datagram comes after so many others. */
+    void (*reorder)(struct adapter *adapter, uint64_t datagrams);
+
     /* Fills in what to wait for beside the USB bus, and returns how many there are. */
     unsigned (*watch)(const struct adapter *adapter, struct pollfd watched[ADAPTER_MOST_WATCHED]);
 
@@ -69,6 +73,7 @@ struct adapter_type {
 
 struct adapter *ftdi_adapter_open(const struct options *options, struct bus *bus);
 struct adapter *jtag_adapter_open(const struct options *options, struct bus *bus);
+struct adapter *ethernet_adapter_open(const struct options *options, struct bus *bus);
 bool jtag_knows_fpga(const char *name); /* and says so if not */
 
 #endif

@@ -12,7 +12,7 @@ bool board_open(struct board *board, const struct options *options)
     board->options = options;
     board->resume = NEVER;
     board->cues = g_array_copy(options->cues);
-    if (!bus_open(&board->bus))
+    if ((options->link->prepare && !options->link->prepare()) || !bus_open(&board->bus))
         return false;
     board->adapter = options->link->open(options, &board->bus);
     if (!board->adapter)
@@ -21,6 +21,7 @@ bool board_open(struct board *board, const struct options *options)
                                          : fpga_open(options, board->adapter);
     if (!board->source)
         return false;
+    board->adapter->now = &board->source->now;
     board_follow_cues(board);
     board->epoch = wall_ticks();
     return true;

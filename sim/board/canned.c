@@ -52,7 +52,7 @@ static void canned_run(struct source *source, uint64_t until)
     source->now = until;
 }
 
-static void canned_act(struct source *source, const struct action *action)
+void canned_act(struct source *source, const struct action *action)
 {
     (void)source;
     (void)action;

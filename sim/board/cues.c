@@ -1,4 +1,5 @@
 #include "board.h"
+#include "say.h"
 #include "ticks.h"
 
 void board_act(struct board *board, const struct action *action)
@@ -18,6 +19,12 @@ void board_act(struct board *board, const struct action *action)
         break;
     case ACTION_LOSE:
         cable->to_lose = action->amount;
+        break;
+    case ACTION_REORDER:
+        if (board->adapter->type->reorder)
+            board->adapter->type->reorder(board->adapter, action->amount);
+        else
+            say("warning: this link has no datagrams to reorder");
         break;
     case ACTION_UNPLUG:
         board->adapter->type->unplug(board->adapter);

@@ -1,6 +1,7 @@
 #include "link.h"
 
 #include "adapter.h"
+#include "namespace.h"
 #include "say.h"
 #include "ticks.h"
 #include "words.h"
@@ -9,12 +10,14 @@
 
 /* A shift makes about 250 bytes. */
 const struct link links[] = {
-    {"sync-fifo", MODE_SYNC_FIFO, 12 * TICKS_PER_US, FTDI_OPTIONS, ftdi_adapter_open},
-    {"async-fifo", MODE_ASYNC_FIFO, 64 * TICKS_PER_US, FTDI_OPTIONS, ftdi_adapter_open},
-    {"uart", MODE_UART, 420 * TICKS_PER_US, FTDI_OPTIONS, ftdi_adapter_open},
+    {"sync-fifo", MODE_SYNC_FIFO, 12 * TICKS_PER_US, FTDI_OPTIONS, ftdi_adapter_open, NULL},
+    {"async-fifo", MODE_ASYNC_FIFO, 64 * TICKS_PER_US, FTDI_OPTIONS, ftdi_adapter_open, NULL},
+    {"uart", MODE_UART, 420 * TICKS_PER_US, FTDI_OPTIONS, ftdi_adapter_open, NULL},
     {"ft601", MODE_FT60X, 4 * TICKS_PER_US, "--canned --chip --manufacturer --neighbour --serial",
-     ftdi_adapter_open},
-    {"jtag", MODE_NONE, 250 * TICKS_PER_US, "--fpga --neighbour --tck", jtag_adapter_open},
+     ftdi_adapter_open, NULL},
+    {"jtag", MODE_NONE, 250 * TICKS_PER_US, "--fpga --neighbour --tck", jtag_adapter_open, NULL},
+    {"ethernet", MODE_NONE, 40 * TICKS_PER_US, "--canned --phy", ethernet_adapter_open,
+     namespace_enter},
     {0},
 };
 

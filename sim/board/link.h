@@ -25,6 +25,9 @@ struct link {
 
     /* Returns NULL on failure, having said why. */
     struct adapter *(*open)(const struct options *options, struct bus *bus);
+
+    /* What must come before the board has any thread. May be NULL. */
+    bool (*prepare)(void);
 };
 
 /* An entry with no name ends the list. */

@@ -6,6 +6,7 @@
 #include "adapter.h"
 #include "cli/rate.h"
 #include "ft60x.h"
+#include "phy.h"
 #include "report.h"
 #include "say.h"
 #include "words.h"
@@ -25,6 +26,7 @@ enum {
     OPTION_LOG,
     OPTION_MANUFACTURER,
     OPTION_NEIGHBOUR,
+    OPTION_PHY,
     OPTION_REPORT,
     OPTION_SCENARIO,
     OPTION_SEED,
@@ -46,6 +48,7 @@ static const struct option long_options[] = {
     {"log", required_argument, NULL, OPTION_LOG},
     {"manufacturer", required_argument, NULL, OPTION_MANUFACTURER},
     {"neighbour", required_argument, NULL, OPTION_NEIGHBOUR},
+    {"phy", required_argument, NULL, OPTION_PHY},
     {"report", required_argument, NULL, OPTION_REPORT},
     {"scenario", required_argument, NULL, OPTION_SCENARIO},
     {"seed", required_argument, NULL, OPTION_SEED},
@@ -150,6 +153,9 @@ static bool apply(struct options *options, int option, const char *word)
         return take_string("--manufacturer", optarg, &options->manufacturer);
     case OPTION_NEIGHBOUR:
         return take_neighbour(options, optarg);
+    case OPTION_PHY:
+        options->phy = optarg;
+        return phy_type_find(optarg);
     case OPTION_REPORT:
         options->report_path = optarg;
         return true;

@@ -39,6 +39,7 @@ struct options {
 
     /* Each may be NULL. */
     const char *fpga;
+    const char *phy;
     const char *canned_path;
     const char *log_path;
     const char *report_path;

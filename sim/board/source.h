@@ -22,6 +22,9 @@ struct source {
     bool (*close)(struct source *source);
 };
 
+/* The `act` of any source of canned bytes */
+void canned_act(struct source *source, const struct action *action);
+
 /* Each returns NULL on failure, having said why. */
 struct source *canned_open(const struct options *options, struct channel *channel);
 struct source *fpga_open(const struct options *options, struct adapter *adapter);

@@ -90,6 +90,8 @@ done <<'TEXT'
 --board uart --chip ft600 -- true|cannot have the link uart
 --board ft601 --fault no-rom -- true|always has its ROM
 --board jtag --chip ft232h -- true|has no --chip
+--board jtag --phy mii -- true|has no --phy
+--board ethernet --phy rgmii -- true|takes gmii, mii or rmii
 --board jtag --fault busy -- true|no FTDI chip
 --board jtag --fpga xc9 -- true|takes xc7, zynqmp
 --board usb -- true|takes sync-fifo, async-fifo
