@@ -25,7 +25,7 @@ static struct ctfp_mark *find_mark(struct ctfp_watch *watch, uint8_t stream, uin
     return NULL;
 }
 
-static bool goes_back(const struct ctfp_standing *from, const struct ctfp_standing *to)
+static bool goes_back(const struct ctfp_probe_standing *from, const struct ctfp_probe_standing *to)
 {
     return to->number < from->number || to->dropped < from->dropped || to->time < from->time;
 }
@@ -58,7 +58,8 @@ static void restart(struct ctfp_watch *watch, struct ctfp_mark *mark)
     begin_anew(watch, mark);
 }
 
-static void advance(struct ctfp_watch *watch, struct ctfp_mark *mark, struct ctfp_standing now)
+static void advance(struct ctfp_watch *watch, struct ctfp_mark *mark,
+                    struct ctfp_probe_standing now)
 {
     if (goes_back(&mark->now, &now))
         restart(watch, mark);
@@ -77,7 +78,7 @@ static bool is_out_of_turn(const struct ctfp_watch *watch, const struct ctfp_mar
     if (header->number >= mark->now.number)
         return false;
     uint64_t back = mark->now.number - header->number;
-    const struct ctfp_standing *seen = &mark->after[header->number % CTFP_LONGEST_DELAY];
+    const struct ctfp_probe_standing *seen = &mark->after[header->number % CTFP_LONGEST_DELAY];
     bool was_seen = seen->number == header->number + 1;
     bool is_copy = was_seen && seen->time == header->begin && seen->dropped == header->dropped;
     if (!may_reorder)
@@ -97,7 +98,8 @@ const struct ctfp_mark *ctfp_watch_packet(struct ctfp_watch *watch,
     if (!mark || is_out_of_turn(watch, mark, header, may_reorder))
         return NULL;
     watch->is_after_junk = false;
-    advance(watch, mark, (struct ctfp_standing){header->number, header->dropped, header->begin});
+    advance(watch, mark,
+            (struct ctfp_probe_standing){header->number, header->dropped, header->begin});
     mark->now.number++;
     mark->after[header->number % CTFP_LONGEST_DELAY] = mark->now;
     mark->end = header->end;
@@ -116,8 +118,8 @@ unsigned ctfp_watch_reply(struct ctfp_watch *watch, const struct ctfp_reply *rep
     if (was_reset || reply->now < mark->reply_floor || (is_untouched && mark->was_stopped))
         restart(watch, mark);
     /* The last packet may have begun after the probe took the command. */
-    struct ctfp_standing quiet = {reply->packets, reply->dropped,
-                                  CTFP_MAX(reply->now, mark->now.time)};
+    struct ctfp_probe_standing quiet = {reply->packets, reply->dropped,
+                                        CTFP_MAX(reply->now, mark->now.time)};
     advance(watch, mark, reply->state & CTFP_STATE_QUIET ? quiet : mark->now);
     watch->was_stopped = mark->was_stopped = !is_untouched;
     mark->reply_floor = CTFP_MAX(mark->end, reply->now);

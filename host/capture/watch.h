@@ -14,7 +14,7 @@ enum {
 };
 
 /* Where a stream stands: before its packet `number`. */
-struct ctfp_standing {
+struct ctfp_probe_standing {
     uint64_t number, dropped, time;
 };
 
@@ -25,8 +25,9 @@ struct ctfp_mark {
     uint64_t end;          /* of its latest packet */
     uint64_t reply_floor;  /* no later reply can bear an earlier time */
     bool was_stopped;
-    struct ctfp_standing now;
-    struct ctfp_standing after[CTFP_LONGEST_DELAY]; /* recent packets, each at its number's place */
+    struct ctfp_probe_standing now;
+    struct ctfp_probe_standing
+        after[CTFP_LONGEST_DELAY]; /* recent packets, each at its number's place */
 };
 
 struct ctfp_watch {
