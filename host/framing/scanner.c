@@ -1,7 +1,5 @@
 #include "framing/scanner.h"
 
-#include <time.h>
-
 #include "source/ring.h"
 
 enum {
@@ -51,13 +49,6 @@ bool ctfp_scanner_open(struct ctfp_scanner *scanner, const struct ctfp_input_fil
     struct ctfp_source *again =
         ctfp_open_dump(file->path, file->input, file->form, magic, &deaf, error);
     return again && ctfp_undo_ring(&scanner->source, again, file->ring.start, error);
-}
-
-int64_t ctfp_milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1 + (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 void ctfp_scanner_meter(struct ctfp_scanner *scanner, uint64_t offset)

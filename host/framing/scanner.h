@@ -74,9 +74,6 @@ bool ctfp_scanner_open(struct ctfp_scanner *scanner, const struct ctfp_input_fil
                        struct ctfp_message *error);
 void ctfp_scanner_close(struct ctfp_scanner *scanner);
 
-/* On a clock that only goes forward, and is never 0. */
-int64_t ctfp_milliseconds(void);
-
 #define CTFP_NO_DEADLINE INT64_MAX
 
 /* IDLE if the deadline passes while a pipe is empty. `*bytes` lasts until the next call. */

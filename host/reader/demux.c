@@ -2,12 +2,15 @@
 
 #include <stdlib.h>
 
+#include "framing/evidence.h"
 #include "input/survey.h"
 
 enum {
     SALVAGE_STREAMS = 64,
     LOOKAHEAD_BYTES = 8 << 20,
     LOOKAHEAD_MILLISECONDS = 200, /* twice the probe's longest flush time */
+    PEEK_MILLISECONDS = 20,
+    COMMITTED_BYTES = CTFP_AWAITED_BYTES + (1 << 19), /* more than one job takes */
 };
 
 struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_order *order,
@@ -183,11 +186,46 @@ static bool sort(struct ctfp_demux *demux, struct ctfp_frame *frame, const uint8
            enqueue(demux, stream, frame, bytes);
 }
 
-/* 0 if the demux has read as far ahead as it should; else until when it may wait for more. */
-static int64_t lookahead_deadline(const struct ctfp_demux *demux)
+/* Its streams are not known beforehand, so it is read ahead in order to merge them. */
+static bool needs_lookahead(const struct ctfp_demux *demux)
 {
     const struct ctfp_source *source = demux->scanner.source;
-    if (!source || !source->is_pipe || !ctfp_may_interleave(demux->order.plan->model))
+    return source && source->is_pipe && ctfp_may_interleave(demux->order.plan->model);
+}
+
+/*
+ * Whether the headers in the next `size` bytes of a pipe are all of its one stream. Then there is
+ * nothing to merge, so the packets need not be queued, and jobs can take them.
+ */
+static bool is_alone_for(struct ctfp_demux *demux, size_t size)
+{
+    struct ctfp_source *source = demux->scanner.source;
+    struct ctfp_framer *framer = &demux->scanner.framer;
+    uint64_t at = CTFP_MAX(demux->alone_until, source->offset) - source->offset;
+    if (at >= size)
+        return true;
+    if (source->offset < demux->look_again || ctfp_demux_stream_count(demux) != 1 ||
+        !ctfp_framer_is_between_packets(framer))
+        return false;
+    if (ctfp_source_read_ahead(source, size + CTFP_MAX_HEADER_BYTES, PEEK_MILLISECONDS)) {
+        struct ctfp_window window = {ctfp_source_bytes(source), .size = ctfp_source_size(source)};
+        struct ctfp_header header;
+        while (at < window.size &&
+               ctfp_read_header_at(framer, &window, (size_t)at, &header) == CTFP_YES &&
+               ctfp_same_key(ctfp_key_of(&header), demux->latest) &&
+               header.packet_bytes <= CTFP_AWAITED_BYTES)
+            at += header.packet_bytes;
+        at = source->ended && at == window.size ? UINT64_MAX - source->offset : at;
+    }
+    demux->alone_until = source->offset + at;
+    demux->look_again = at < size ? source->offset + LOOKAHEAD_BYTES : 0;
+    return at >= size;
+}
+
+/* 0 if the demux has read as far ahead as it should; else until when it may wait for more. */
+static int64_t lookahead_deadline(struct ctfp_demux *demux)
+{
+    if (!needs_lookahead(demux))
         return 0;
     size_t held = 0;
     int64_t oldest = ctfp_milliseconds() - LOOKAHEAD_MILLISECONDS;
@@ -199,6 +237,9 @@ static int64_t lookahead_deadline(const struct ctfp_demux *demux)
             oldest = stream->first->arrived;
         is_holding |= stream->first != NULL;
     }
+    if (is_alone_for(demux,
+                     LOOKAHEAD_BYTES - CTFP_MIN(held, (size_t)LOOKAHEAD_BYTES) + COMMITTED_BYTES))
+        return 0;
     return held < LOOKAHEAD_BYTES ? CTFP_MAX(oldest + LOOKAHEAD_MILLISECONDS, 1) : 0;
 }
 
@@ -262,7 +303,9 @@ bool ctfp_demux_read(struct ctfp_demux *demux, bool must, struct ctfp_message *e
             break;
         if (!demux->scanner.source && !open_next_file(demux, error))
             return false;
-        enum ctfp_commit commit = must ? ctfp_commit_chunk(demux) : CTFP_COMMIT_NOTHING;
+        bool may_commit = must && (!needs_lookahead(demux) ||
+                                   is_alone_for(demux, LOOKAHEAD_BYTES + COMMITTED_BYTES));
+        enum ctfp_commit commit = may_commit ? ctfp_commit_chunk(demux) : CTFP_COMMIT_NOTHING;
         if (commit != CTFP_COMMIT_NOTHING)
             return commit == CTFP_COMMIT_DONE || ctfp_fail_memory(error);
         bool is_taken = false;

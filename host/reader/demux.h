@@ -24,6 +24,8 @@ struct ctfp_demux {
     bool is_over;
     struct ctfp_buffer streams;    /* pointers */
     struct ctfp_stream_key latest; /* the stream of the latest good packet */
+    uint64_t alone_until; /* of a pipe: all packets before this offset are of its one stream */
+    uint64_t look_again;  /* the offset from which to try to move that on */
     bool has_warned;
 };
 

@@ -79,14 +79,35 @@ static const struct ctfp_consumer *consumer_for(const struct ctfp_demux *demux)
                : NULL;
 }
 
-/* Bytes that have been read already are not read again. Of a pipe, they are all that there is. */
-static bool give_bytes(const struct ctfp_source *source, struct ctfp_chunk *chunk, size_t extra)
+/* From `from` on, with the packet that goes over its end and the header after that. */
+static size_t bytes_needed(const struct ctfp_demux *demux, uint64_t from, uint64_t until)
 {
-    size_t held = chunk->from == source->offset ? ctfp_source_size(source) : 0;
+    return (size_t)(until - from + LEAST_CHUNK +
+                    CTFP_MIN(demux->scanner.framer.largest_packet, CTFP_AWAITED_BYTES));
+}
+
+/* A job reads a plain file by itself. Any other source is read for it, as far as takes no waiting.
+ */
+static bool has_bytes_for(struct ctfp_demux *demux, uint64_t from, uint64_t until)
+{
+    struct ctfp_source *source = demux->scanner.source;
+    size_t before = (size_t)(from - source->offset);
+    if (ctfp_source_is_seekable(source))
+        return from < demux->order.files[demux->next_file - 1].size;
+    return ctfp_source_read_ahead(source, before + bytes_needed(demux, from, until), 0) &&
+           before < ctfp_source_size(source);
+}
+
+/* Bytes that have been read already are not read again. */
+static bool give_bytes(const struct ctfp_demux *demux, struct ctfp_chunk *chunk)
+{
+    const struct ctfp_source *source = demux->scanner.source;
+    size_t before = (size_t)CTFP_MIN(chunk->from - source->offset, ctfp_source_size(source));
     chunk->file = ctfp_source_is_seekable(source) ? source : NULL;
     chunk->bytes.size = 0;
-    return ctfp_buffer_append(&chunk->bytes, ctfp_source_bytes(source),
-                              CTFP_MIN(held, (size_t)(chunk->until - chunk->from) + extra));
+    return ctfp_buffer_append(&chunk->bytes, ctfp_source_bytes(source) + before,
+                              CTFP_MIN(ctfp_source_size(source) - before,
+                                       bytes_needed(demux, chunk->from, chunk->until)));
 }
 
 /* NULL if memory is short. */
@@ -118,9 +139,8 @@ static struct ctfp_job *new_job(struct ctfp_demux *demux, uint64_t from, uint64_
         ctfp_decoder_free(&job->decoder);
         drop_result(workers, job);
     }
-    size_t extra = (size_t)CTFP_MIN(demux->scanner.framer.largest_packet, CTFP_AWAITED_BYTES);
     if ((job->decoder.registers || ctfp_decoder_init(&job->decoder, demux->order.plan)) &&
-        give_bytes(demux->scanner.source, &job->chunk, extra + LEAST_CHUNK) &&
+        give_bytes(demux, &job->chunk) &&
         (!job->consumer || job->consumer->start(job->consumer->context, &job->result)))
         return job;
     job->decoder.plan = NULL;
@@ -133,14 +153,15 @@ static void send_jobs(struct ctfp_demux *demux)
     struct ctfp_read_ahead *ahead = &demux->ahead;
     const struct ctfp_workers *workers = workers_of(demux);
     const struct ctfp_source *source = demux->scanner.source;
-    uint64_t size = demux->order.files[demux->next_file - 1].size;
     size_t count = 0;
     for (const struct ctfp_job *job = ahead->first; job; job = job->next)
         count++;
     size_t most = CTFP_MIN(workers->jobs_ahead, CTFP_MAX(workers->share / ahead->job_bytes, 2) - 1);
-    for (; count < most && ctfp_source_is_seekable(source); count++) {
-        uint64_t from = ahead->first ? ahead->end : source->offset;
-        struct ctfp_job *job = from < size ? new_job(demux, from, from + ahead->chunk_bytes) : NULL;
+    for (; count < most; count++) {
+        uint64_t from = CTFP_MAX(ahead->first ? ahead->end : 0, source->offset),
+                 until = from + ahead->chunk_bytes;
+        struct ctfp_job *job =
+            has_bytes_for(demux, from, until) ? new_job(demux, from, until) : NULL;
         if (!job)
             return;
         *(ahead->first ? &ahead->last->next : &ahead->first) = job;
@@ -193,6 +214,7 @@ static struct ctfp_job *next_job(struct ctfp_demux *demux)
         retire(demux, job);
     }
     uint64_t until = offset + ahead->chunk_bytes;
+    has_bytes_for(demux, offset, until); /* fewer will do */
     if (!(job = new_job(demux, offset,
                         ahead->first ? CTFP_MIN(until, ahead->first->chunk.from) : until)))
         return NULL;

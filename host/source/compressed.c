@@ -242,7 +242,7 @@ static bool starts_with(struct ctfp_source *source, const char *signature, bool 
 
 bool ctfp_undo_compression(struct ctfp_source **source, struct ctfp_message *error)
 {
-    static const struct ctfp_transform transform = {convert, release};
+    static const struct ctfp_transform transform = {convert, .release = release};
     for (const struct codec *codec = codecs; codec < codecs + CTFP_COUNT(codecs); codec++) {
         bool matches;
         if (!starts_with(*source, codec->signature, &matches, error))

@@ -253,7 +253,7 @@ static bool convert(struct ctfp_source *source, struct ctfp_message *error)
 bool ctfp_undo_hex(struct ctfp_source **source, struct ctfp_hex_style style,
                    struct ctfp_message *error)
 {
-    static const struct ctfp_transform transform = {.convert = convert};
+    static const struct ctfp_transform transform = {convert, .has_messages = true};
     if (!ctfp_source_wrap(source, &transform, sizeof(struct hex), error))
         return false;
     ((struct hex *)(*source)->state)->style = style;

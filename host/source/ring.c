@@ -37,7 +37,7 @@ static void release(void *state)
 bool ctfp_undo_ring(struct ctfp_source **source, struct ctfp_source *again, uint64_t start,
                     struct ctfp_message *error)
 {
-    static const struct ctfp_transform transform = {convert, release};
+    static const struct ctfp_transform transform = {convert, .release = release};
     if (!ctfp_source_wrap(source, &transform, sizeof(struct ring), error)) {
         ctfp_source_close(again);
         return false;

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for F_SETPIPE_SZ */
 #include "source/source.h"
 
 #include <errno.h>
@@ -6,9 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/limits.h"
+
+enum {
+    PIPE_BYTES = 1 << 20 /* so that its writer can get several chunks ahead */
+};
 
 static struct ctfp_source *new_source(const char *name, struct ctfp_message *error)
 {
@@ -48,6 +54,10 @@ struct ctfp_source *ctfp_source_open(const char *path, struct ctfp_message *erro
         ctfp_source_close(source);
         return NULL;
     }
+#ifdef F_SETPIPE_SZ
+    if (S_ISFIFO(status.st_mode))
+        fcntl(source->descriptor, F_SETPIPE_SZ, PIPE_BYTES);
+#endif
     source->is_pipe = is_stdin || !S_ISREG(status.st_mode);
     source->input = (struct ctfp_input){&source->descriptor, read_pipe, .read_at = read_file_at};
     return source;
@@ -106,7 +116,7 @@ static enum ctfp_fill read_file(struct ctfp_source *source, int milliseconds,
                                 struct ctfp_message *error)
 {
     struct ctfp_buffer *buffer = &source->buffer;
-    for (;;) {
+    while (!source->failure) {
         const struct ctfp_input *input = &source->input;
         uint8_t *room = buffer->data + buffer->size;
         int64_t got = source->is_pipe
@@ -122,11 +132,12 @@ static enum ctfp_fill read_file(struct ctfp_source *source, int milliseconds,
                 notice_shrinking(source);
             return CTFP_FILL_DONE;
         }
-        if (got != CTFP_READ_NOTHING_YET && errno != EINTR && errno != EAGAIN) {
-            ctfp_fail_errno(error, source->name);
-            return CTFP_FILL_FAILED;
-        }
+        if (got != CTFP_READ_NOTHING_YET && errno != EINTR && errno != EAGAIN)
+            source->failure = errno ? errno : EIO;
     }
+    errno = source->failure;
+    ctfp_fail_errno(error, source->name);
+    return CTFP_FILL_FAILED;
 }
 
 static enum ctfp_fill run_transform(struct ctfp_source *source, int milliseconds,
@@ -157,8 +168,9 @@ enum ctfp_fill ctfp_source_fill(struct ctfp_source *source, int milliseconds,
 {
     if (source->ended)
         return CTFP_FILL_DONE;
-    /* Moving no more than was taken keeps the cost linear, however much the caller holds on to. */
-    if (source->taken >= ctfp_source_size(source)) {
+    /* Moving at most twice what was taken keeps the cost linear, however much the caller holds on
+     * to. */
+    if (2 * source->taken >= ctfp_source_size(source)) {
         ctfp_buffer_drop_front(&source->buffer, source->taken);
         source->taken = 0;
     }
@@ -176,6 +188,27 @@ bool ctfp_source_gather(struct ctfp_source *source, size_t size, struct ctfp_mes
         if (ctfp_source_fill(source, CTFP_WAIT_FOREVER, error) == CTFP_FILL_FAILED)
             return false;
     return true;
+}
+
+int64_t ctfp_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1 + (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+bool ctfp_source_read_ahead(struct ctfp_source *source, size_t size, int milliseconds)
+{
+    bool goes_on = true;
+    for (const struct ctfp_source *layer = source; layer->inner; layer = layer->inner)
+        goes_on &= !layer->transform->has_messages;
+    struct ctfp_message ignored;
+    int64_t deadline = ctfp_milliseconds() + milliseconds;
+    while (goes_on && ctfp_source_size(source) < size && !source->ended) {
+        int64_t left = deadline - ctfp_milliseconds();
+        goes_on = ctfp_source_fill(source, (int)CTFP_MAX(left, 0), &ignored) == CTFP_FILL_DONE;
+    }
+    return ctfp_source_size(source) >= size || source->ended;
 }
 
 size_t ctfp_source_peek(const struct ctfp_source *source, uint64_t offset, uint8_t *bytes,

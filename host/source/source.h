@@ -26,6 +26,7 @@ struct ctfp_transform {
      */
     bool (*convert)(struct ctfp_source *source, struct ctfp_message *error);
     void (*release)(void *state); /* may be NULL; the state itself is freed afterwards */
+    bool has_messages; /* whose place among the losses must not depend on reading ahead */
 };
 
 struct ctfp_source {
@@ -40,6 +41,7 @@ struct ctfp_source {
 
     struct ctfp_input input;   /* of the innermost; its size is what it is known to have had */
     int descriptor;            /* behind that, if it is a file or a pipe; else -1 */
+    int failure;               /* the errno of a read of that, which later ones give again */
     struct ctfp_source *inner; /* of the others */
     const struct ctfp_transform *transform;
     void *state;
@@ -106,6 +108,15 @@ void ctfp_source_expect(struct ctfp_source *source, uint64_t size);
 
 /* How far the file itself has been read. */
 uint64_t ctfp_source_file_offset(const struct ctfp_source *source);
+
+/*
+ * Tries to have `size` bytes, and waits no longer than `milliseconds` in all. A failure is left for
+ * the next fill to meet. Gives whether it has them, or has ended.
+ */
+bool ctfp_source_read_ahead(struct ctfp_source *source, size_t size, int milliseconds);
+
+/* On a clock that only goes forward, and is never 0. */
+int64_t ctfp_milliseconds(void);
 
 /* Waits until it has `size` bytes, or has ended. */
 bool ctfp_source_gather(struct ctfp_source *source, size_t size, struct ctfp_message *error);
