@@ -19,6 +19,7 @@ under() {
         echo 'trap "jobs -p | xargs -r kill -KILL" EXIT'
         cat
     } >steps
+    rm -rf next code clock
     board "$1" ethernet "${@:2}" -- bash -e steps
 }
 
