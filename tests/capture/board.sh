@@ -43,3 +43,19 @@ follows() {
 has_no_loss() {
     ! grep -v '^[0-9]' lines || fail "the trace has losses"
 }
+
+# snapshots_and_records LINK [OPTION]...: a stop trigger and the flight recorder work on that board.
+snapshots_and_records() {
+    local flat_out=("$@" --scenario idle --at start+50us:scenario=overflow) cycle
+    board 0 "${flat_out[@]}" -- "${capture[@]}" -m demo --snapshot-on 'job_timeout#2' -o t
+    cycle=$(awk '/job_timeout/ && ++n == 2 { print $1 }' log)
+    has err "stop trigger fired in cycle $cycle\$"
+    follows t log anywhere anywhere
+    has_no_loss
+    has lines "^$cycle job_timeout"
+
+    board 0 "${flat_out[@]}" --at start+300us:hang --at start+1ms:signal=INT -- \
+        "${capture[@]}" -m demo --flight-recorder -o t
+    follows t log anywhere end
+    has_no_loss
+}

@@ -45,18 +45,7 @@ keeps_a_backlog() {
 }
 
 triggers_and_the_recorder_work() {
-    local cycle
-    board 0 "${flat_out[@]}" -- "${capture[@]}" -m demo --snapshot-on 'job_timeout#2' -o t
-    cycle=$(awk '/job_timeout/ && ++n == 2 { print $1 }' log)
-    has err "stop trigger fired in cycle $cycle\$"
-    follows t log anywhere anywhere
-    has_no_loss
-    has lines "^$cycle job_timeout"
-
-    board 0 "${flat_out[@]}" --at start+300us:hang --at start+1ms:signal=INT -- \
-        "${capture[@]}" -m demo --flight-recorder -o t
-    follows t log anywhere end
-    has_no_loss
+    snapshots_and_records ft601
 }
 
 counts_a_stall_and_corruption() {
