@@ -1,5 +1,6 @@
 #!/bin/bash
-# The html format holds the same events and losses as jsonl.
+# The html format holds the same events and losses as jsonl, and its page finds and counts them as
+# the command line does.
 # shellcheck source=tests/ctf2/common.sh
 . "$(dirname "$0")/../ctf2/common.sh"
 need chromium node
@@ -26,3 +27,5 @@ example final
 example proposal
 
 node "$root/tests/output/html/same-events.js" wild? long types final proposal
+node "$root/tests/output/html/where.js" types wild1 final
+node "$root/tests/output/html/ranges.js" types wild2

@@ -4,4 +4,6 @@
 . "$(dirname "$0")/../support/common.sh"
 need chromium node
 
-node "$root/tests/output/html/use.js"
+for test in use truth moves growing; do
+    node "$root/tests/output/html/$test.js"
+done

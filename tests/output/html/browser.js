@@ -26,6 +26,15 @@ class Browser {
         await this.settle();
     }
 
+    /** Changes the fragment of the page that is open. */
+    async follow(fragment) {
+        await this.run(fragment => new Promise(resolve => {
+            addEventListener('hashchange', () => resolve(), {once: true});
+            location.hash = fragment;
+        }), fragment);
+        await this.settle();
+    }
+
     /** Calls a function in the page. Its arguments and its result go as JSON. */
     run(work, ...args) {
         return this.driver.evaluate(`(${work})(...${JSON.stringify(args)})`);
@@ -71,9 +80,13 @@ class Browser {
         await this.mouse('mouseReleased', toX, y, held);
     }
 
+    clickAt(x, y, withShift = false) {
+        return this.drag(x, y, x, withShift);
+    }
+
     async click(selector, text) {
         const {x, y, width, height} = await this.box(selector, text);
-        await this.drag(x + width / 2, y + height / 2, x + width / 2);
+        await this.clickAt(x + width / 2, y + height / 2);
     }
 
     /** Each is as in "ArrowDown", "w" or "Shift+Enter". */

@@ -2,7 +2,7 @@
 'use strict';
 const assert = require('node:assert/strict');
 const {withBrowser} = require('./browser');
-const {ctfprobe, marksOn, parseJson, runAll, show, tableLines} = require('./support');
+const {ctfprobe, inkOn, marksOn, parseJson, runAll, show, shows, tableLines, writtenOn} = require('./support');
 const {makeTrace} = require('./traces');
 
 const large = process.argv[2];
@@ -25,10 +25,26 @@ withBrowser(browser => runAll(browser, {
         const cycles = (await tableLines(browser)).at(-1)[0].replaceAll(',', '');
         assert.equal(cycles, await browser.run(() => String(page.source.trace.cycles(1999999))));
 
-        await browser.run(cycles => location.hash = `begin=${BigInt(cycles) + 1n}c`, cycles);
-        await browser.settle();
-        await browser.settle();
+        await browser.follow(`begin=${BigInt(cycles) + 1n}c`);
         assert.ok((await marksOn(browser, names[0])).length, 'the summary is not drawn');
+    },
+
+    async 'a summary has a mark only where an event is known to be'() {
+        const [first, last] = await browser.run(() => {
+            const {first, last} = page.source.sections[0].lanes[0].blocks[3];
+            return [first, last].map(String);
+        });
+        const name = (await browser.texts('.lane .name'))[0];
+        const events = ctfprobe('decode', '-f', 'jsonl', '-e', name, '--begin', `${first}c`, '--end', `${last}c`, large)
+            .trim().split('\n');
+        await browser.follow(`begin=${first}c&end=${last}c&plot=${name}`);
+        const filled = (await inkOn(browser, name)).filter(ink => ink > 8).length;
+        assert.ok(filled >= 2 && filled <= 24, `${filled} columns are filled`);
+        assert.match((await writtenOn(browser, name)).join(), new RegExp(`^${events.length - 2} more, somewhere`));
+        assert.deepEqual(await writtenOn(browser, (await browser.texts('.plot .name'))[0]), ['not in this page']);
+
+        await browser.follow(`from=${first}c&to=${last}c&tab=range`);
+        await shows(browser, '#range .remark', /does not list all.*ctfprobe stats --begin/);
     },
 
     async 'losses'() {

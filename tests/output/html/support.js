@@ -53,6 +53,67 @@ function marksOn(browser, name) {
     }, name);
 }
 
+/** What is written on a track's canvas, from left to right. A name of null means the axis. */
+function writtenOn(browser, name) {
+    return browser.run(name => {
+        const track = name === null ? document.querySelector('.axis') :
+            [...document.querySelectorAll('.track')].find(one => one.querySelector('.name').textContent === name);
+        const pen = track.querySelector('canvas').getContext('2d'), written = [];
+        pen.fillText = (text, x) => written.push({text, x});
+        page.paint();
+        delete pen.fillText;
+        return written.sort((a, b) => a.x - b.x).map(({text}) => text);
+    }, name);
+}
+
+/** For each column of a track's pixels, how many are more than tinted, less text and grid. */
+function inkOn(browser, name, leastAlpha = 56) {
+    return browser.run((name, leastAlpha) => {
+        const canvas = [...document.querySelectorAll('.track')]
+            .find(track => track.querySelector('.name').textContent === name).querySelector('canvas');
+        const pen = canvas.getContext('2d'), {width, height} = canvas;
+        const {rulerOf} = window;
+        window.rulerOf = () => ({title: '', marks: []});
+        pen.fillText = () => {};
+        page.paint();
+        window.rulerOf = rulerOf;
+        delete pen.fillText;
+        const {data} = pen.getImageData(0, 0, width, height), ink = Array(width).fill(0);
+        for (let i = 0; i < width * height; i++)
+            ink[i % width] += data[4 * i + 3] >= leastAlpha;
+        return ink;
+    }, name, leastAlpha);
+}
+
+/** Whether the last so many pixels of a track are hatched. */
+async function endsHatched(browser, name, pixels) {
+    return (await inkOn(browser, name, 24)).slice(-pixels).every(Boolean);
+}
+
+/** Where on the screen a tick lies in a track, at a share of the track's height. */
+async function placeOf(browser, name, tick, down = 0.5) {
+    return browser.run((name, tick, down) => {
+        const {x, y, height} = [...document.querySelectorAll('.track')]
+            .find(track => track.querySelector('.name').textContent === name)
+            .querySelector('canvas').getBoundingClientRect();
+        return [x + page.view.xOfTick(BigInt(tick)), y + down * height];
+    }, name, tick, down);
+}
+
+async function shows(browser, selector, pattern) {
+    assert.match((await browser.texts(selector)).join('\n'), pattern);
+}
+
+/** The selection is at that cycle, in view, and on a line of the table that is in sight. */
+async function hasSelected(browser, cycle) {
+    const [begin, end] = await viewEnds(browser);
+    assert.equal(await browser.run(() => String(page.selected?.tick)), String(cycle));
+    assert.ok(begin <= cycle && cycle <= end, `the view is ${begin} to ${end}, without ${cycle}`);
+    assert.ok(await browser.run(() => page.panel.tab !== 'events' ||
+        document.querySelector('tr.selected')?.getBoundingClientRect().bottom <= innerHeight + 1),
+        'the table does not show the selection');
+}
+
 async function runAll(browser, tests) {
     for (const [name, test] of Object.entries(tests)) {
         console.log(name);
@@ -60,4 +121,7 @@ async function runAll(browser, tests) {
     }
 }
 
-module.exports = {ctfprobe, marksOn, parseJson, runAll, show, tableLines, viewEnds};
+module.exports = {
+    ctfprobe, endsHatched, hasSelected, inkOn, marksOn, parseJson, placeOf, runAll, show, shows, tableLines,
+    viewEnds, writtenOn,
+};

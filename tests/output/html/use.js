@@ -3,14 +3,10 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const {withBrowser} = require('./browser');
-const {marksOn, runAll, show, tableLines, viewEnds} = require('./support');
+const {marksOn, runAll, show, shows, tableLines, viewEnds} = require('./support');
 const {MARKUP, makeTrace} = require('./traces');
 
 const PAIR = ['--pair', 'request,response,tag'];
-
-async function shows(browser, selector, pattern) {
-    assert.match((await browser.texts(selector)).join('\n'), pattern);
-}
 
 async function hasMarksAt(browser, name, shares) {
     const marks = await marksOn(browser, name);

@@ -2,7 +2,7 @@
 
 const LONGEST_CELL = 600;
 const WIDEST_NAME = 48;
-const LOSS_TITLE_WIDTH = 18;
+const LOSS_TITLE_WIDTH = 17;
 const NARROWEST_TABLE_WITH_TIMES = 800;
 
 /**

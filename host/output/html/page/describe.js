@@ -97,20 +97,20 @@ function describePair(axis, {name, first, last}) {
 
 function describeControls() {
     return [
-        element('h2', '', 'Click an event to see it here'),
+        element('h2', '', 'No event is selected'),
         definitionList([
             ['wheel W S', 'zoom'],
             ['drag A D', 'pan'],
             ['F', 'show all'],
-            ['\u2191 \u2193', 'step in the table'],
+            ['\u2191 \u2193', 'step by line'],
             ['\u2190 \u2192', 'step in a lane'],
-            ['P N', 'cross an idle gap'],
+            ['P N', 'cross a gap'],
             ['G', 'go to a time'],
             ['/', 'find'],
-            ['M', 'measure from here'],
+            ['M', 'measure'],
             ['shift-drag', 'select a range'],
-            ['Z', 'zoom to the range'],
-            ['lane name', 'plot its fields'],
+            ['Z', 'zoom to it'],
+            ['lane name', 'plot fields'],
         ]),
     ];
 }

@@ -61,11 +61,13 @@ function longest(texts) {
 }
 
 /**
- * A name that may take a second line, between two of its words.
+ * A name that may take a second line: from a space if it can, and else from after a separator.
  * @param {string} name
  */
 function nameElement(name) {
-    const span = element('span', 'name', ...name.split(/(?<=[_.:])/).flatMap(word => [word, element('wbr')]));
+    const words = name.split(/( )/).map(word => word === ' ' ? word :
+        element('span', 'word', ...word.split(/(?<=[_.:])/).flatMap(part => [part, element('wbr')])));
+    const span = element('span', 'name', ...words);
     span.title = name;
     return span;
 }

@@ -82,7 +82,7 @@ class Finder {
         const {section, state: {findProgress, sections}} = this.page;
         const others = sections.reduce((sum, {matches}) => sum + matches, -section.matches);
         const limit = findProgress !== null ? ` so far (${percentText(findProgress)})` :
-            !section.isComplete ? ' so far' :
+            !section.isComplete ? incompleteText(this.page.state) :
             section.unlistedFrom !== undefined ? ' among the listed events' : '';
         return counted(section.matches, 'match', 'matches') + limit +
             (others ? `, and ${grouped(others)} in other runs` : '');

@@ -14,6 +14,14 @@ function lostText({count, events, isExact}) {
         (events ? `: ${isExact ? '' : 'at least '}${counted(events, 'event')}` : '');
 }
 
+/**
+ * What follows a count of a section that is not complete.
+ * @param {TraceState} state
+ */
+function incompleteText({isFixed}) {
+    return isFixed ? ' before the cut' : ' so far';
+}
+
 class Header {
     /** @param {Page} page */
     constructor(page) {
@@ -47,7 +55,7 @@ class Header {
         const rate = clock && roundedWithPrefix(Number(clock.frequency), 'Hz');
         return [
             counted(count, 'event') + (state.sections.length > 1 ? ' in this run' : '') +
-                (isComplete ? '' : state.isFixed ? ' before the cut' : ' so far'),
+                (isComplete ? '' : incompleteText(state)),
             this.rateText(count),
             unit !== 'events' && durationText(section, ticks, true),
             rate ? `${counted(ticks, 'cycle')} at ${rate}` :

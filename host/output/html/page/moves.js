@@ -38,7 +38,7 @@ async function goAlong(page, track, from, direction, what) {
     if (item)
         return goToItem(page, item);
     const limit = section.unlistedFrom !== undefined ? ' is listed' :
-        section.isComplete || direction < 0 ? '' : ' so far';
+        section.isComplete || direction < 0 ? '' : incompleteText(page.state);
     page.say(`No ${direction > 0 ? 'later' : 'earlier'} ${what}${limit}.`);
 }
 

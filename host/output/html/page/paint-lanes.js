@@ -66,9 +66,10 @@ function paintMarks(surface, sheet, showsValues) {
         surface.pen.fillRect(
             Math.round(sheet.x(offset)), LANE_PADDING, width, surface.height - 2 * LANE_PADDING);
     surface.use('ink', 0.85);
+    const edge = Math.min(view.width, ...sheet.unknown.map(([left]) => left).filter(left => left > sheet.xOfColumn(0)));
     let together = 0;
     marks.forEach(({offset, count, item}, i) => {
-        const x = sheet.x(offset), next = i + 1 in marks ? sheet.x(marks[i + 1].offset) : view.width;
+        const x = sheet.x(offset), next = i + 1 in marks ? sheet.x(marks[i + 1].offset) : edge;
         together += count;
         if (i + 1 in marks && next - x < width)
             return;

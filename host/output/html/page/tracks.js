@@ -111,10 +111,14 @@ function laneTrack(page, eventClass, name) {
     const states = stateFields(eventClass, page.state.classes) ?? [];
     const track = new Track('lane', LANE_HEIGHT, label, [{kind: 'lane', eventClass}, ...states]);
     label.disabled = !plottableLeaves(eventClass).length;
-    track.paint = ([sheet, ...fields]) => states.length && hasOneInstance(page, eventClass) &&
-        sheet.data.counts.every((count, x) => count === fields[0].data.counts[x]) && !sheet.data.vague?.length ?
-        paintStates(track.surface, fields, states[0].leaf.type, colour) :
-        paintLane(track.surface, sheet, colour, true);
+    track.paint = ([sheet, ...fields]) => {
+        /* Changes whose fields are not known can only be marks. */
+        const isKnown = sheet.total === fields[0]?.total && !sheet.data.vague?.length;
+        if (isKnown && hasOneInstance(page, eventClass))
+            paintStates(track.surface, fields, states[0].leaf.type, colour);
+        else
+            paintLane(track.surface, sheet, colour, true);
+    };
     track.pick = markPicker(page, track.keys[0]);
     track.holds = item => 'eventClass' in item && item.eventClass === eventClass;
     return track;

@@ -12,6 +12,8 @@ function noticesOf({statistics, listed, summarised}) {
             'roughly where they are. To reach them all, use ctfprobe view.',
         salvaged !== '0' &&
             `Salvaged from damaged packets, and perhaps wrong: ${counted(salvaged, 'event')}.`,
+        ...statistics?.pairs.map(pair => pair.remarks.length && `${pairTitle(pair)}: some pairs ` +
+            'are in doubt, so bars may be missing or wrong. The statistics say why.') ?? [],
     ].flatMap(notice => notice || []);
 }
 

@@ -2,6 +2,14 @@
 
 const PERCENTILES = {'p50': 500, 'p90': 900, 'p99': 990, 'p99.9': 999};
 
+/**
+ * NaN if it may have had bytes that are not UTF-8, which the page no longer has.
+ * @param {string} text
+ */
+function byteLength(text) {
+    return text.includes('\ufffd') ? NaN : new TextEncoder().encode(text).length;
+}
+
 class FieldTally {
     /** @param {Type} type */
     constructor(type) {
@@ -18,7 +26,7 @@ class FieldTally {
     add(value) {
         const {type} = this;
         const scalar = typeof value !== 'string' ? value :
-            type.kind === 'text' ? new TextEncoder().encode(value).length : Number(value);
+            type.kind === 'text' ? byteLength(value) : Number(value);
         if (typeof scalar === 'number' && !Number.isFinite(scalar))
             return void this.notFinite++;
         this.count++;
@@ -27,7 +35,8 @@ class FieldTally {
         this.most = scalar > this.most ? scalar : this.most;
         if (!type.ranges && !type.flags.length)
             return;
-        const labels = labelsOf(type, scalar);
+        /* A value counts for its first label, or for each of its flags. */
+        const labels = labelsOf(type, scalar).slice(0, type.ranges ? 1 : Infinity);
         for (const label of labels.length ? labels : [undefined])
             this.labels.set(label, (this.labels.get(label) ?? 0) + 1);
     }
@@ -38,7 +47,7 @@ class FieldTally {
         const [min, max, mean] = [this.least, this.most, this.sum / this.count].map(
             figure => typeof figure === 'bigint' || Number.isFinite(figure) ? String(figure) : null);
         if (type.kind === 'text')
-            return {count, min_length: min, max_length: max};
+            return this.notFinite ? {count} : {count, min_length: min, max_length: max};
         return {
             count, min, max, mean,
             ...this.notFinite && {not_finite: String(this.notFinite)},
