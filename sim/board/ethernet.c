@@ -86,7 +86,9 @@ static bool can_receive(const struct ethernet *self)
 static void age_lease(struct ethernet *self)
 {
     uint64_t now = *self->adapter.now;
-    if (now < self->aged_to + TICKS_PER_MS || self->network.cable.stalled)
+    if (self->network.cable.stalled)
+        self->aged_to = now;
+    if (now < self->aged_to + TICKS_PER_MS)
         return;
     uint64_t cycles = (now - self->aged_to) / TICKS_PER_US * (self->phy.type->hz / 1000000);
     self->inputs.skipped = (uint32_t)MIN(cycles, MOST_SKIPPED);

@@ -1,7 +1,7 @@
 #!/bin/bash
-# Captures canned packets through the virtual board's FT232H and FT601 as fast as they give them, and
-# from a socket, which leaves out the cost of the emulation. The trace must be those bytes. A plain
-# libftdi program, which only reads, is there to compare.
+# Captures canned packets through the virtual board's FT232H and FT601 as fast as they give them, over
+# its Ethernet at a gigabit, and from a socket, which leaves out the cost of the emulation. The trace
+# must be those bytes. A plain libftdi program, which only reads, is there to compare.
 set -euo pipefail
 export LC_ALL=C
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -39,6 +39,14 @@ through() {
     row "capture, $1" "$bytes" "${2:-}"
 }
 
+# Nothing holds this sender back, so a busy host or a small net.core.rmem_max loses packets.
+at_a_gigabit() {
+    quietly ctfprobe sim --board ethernet --canned canned -- "${timed[@]}" "${capture[@]}" \
+        --link ethernet --max-size "$bytes" --duration $((bytes / 100000000 + 2))s || return 0
+    cmp trace/stream_0 canned
+    row 'capture, ethernet' "$bytes"
+}
+
 # All but libusb is as with a chip: the kernel copies the bytes out, and the relay passes them on.
 from_socket() {
     local port=
@@ -66,5 +74,6 @@ for packets in 200000 1000000; do
     bytes=$(stat -c %s canned)
     through sync-fifo 42
     through ft601
+    at_a_gigabit
     from_socket
 done

@@ -6,19 +6,25 @@
 need ping ip unshare
 
 capture+=(--link ethernet)
+cat "$root/metadata/probe.tsdl" "$root/tests/capture/ticks.tsdl" >ticks
 
 # A design that is busy from just after the start, so that the trace must hold all of the log.
 busy=(ethernet --scenario idle --at start+50us:scenario=steady)
 briefly=(--at start+500us:hang --at start+700us:signal=INT)
 
-# under CODE [OPTION]...: runs the script on standard input under the board.
-under() {
+# Makes the file `steps` of standard input, for bash -e.
+script() {
     {
         declare -p capture on_held_clock
         declare -f fail has told await tick_until_ended
         echo 'trap "jobs -p | xargs -r kill -KILL" EXIT'
         cat
     } >steps
+}
+
+# under CODE [OPTION]...: runs the script on standard input under the board.
+under() {
+    script
     rm -rf next code clock
     board "$1" ethernet "${@:2}" -- bash -e steps
 }
@@ -71,7 +77,7 @@ STEPS
     has devices '^lo .*board0$'
     has before '^frames_to_host=0$'
 
-    board 0 ethernet --uptime 1s --fault no-clock -- ping -c 1 -w 100 -s 201 -p a55a 192.0.2.2
+    board 0 ethernet --uptime 1s --fault no-clock -- ping -c 1 -w 100 -s 208 -p a55a 192.0.2.2
     ! grep -iE 'wrong|bad' out || fail "the answer is not the request"
     has report '^frames_to_host=2$'
 }
@@ -101,12 +107,28 @@ counts_lost_datagrams() {
 
 # The last packets take four datagrams each. By the held clock, no datagram is ever too late.
 puts_datagrams_back_in_order() {
-    cat "$root/metadata/probe.tsdl" "$root/tests/capture/ticks.tsdl" >ticks
     fake-probe events=120 40 events=400 3 >canned
     local listen=("${on_held_clock[@]}" "${capture[@]}" --listen-only --backlog -m ticks -o t --force)
     exits 0 ctfprobe sim --board ethernet --canned canned --at 3000:reorder=5 --at 20000:reorder -- \
         "${listen[@]}" --max-size "$(stat -c %s canned)" --strict
     cmp t/stream_0 canned || fail "the trace is not what was sent"
+}
+
+# More comes while the host is paused than the largest buffer holds.
+counts_an_overrun() {
+    fake-probe events=120 20000 >canned
+    script <<'STEPS'
+"${capture[@]}" --listen-only --backlog -m ticks -o t --force &
+await test -s t/stream_0
+kill -STOP $!
+ctfprobe sim --tell resume
+await told bytes_to_host=20400000
+kill -CONT $! && kill $! && wait $!
+STEPS
+    rm -rf t
+    exits 0 ctfprobe sim --board ethernet --canned canned --at 5000:stall -- bash -e steps
+    has err 'lost on the host: [0-9]+ overruns'
+    has err 'rmem_max'
 }
 
 follows_a_reset() {
@@ -213,8 +235,8 @@ STEPS
 
 for check in ${1:-starts_in_mid_stream_with_the_rom bears_each_phy is_silent_and_answers_ping \
     triggers_and_the_recorder_work counts_a_stall_and_corruption counts_lost_datagrams \
-    puts_datagrams_back_in_order follows_a_reset ends_with_a_pulled_cable turns_a_second_host_away \
-    stops_for_a_host_that_is_silent says_what_is_wrong}; do
+    puts_datagrams_back_in_order counts_an_overrun follows_a_reset ends_with_a_pulled_cable \
+    turns_a_second_host_away stops_for_a_host_that_is_silent says_what_is_wrong}; do
     echo "$check"
     "$check"
 done

@@ -116,6 +116,12 @@ class Bench:
         self.order("p", data)
         return data
 
+    def is_mostly_trace(self, frames):
+        time = self.spans[-1][0] - self.spans[-len(frames)][0]
+        part = sum(len(data) - 42 for data in frames[:-1]) / time
+        print(f"{part:.1%} of the line is trace")
+        assert part >= 0.9
+
 
 def answers_arp_and_ping(bench):
     bench.receive(b"\xff" * 6 + arp(HOST, LINK._replace(mac=bytes(6)), 1)[6:])
@@ -223,9 +229,16 @@ def fills_the_line(bench):
     for _ in range(5):
         frames += bench.tell(HOST, ASK, cookie, time=2000)
     same(frames, packets)
-    part = 7 * 1020 / (bench.spans[-1][0] - bench.spans[-8][0])
-    print(f"{part:.1%} of the line is trace")
-    assert part >= 0.9
+    bench.is_mostly_trace(frames)
+
+
+def saves_what_a_probe_sends(bench):
+    print("x 0", file=bench.vvp.stdin)
+    frames = bench.tell(HOST, COMMANDS, bench.offer(HOST), time=12000)
+    same(frames, [udp(LINK, HOST, data[42:]) for data in frames])
+    with open("link.ctf", "wb") as file:
+        file.writelines(data[42:] for data in frames)
+    bench.is_mostly_trace(frames)
 
 
 for name in sys.argv[2:]:

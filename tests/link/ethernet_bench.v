@@ -31,6 +31,16 @@ module ethernet_bench #(
     wire [7:0] rx_data;
     wire tx_ready, rx_valid, tx_en;
 
+`ifdef GENERATED  // a whole probe, with more events than the line carries
+    reg [31:0] cycle = 0;
+    always @(posedge clk) cycle <= rst ? 0 : cycle + 1;
+    assign {tx_ready, rx_valid} = 0;
+
+    tracer tracer (
+        .clk(clk), .rst(rst), .tick_fire(1'b1), .tick_n(cycle), .ctfp_rx_clk(rx_clk), .ctfp_rxd(rxd),
+        .ctfp_rx_dv(rx_dv), .ctfp_tx_clk(tx_clk), .ctfp_txd(txd), .ctfp_tx_en(tx_en)
+    );
+`else
     ctfp_link_ethernet #(
         .PHY_BITS(PHY_BITS), .TX_BYTES(TX_BYTES), .IP_ADDRESS(32'hC633_64FE), .UDP_PORT(16'hABCD),
         .MAC_ADDRESS(48'h0A_1B_2C_3D_4E_5F), .LEASE_BITS(12 + $clog2(SYMBOLS))
@@ -40,6 +50,7 @@ module ethernet_bench #(
         .phy_rx_clk(rx_clk), .phy_rxd(rxd), .phy_rx_dv(rx_dv),
         .phy_tx_clk(tx_clk), .phy_txd(txd), .phy_tx_en(tx_en)
     );
+`endif
 
     reg [8:0] queue[0:65535];  // each byte, under whether it is a packet's last
     integer given = 0, queued = 0, lane;

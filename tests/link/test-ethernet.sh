@@ -18,3 +18,15 @@ PHY_BITS=8 TX_BYTES=4 CLOCK_PS=20000 PAUSES=1|fills_the_line carries_packets_and
 PHY_BITS=4 TX_BYTES=8 CLOCK_PS=83333|carries_packets_and_commands streams_only_where_the_cookie_went
 PHY_BITS=2 CLOCK_PS=37000 PAUSES=1|carries_packets_and_commands
 SETUPS
+
+# A probe at 50 MHz fills a gigabit. Each event holds its own cycle, and what is not there is counted.
+echo 'event { name = tick; fields := struct { uint32_t n; }; };' >events.tsdl
+exits 0 ctfprobe gen --name tracer --clock-hz 50M --link ethernet --phy gmii --ip 198.51.100.254 \
+    --mac 0a:1b:2c:3d:4e:5f --udp-port 43981 -o probe events.tsdl
+exits 0 iverilog -g2012 -o bench.vvp -DGENERATED -Pethernet_bench.CLOCK_PS=20000 -y probe \
+    "$here/ethernet_bench.v"
+python3 "$here/ethernet.py" bench.vvp saves_what_a_probe_sends
+exits 0 ctfprobe decode -f jsonl -m probe/metadata link.ctf
+sed -E -f "$root/tests/rtl/jsonl-to-log.sed" out |
+    awk '$1 == "lost" { due += $2; next } $1 != due || $3 != "n=" due++ { bad = 1 } END { exit bad || NR < 1000 }' ||
+    fail "the events are not the bench's: $(head -n 3 out)"

@@ -26,6 +26,7 @@ enum lease_state {
 struct ethernet {
     struct ctfp_descriptor_link base;
     struct ctfp_udp udp;
+    const struct ctfp_listener *listener;
     int64_t asked_at;
     _Atomic enum lease_state state;
     _Atomic uint32_t cookie;
@@ -109,6 +110,10 @@ static void close_ethernet(struct ctfp_link *link)
     struct ethernet *self = (struct ethernet *)link;
     if (self->state == OFFERED || self->state == SERVED)
         request(self, CTFP_LEASE_LEAVE, NULL, 0);
+    if (link->trouble.overruns)
+        ctfp_tell(self->listener, CTFP_NOTE, ctfp_whole_file(link->name),
+                  "'sysctl net.core.rmem_max=16777216' allows the largest that capture asks for",
+                  "datagrams overran the socket's buffer");
     ctfp_reorder_free(&self->udp.reorder);
     ctfp_descriptor_close(link);
 }
@@ -162,7 +167,6 @@ struct ctfp_link *ctfp_ethernet_open(const struct ctfp_capture_options *options,
                                                .write = write_ethernet,
                                                .explain = explain,
                                                .close = close_ethernet};
-    (void)listener;
     const char *device = options->device ? options->device : getenv("CTFPROBE_ETHERNET");
     if (!device || !*device) {
         ctfp_fail(error, NULL, "Ethernet needs the link's address, as capture searches no network");
@@ -178,6 +182,7 @@ struct ctfp_link *ctfp_ethernet_open(const struct ctfp_capture_options *options,
     *link = (struct ctfp_link){.type = &type, .may_reorder = true, .way_count = 1};
     snprintf(link->name, sizeof link->name, "%s", device);
     self->base.descriptor = -1;
+    self->listener = listener;
     self->udp.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     self->udp.intercept = take_answer;
     if (connect_to(self, device, error))
