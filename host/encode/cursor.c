@@ -1,5 +1,5 @@
 #include "base/limits.h"
-#include "encode/stretch.h"
+#include "encode/segment.h"
 
 /* Zeros after a context's values, for the sizes and schemes that a writer may add to it. */
 enum {
@@ -33,13 +33,13 @@ static bool fail(struct ctfp_cursor *cursor)
 }
 
 /* From copies, since texts point into the bytes, and events' values move the decoder's. */
-static bool read_head(struct ctfp_cursor *cursor, const struct ctfp_stretch *stretch)
+static bool read_head(struct ctfp_cursor *cursor, const struct ctfp_segment *segment)
 {
     struct ctfp_decoder *decoder = &cursor->decoder;
     cursor->head_bytes.size = cursor->head_values.size = 0;
-    if (!ctfp_buffer_append(&cursor->head_bytes, stretch->head, stretch->head_size))
+    if (!ctfp_buffer_append(&cursor->head_bytes, segment->head, segment->head_size))
         return ctfp_fail_memory(cursor->error);
-    ctfp_decode_header(decoder, cursor->head_bytes.data, stretch->head_size, &cursor->head);
+    ctfp_decode_header(decoder, cursor->head_bytes.data, segment->head_size, &cursor->head);
     if (!cursor->head.stream)
         return fail(cursor);
     static const uint64_t spare[SPARE_VALUES];
@@ -51,20 +51,20 @@ static bool read_head(struct ctfp_cursor *cursor, const struct ctfp_stretch *str
     return true;
 }
 
-bool ctfp_cursor_enter(struct ctfp_cursor *cursor, const struct ctfp_stretch *stretch)
+bool ctfp_cursor_enter(struct ctfp_cursor *cursor, const struct ctfp_segment *segment)
 {
-    if (stretch->opens && !read_head(cursor, stretch))
+    if (segment->opens && !read_head(cursor, segment))
         return false;
-    cursor->decoder.data = stretch->data;
-    cursor->decoder.position = stretch->from;
-    cursor->decoder.end = stretch->to;
-    cursor->decoder.clock = stretch->clock_before;
+    cursor->decoder.data = segment->data;
+    cursor->decoder.position = segment->from;
+    cursor->decoder.end = segment->to;
+    cursor->decoder.clock = segment->clock_before;
     cursor->decoder.latest = UINT64_MAX;
     cursor->next = cursor->count = 0;
     return true;
 }
 
-/* An overrun is only padding, since the events were seen to be whole when the stretch was made. */
+/* An overrun is only padding, since the events were seen to be whole when the segment was made. */
 static bool decode_batch(struct ctfp_cursor *cursor)
 {
     struct ctfp_decoder *decoder = &cursor->decoder;

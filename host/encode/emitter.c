@@ -7,7 +7,8 @@ enum {
 };
 
 bool ctfp_emitter_init(struct ctfp_emitter *emitter, const struct ctfp_stream_class *stream,
-                       uint64_t instance, struct ctfp_outlet outlet, struct ctfp_message *error)
+                       uint64_t instance, struct ctfp_segment_handler handler,
+                       struct ctfp_message *error)
 {
     *emitter = (struct ctfp_emitter){0};
     ctfp_set_role(&emitter->roles, CTFP_ROLE_MAGIC, CTFP_PACKET_MAGIC);
@@ -15,7 +16,7 @@ bool ctfp_emitter_init(struct ctfp_emitter *emitter, const struct ctfp_stream_cl
     ctfp_set_role(&emitter->roles, CTFP_ROLE_STREAM_INSTANCE, instance);
     ctfp_set_role(&emitter->roles, CTFP_ROLE_SEQUENCE, 0);
     ctfp_set_role(&emitter->roles, CTFP_ROLE_DISCARDED, 0);
-    return ctfp_packer_init(&emitter->packer, stream, outlet, error);
+    return ctfp_packer_init(&emitter->packer, stream, handler, error);
 }
 
 void ctfp_emitter_free(struct ctfp_emitter *emitter)

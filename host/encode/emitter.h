@@ -23,7 +23,8 @@ struct ctfp_emitter {
 
 /* All of these set `error` when they fail. Free it even then. */
 bool ctfp_emitter_init(struct ctfp_emitter *emitter, const struct ctfp_stream_class *stream,
-                       uint64_t instance, struct ctfp_outlet outlet, struct ctfp_message *error);
+                       uint64_t instance, struct ctfp_segment_handler handler,
+                       struct ctfp_message *error);
 void ctfp_emitter_free(struct ctfp_emitter *emitter);
 
 /* No packet may be open. */

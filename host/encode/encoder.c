@@ -29,7 +29,7 @@ void ctfp_encoder_free(struct ctfp_encoder *encoder)
 {
     free(encoder->keys);
     ctfp_buffer_free(&encoder->bytes);
-    ctfp_buffer_free(&encoder->spots);
+    ctfp_buffer_free(&encoder->fixups);
     ctfp_buffer_free(&encoder->text);
 }
 
@@ -127,12 +127,12 @@ static void put_leb128(uint8_t *out, unsigned size, uint64_t value, bool is_sign
         out[i] |= (uint8_t)((value & (LEB128_MORE - 1)) | (i + 1 < size ? LEB128_MORE : 0));
 }
 
-void ctfp_encoder_fill(struct ctfp_encoder *encoder, const struct ctfp_spot *spot, uint64_t value)
+void ctfp_encoder_fill(struct ctfp_encoder *encoder, const struct ctfp_fixup *fixup, uint64_t value)
 {
-    if (spot->field->is_leb128)
-        put_leb128(encoder->bytes.data + spot->position / 8, LONGEST_LEB128, value, false);
+    if (fixup->field->is_leb128)
+        put_leb128(encoder->bytes.data + fixup->position / 8, LONGEST_LEB128, value, false);
     else
-        put_number(encoder->bytes.data, spot->position, spot->field, &value);
+        put_number(encoder->bytes.data, fixup->position, fixup->field, &value);
 }
 
 static bool refuse(struct ctfp_encoder *encoder, const struct ctfp_field *field, const char *why)
@@ -155,10 +155,10 @@ static bool settle_role(struct ctfp_encoder *encoder, const struct ctfp_field *f
     uint32_t replaced = roles & encoder->overrides->roles;
     if (replaced)
         *value = encoder->overrides->values[__builtin_ctz(replaced)] & ctfp_mask(field->bits);
-    struct ctfp_spot spot = {field, encoder->position, *value};
+    struct ctfp_fixup fixup = {field, encoder->position, *value};
     if (roles & LATE_ROLES)
         *value = 0;
-    return ctfp_buffer_append(&encoder->spots, &spot, sizeof spot) ||
+    return ctfp_buffer_append(&encoder->fixups, &fixup, sizeof fixup) ||
            ctfp_fail_memory(encoder->error);
 }
 

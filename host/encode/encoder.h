@@ -20,7 +20,7 @@ static inline void ctfp_set_role(struct ctfp_role_values *set, enum ctfp_role ro
 }
 
 /* Where a field with a role was put. */
-struct ctfp_spot {
+struct ctfp_fixup {
     const struct ctfp_field *field;
     uint64_t position;
     uint64_t value;
@@ -35,9 +35,9 @@ struct ctfp_encoder {
     uint64_t event_id; /* likewise */
     uint64_t *keys;    /* by key number */
 
-    /* While these are set, as they are for a packet's head, `spots` are noted too. */
+    /* While these are set, as they are for a packet's head, `fixups` are noted too. */
     const struct ctfp_role_values *overrides;
-    struct ctfp_buffer spots;
+    struct ctfp_buffer fixups;
 
     const struct ctfp_field *last; /* the latest number, whose order its last byte is in; or NULL */
     bool is_checking;              /* this is the second pass over a union */
@@ -61,8 +61,9 @@ bool ctfp_encode(struct ctfp_encoder *encoder, const struct ctfp_field *field,
 /* Makes `bytes` hold at least so many bits. */
 bool ctfp_encoder_reach(struct ctfp_encoder *encoder, uint64_t bits);
 
-/* Gives the field at a spot its value. It must have been 0. */
-void ctfp_encoder_fill(struct ctfp_encoder *encoder, const struct ctfp_spot *spot, uint64_t value);
+/* Gives the field at a fixup its value. It must have been 0. */
+void ctfp_encoder_fill(struct ctfp_encoder *encoder, const struct ctfp_fixup *fixup,
+                       uint64_t value);
 
 /* To take back what is added after it. */
 struct ctfp_undo {

@@ -12,7 +12,7 @@ enum {
     MOST_BLANK_ELEMENTS = 1 << 16,
 };
 
-struct draft {
+struct candidate {
     struct ctfp_buffer *values;
     uint64_t id, cycles;
     size_t form; /* its digits are the options still to be taken */
@@ -32,23 +32,24 @@ static size_t count_forms(const struct ctfp_field *field)
     return CTFP_MIN(count, (size_t)MOST_FORMS);
 }
 
-static void add(struct draft *draft, const uint64_t *values, size_t count)
+static void add(struct candidate *candidate, const uint64_t *values, size_t count)
 {
-    draft->is_short_of_memory |= !ctfp_buffer_append(draft->values, values, count * sizeof *values);
+    candidate->is_short_of_memory |=
+        !ctfp_buffer_append(candidate->values, values, count * sizeof *values);
 }
 
-static void add_value(struct draft *draft, uint64_t value)
+static void add_value(struct candidate *candidate, uint64_t value)
 {
-    add(draft, &value, 1);
+    add(candidate, &value, 1);
 }
 
 /* The tag keeps its value, which may be the event's id, if that leads to the option. */
-static void steer_tag(struct draft *draft, const struct ctfp_field *variant, size_t option)
+static void steer_tag(struct candidate *candidate, const struct ctfp_field *variant, size_t option)
 {
-    for (size_t t = 0; t < draft->tag_count && !draft->is_short_of_memory; t++) {
-        if (draft->tags[t].field->key_number != variant->key->key_number)
+    for (size_t t = 0; t < candidate->tag_count && !candidate->is_short_of_memory; t++) {
+        if (candidate->tags[t].field->key_number != variant->key->key_number)
             continue;
-        uint64_t *tag = CTFP_ITEMS(*draft->values, uint64_t) + draft->tags[t].index;
+        uint64_t *tag = CTFP_ITEMS(*candidate->values, uint64_t) + candidate->tags[t].index;
         const struct ctfp_ranges *choices = &variant->choices;
         for (size_t i = 0; i < choices->count && ctfp_ranges_find(choices, *tag, 0) != option; i++)
             if (choices->items[i].index == option)
@@ -56,53 +57,59 @@ static void steer_tag(struct draft *draft, const struct ctfp_field *variant, siz
     }
 }
 
-static void draft_field(struct draft *draft, const struct ctfp_field *field, const uint64_t *like);
+static void candidate_field(struct candidate *candidate, const struct ctfp_field *field,
+                            const uint64_t *like);
 
-static void draft_number(struct draft *draft, const struct ctfp_field *field, const uint64_t *like)
+static void candidate_number(struct candidate *candidate, const struct ctfp_field *field,
+                             const uint64_t *like)
 {
     uint32_t roles = ctfp_field_roles(field);
-    if (field->key_number && draft->tag_count < MOST_TAGS) {
-        draft->tags[draft->tag_count].field = field;
-        draft->tags[draft->tag_count++].index = CTFP_ITEM_COUNT(*draft->values, uint64_t);
+    if (field->key_number && candidate->tag_count < MOST_TAGS) {
+        candidate->tags[candidate->tag_count].field = field;
+        candidate->tags[candidate->tag_count++].index =
+            CTFP_ITEM_COUNT(*candidate->values, uint64_t);
     }
     for (unsigned i = 0; i < ctfp_words_for(field->bits); i++)
-        add_value(draft, roles & CTFP_ROLE_BIT(CTFP_ROLE_EVENT_ID)    ? draft->id
-                         : roles & CTFP_ROLE_BIT(CTFP_ROLE_TIMESTAMP) ? draft->cycles
-                         : like                                       ? like[i]
-                                                                      : 0);
+        add_value(candidate, roles & CTFP_ROLE_BIT(CTFP_ROLE_EVENT_ID)    ? candidate->id
+                             : roles & CTFP_ROLE_BIT(CTFP_ROLE_TIMESTAMP) ? candidate->cycles
+                             : like                                       ? like[i]
+                                                                          : 0);
 }
 
-static void draft_variant(struct draft *draft, const struct ctfp_field *variant,
-                          const uint64_t *like)
+static void candidate_variant(struct candidate *candidate, const struct ctfp_field *variant,
+                              const uint64_t *like)
 {
-    size_t option = draft->form % variant->child_count;
-    draft->form /= variant->child_count;
-    steer_tag(draft, variant, option);
-    add_value(draft, option);
-    draft_field(draft, &variant->children[option], like && *like == option ? like + 1 : NULL);
+    size_t option = candidate->form % variant->child_count;
+    candidate->form /= variant->child_count;
+    steer_tag(candidate, variant, option);
+    add_value(candidate, option);
+    candidate_field(candidate, &variant->children[option],
+                    like && *like == option ? like + 1 : NULL);
 }
 
-static void draft_field(struct draft *draft, const struct ctfp_field *field, const uint64_t *like)
+static void candidate_field(struct candidate *candidate, const struct ctfp_field *field,
+                            const uint64_t *like)
 {
     if (field->kind == CTFP_INTEGER || field->kind == CTFP_FLOAT) {
-        draft_number(draft, field, like);
+        candidate_number(candidate, field, like);
     } else if (field->kind == CTFP_VARIANT) {
-        draft_variant(draft, field, like);
+        candidate_variant(candidate, field, like);
     } else if (field->kind == CTFP_STRUCT) {
         for (size_t i = 0; i < field->child_count; i++) {
-            draft_field(draft, &field->children[i], like);
+            candidate_field(candidate, &field->children[i], like);
             like = like ? ctfp_field_skip(&field->children[i], like) : NULL;
         }
     } else if (like) {
-        add(draft, like, (size_t)(ctfp_field_skip(field, like) - like));
+        add(candidate, like, (size_t)(ctfp_field_skip(field, like) - like));
     } else if (field->kind != CTFP_ARRAY) {
-        add(draft, (const uint64_t[CTFP_TEXT_VALUES]){0}, CTFP_TEXT_VALUES);
+        add(candidate, (const uint64_t[CTFP_TEXT_VALUES]){0}, CTFP_TEXT_VALUES);
     } else if (field->key) {
-        add_value(draft, 0);
+        add_value(candidate, 0);
     } else {
-        for (uint64_t i = 0; i < field->length && !draft->is_short_of_memory; i++) {
-            draft->is_short_of_memory |= draft->values->size > MOST_BLANK_ELEMENTS * sizeof i;
-            draft_field(draft, field->children, NULL);
+        for (uint64_t i = 0; i < field->length && !candidate->is_short_of_memory; i++) {
+            candidate->is_short_of_memory |=
+                candidate->values->size > MOST_BLANK_ELEMENTS * sizeof i;
+            candidate_field(candidate, field->children, NULL);
         }
     }
 }
@@ -123,14 +130,14 @@ static enum ctfp_outcome try_header(struct ctfp_encoder *encoder,
     return has_id ? CTFP_OUT_OF_REACH : CTFP_NOT_WRITTEN;
 }
 
-static bool draft_form(struct draft *draft, const struct ctfp_field *header, size_t form,
-                       const uint64_t *like)
+static bool candidate_form(struct candidate *candidate, const struct ctfp_field *header,
+                           size_t form, const uint64_t *like)
 {
-    draft->values->size = draft->tag_count = 0;
-    draft->form = form;
+    candidate->values->size = candidate->tag_count = 0;
+    candidate->form = form;
     if (header)
-        draft_field(draft, header, like);
-    return !draft->is_short_of_memory;
+        candidate_field(candidate, header, like);
+    return !candidate->is_short_of_memory;
 }
 
 enum ctfp_outcome ctfp_encode_header(struct ctfp_encoder *encoder,
@@ -141,13 +148,13 @@ enum ctfp_outcome ctfp_encode_header(struct ctfp_encoder *encoder,
         return CTFP_WRITTEN;
 
     const struct ctfp_field *header = class->stream->event_header;
-    struct draft draft = {.values = scratch, .id = class->id, .cycles = cycles};
+    struct candidate candidate = {.values = scratch, .id = class->id, .cycles = cycles};
     struct ctfp_undo mark = ctfp_encoder_mark(encoder);
     size_t best = 0;
     uint64_t best_end = UINT64_MAX;
     bool holds_id = false;
     for (size_t form = 0, count = header ? count_forms(header) : 1; form < count; form++) {
-        if (!draft_form(&draft, header, form, like)) {
+        if (!candidate_form(&candidate, header, form, like)) {
             ctfp_fail_memory(encoder->error);
             return CTFP_NOT_WRITTEN;
         }
@@ -160,7 +167,7 @@ enum ctfp_outcome ctfp_encode_header(struct ctfp_encoder *encoder,
         }
         ctfp_encoder_undo(encoder, mark);
     }
-    if (best_end != UINT64_MAX && draft_form(&draft, header, best, like))
+    if (best_end != UINT64_MAX && candidate_form(&candidate, header, best, like))
         return try_header(encoder, class, cycles, CTFP_ITEMS(*scratch, uint64_t));
     if (holds_id)
         return CTFP_OUT_OF_REACH;

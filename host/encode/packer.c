@@ -5,13 +5,13 @@
 #include "base/limits.h"
 
 enum {
-    STRETCH_BITS = 8 * 64 * 1024, /* of a packet with no size, to hold before passing them on */
+    SEGMENT_BITS = 8 * 64 * 1024, /* of a packet with no size, to hold before passing them on */
 };
 
 bool ctfp_packer_init(struct ctfp_packer *packer, const struct ctfp_stream_class *stream,
-                      struct ctfp_outlet outlet, struct ctfp_message *error)
+                      struct ctfp_segment_handler handler, struct ctfp_message *error)
 {
-    *packer = (struct ctfp_packer){.stream = stream, .outlet = outlet, .shortest_event = 8};
+    *packer = (struct ctfp_packer){.stream = stream, .handler = handler, .shortest_event = 8};
     bool good = ctfp_encoder_init(&packer->encoder, stream->model, error);
     packer->encoder.slip = ctfp_stamp_slip(stream);
     return good;
@@ -49,27 +49,27 @@ static uint64_t largest_content(const struct ctfp_packer *packer)
     return content - CTFP_MIN(content, packer->reserved_bits);
 }
 
-static const struct ctfp_spot *find_spot(const struct ctfp_encoder *encoder, enum ctfp_role role)
+static const struct ctfp_fixup *find_fixup(const struct ctfp_encoder *encoder, enum ctfp_role role)
 {
-    const struct ctfp_spot *spots = CTFP_ITEMS(encoder->spots, struct ctfp_spot);
-    for (size_t i = CTFP_ITEM_COUNT(encoder->spots, struct ctfp_spot); i--;)
-        if (ctfp_field_roles(spots[i].field) & CTFP_ROLE_BIT(role))
-            return &spots[i];
+    const struct ctfp_fixup *fixups = CTFP_ITEMS(encoder->fixups, struct ctfp_fixup);
+    for (size_t i = CTFP_ITEM_COUNT(encoder->fixups, struct ctfp_fixup); i--;)
+        if (ctfp_field_roles(fixups[i].field) & CTFP_ROLE_BIT(role))
+            return &fixups[i];
     return NULL;
 }
 
 uint64_t ctfp_packer_number_mask(const struct ctfp_packer *packer)
 {
-    const struct ctfp_spot *bits = find_spot(&packer->encoder, CTFP_ROLE_SEQUENCE_BITS);
+    const struct ctfp_fixup *bits = find_fixup(&packer->encoder, CTFP_ROLE_SEQUENCE_BITS);
     struct ctfp_header head = {.stream = packer->stream,
                                .roles[CTFP_ROLE_SEQUENCE_BITS] = bits ? bits->value : 0};
     return ctfp_counter_mask(&head, CTFP_ROLE_SEQUENCE);
 }
 
-static void start_stretch(struct ctfp_packer *packer, bool opens)
+static void start_segment(struct ctfp_packer *packer, bool opens)
 {
     const struct ctfp_encoder *encoder = &packer->encoder;
-    packer->stretch = (struct ctfp_stretch){
+    packer->segment = (struct ctfp_segment){
         .opens = opens, .from = encoder->position, .clock_before = encoder->clock};
 }
 
@@ -83,19 +83,19 @@ bool ctfp_packer_open(struct ctfp_packer *packer, const uint64_t *values,
     ctfp_set_role(&plain, CTFP_ROLE_ENCRYPTION, 0);
 
     uint64_t clock = encoder->clock;
-    encoder->spots.size = 0;
+    encoder->fixups.size = 0;
     encoder->overrides = &plain;
     bool good = ctfp_encode(encoder, stream->model->packet_header, &values) &&
                 ctfp_encode(encoder, stream->packet_context, &values);
     encoder->overrides = NULL;
 
-    const struct ctfp_spot *begin = find_spot(encoder, CTFP_ROLE_PACKET_BEGIN);
+    const struct ctfp_fixup *begin = find_fixup(encoder, CTFP_ROLE_PACKET_BEGIN);
     if (begin)
         clock = ctfp_clock_advance(clock, begin->value, ctfp_mask(begin->field->bits));
     packer->begin = encoder->clock = clock;
     packer->most_bits = largest_content(packer);
     packer->is_open = packer->is_empty = true;
-    start_stretch(packer, true);
+    start_segment(packer, true);
     if (good && encoder->position > CTFP_MIN(packer->most_bits, CTFP_MAX_HEADER_BYTES * 8U))
         return ctfp_fail(encoder->error, NULL, "a packet's header and context are too large");
     return good;
@@ -107,22 +107,22 @@ void ctfp_packer_set_at_least(struct ctfp_packer *packer)
         packer->encoder.bytes.data[CTFP_AT_LEAST_BIT / 8] |= 1 << CTFP_AT_LEAST_BIT % 8;
 }
 
-/* Hands the stretch to the outlet, and forgets its first `size` bytes. */
+/* Hands the segment to the handler, and forgets its first `size` bytes. */
 static bool pass_on(struct ctfp_packer *packer, size_t size, bool closes)
 {
     struct ctfp_encoder *encoder = &packer->encoder;
-    struct ctfp_stretch *stretch = &packer->stretch;
-    stretch->closes = closes;
-    stretch->head = stretch->data = encoder->bytes.data;
-    stretch->head_size = (size_t)(stretch->from + 7) / 8;
-    stretch->size = size;
-    stretch->to = encoder->position;
-    stretch->clock_after = encoder->clock;
-    if (!packer->outlet.take(packer->outlet.context, stretch))
+    struct ctfp_segment *segment = &packer->segment;
+    segment->closes = closes;
+    segment->head = segment->data = encoder->bytes.data;
+    segment->head_size = (size_t)(segment->from + 7) / 8;
+    segment->size = size;
+    segment->to = encoder->position;
+    segment->clock_after = encoder->clock;
+    if (!packer->handler.take(packer->handler.context, segment))
         return false;
     ctfp_buffer_drop_front(&encoder->bytes, closes ? encoder->bytes.size : size);
     encoder->position = closes ? 0 : encoder->position - (uint64_t)size * 8;
-    start_stretch(packer, false);
+    start_segment(packer, false);
     return ctfp_encoder_reach(encoder, encoder->position);
 }
 
@@ -131,7 +131,7 @@ static bool drain(struct ctfp_packer *packer)
 {
     const struct ctfp_encoder *encoder = &packer->encoder;
     uint64_t step = CTFP_MAX(packer->stream->model->largest_align, 8U);
-    if (ctfp_has_sizes(packer->stream) || encoder->position < STRETCH_BITS + step ||
+    if (ctfp_has_sizes(packer->stream) || encoder->position < SEGMENT_BITS + step ||
         packer->stream->roles[CTFP_ROLE_PACKET_END])
         return true;
     return pass_on(packer, (size_t)(encoder->position / step * step / 8), false);
@@ -175,27 +175,27 @@ enum ctfp_outcome ctfp_packer_add(struct ctfp_packer *packer, const struct ctfp_
     return drain(packer) ? CTFP_WRITTEN : CTFP_NOT_WRITTEN;
 }
 
-bool ctfp_packer_can_copy(const struct ctfp_packer *packer, const struct ctfp_stretch *stretch)
+bool ctfp_packer_can_copy(const struct ctfp_packer *packer, const struct ctfp_segment *segment)
 {
     const struct ctfp_encoder *encoder = &packer->encoder;
     uint64_t step = CTFP_MAX(packer->stream->model->largest_align, 8U);
     return (!packer->preferred_bits || encoder->position < packer->preferred_bits) &&
-           stretch->from % 8 == 0 && (encoder->position - stretch->from) % step == 0 &&
-           encoder->clock == stretch->clock_before &&
-           encoder->position + (stretch->to - stretch->from) <= packer->most_bits;
+           segment->from % 8 == 0 && (encoder->position - segment->from) % step == 0 &&
+           encoder->clock == segment->clock_before &&
+           encoder->position + (segment->to - segment->from) <= packer->most_bits;
 }
 
-/* Bits past the end in the last byte come too. They are padding, or else the next stretch's own. */
-bool ctfp_packer_copy(struct ctfp_packer *packer, const struct ctfp_stretch *stretch)
+/* Bits past the end in the last byte come too. They are padding, or else the next segment's own. */
+bool ctfp_packer_copy(struct ctfp_packer *packer, const struct ctfp_segment *segment)
 {
     struct ctfp_encoder *encoder = &packer->encoder;
-    uint64_t bits = stretch->to - stretch->from;
+    uint64_t bits = segment->to - segment->from;
     if (!ctfp_encoder_reach(encoder, encoder->position + bits))
         return false;
-    memcpy(encoder->bytes.data + encoder->position / 8, stretch->data + stretch->from / 8,
+    memcpy(encoder->bytes.data + encoder->position / 8, segment->data + segment->from / 8,
            (size_t)(bits + 7) / 8);
     encoder->position += bits;
-    encoder->clock = stretch->clock_after;
+    encoder->clock = segment->clock_after;
     encoder->last = NULL;
     packer->is_empty &= bits == 0;
     return drain(packer);
@@ -211,19 +211,19 @@ static uint64_t packet_bits(const struct ctfp_packer *packer, uint64_t bytes)
     return can_pad ? CTFP_MAX(least, bytes * 8) : least;
 }
 
-static void fill_spots(struct ctfp_packer *packer, uint64_t end, uint64_t bits)
+static void fill_fixups(struct ctfp_packer *packer, uint64_t end, uint64_t bits)
 {
     struct ctfp_encoder *encoder = &packer->encoder;
-    const struct ctfp_spot *spots = CTFP_ITEMS(encoder->spots, struct ctfp_spot);
+    const struct ctfp_fixup *fixups = CTFP_ITEMS(encoder->fixups, struct ctfp_fixup);
     unsigned unit = size_unit(packer);
-    for (size_t i = 0; i < CTFP_ITEM_COUNT(encoder->spots, struct ctfp_spot); i++) {
-        uint32_t roles = ctfp_field_roles(spots[i].field);
+    for (size_t i = 0; i < CTFP_ITEM_COUNT(encoder->fixups, struct ctfp_fixup); i++) {
+        uint32_t roles = ctfp_field_roles(fixups[i].field);
         if (roles & CTFP_ROLE_BIT(CTFP_ROLE_PACKET_SIZE))
-            ctfp_encoder_fill(encoder, &spots[i], bits / unit);
+            ctfp_encoder_fill(encoder, &fixups[i], bits / unit);
         else if (roles & CTFP_ROLE_BIT(CTFP_ROLE_CONTENT_SIZE))
-            ctfp_encoder_fill(encoder, &spots[i], (encoder->position + unit - 1) / unit);
+            ctfp_encoder_fill(encoder, &fixups[i], (encoder->position + unit - 1) / unit);
         else if (roles & CTFP_ROLE_BIT(CTFP_ROLE_PACKET_END))
-            ctfp_encoder_fill(encoder, &spots[i], end);
+            ctfp_encoder_fill(encoder, &fixups[i], end);
     }
 }
 
@@ -254,7 +254,7 @@ bool ctfp_packer_close(struct ctfp_packer *packer, uint64_t end, uint64_t bytes)
     }
     if (!ctfp_encoder_reach(encoder, bits))
         return false;
-    fill_spots(packer, end, bits);
+    fill_fixups(packer, end, bits);
 
     uint64_t clock = clock_after_packet(packer, end);
     packer->is_open = false;

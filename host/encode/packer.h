@@ -3,18 +3,18 @@
 #define CTFP_ENCODE_PACKER_H
 
 #include "encode/encoder.h"
-#include "encode/stretch.h"
+#include "encode/segment.h"
 
 /* Takes what has been built, and may change its bytes. False sets the packer's error. */
-struct ctfp_outlet {
-    bool (*take)(void *context, const struct ctfp_stretch *stretch);
+struct ctfp_segment_handler {
+    bool (*take)(void *context, const struct ctfp_segment *segment);
     void *context;
 };
 
 struct ctfp_packer {
     const struct ctfp_stream_class *stream;
     struct ctfp_encoder encoder;
-    struct ctfp_outlet outlet;
+    struct ctfp_segment_handler handler;
     struct ctfp_buffer scratch;
     uint64_t preferred_bits; /* a packet with events grows no larger; 0 leaves it to its fields */
     uint64_t reserved_bits;  /* its sizes must be able to say this much more, for schemes */
@@ -23,12 +23,12 @@ struct ctfp_packer {
     uint64_t begin;
     uint64_t most_bits; /* of content */
     uint64_t shortest_event;
-    struct ctfp_stretch stretch;
+    struct ctfp_segment segment;
 };
 
 /* All of these set `error` when they fail. Free it even then. */
 bool ctfp_packer_init(struct ctfp_packer *packer, const struct ctfp_stream_class *stream,
-                      struct ctfp_outlet outlet, struct ctfp_message *error);
+                      struct ctfp_segment_handler handler, struct ctfp_message *error);
 void ctfp_packer_free(struct ctfp_packer *packer);
 
 /* `values` are the header's and then the context's. Sizes and the end time are left for later. */
@@ -47,8 +47,8 @@ struct ctfp_entry {
 enum ctfp_outcome ctfp_packer_add(struct ctfp_packer *packer, const struct ctfp_entry *entry);
 
 /* Whether events of the same layout would mean the same here, bit for bit; and adds them so. */
-bool ctfp_packer_can_copy(const struct ctfp_packer *packer, const struct ctfp_stretch *stretch);
-bool ctfp_packer_copy(struct ctfp_packer *packer, const struct ctfp_stretch *stretch);
+bool ctfp_packer_can_copy(const struct ctfp_packer *packer, const struct ctfp_segment *segment);
+bool ctfp_packer_copy(struct ctfp_packer *packer, const struct ctfp_segment *segment);
 
 /* It is padded to `bytes`, if it is smaller and has a field to say so. */
 bool ctfp_packer_close(struct ctfp_packer *packer, uint64_t end, uint64_t bytes);

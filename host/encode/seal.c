@@ -13,11 +13,11 @@ static void add_trailer(uint8_t *packet, size_t size)
 }
 
 bool ctfp_spool_sealed(struct ctfp_spool *spool, struct ctfp_sealer *sealer,
-                       const struct ctfp_stream_class *stream, const struct ctfp_stretch *stretch,
+                       const struct ctfp_stream_class *stream, const struct ctfp_segment *segment,
                        struct ctfp_message *error)
 {
-    uint8_t *data = stretch->data;
-    size_t size = stretch->size;
+    uint8_t *data = segment->data;
+    size_t size = segment->size;
     if (ctfp_has_schemes(stream) && ctfp_has_sizes(stream)) {
         if (!ctfp_seal(sealer, stream->model, (struct ctfp_bytes){data, size}, error))
             return false;

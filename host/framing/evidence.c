@@ -31,12 +31,12 @@ enum ctfp_answer ctfp_read_header_at(struct ctfp_framer *framer, const struct ct
 }
 
 bool ctfp_look_after(struct ctfp_framer *framer, const struct ctfp_window *window, size_t size,
-                     struct ctfp_sequel *sequel)
+                     struct ctfp_after_packet *after)
 {
-    enum ctfp_answer answer = ctfp_read_header_at(framer, window, size, &sequel->header);
-    sequel->is_header = answer == CTFP_YES;
-    sequel->is_end = answer == CTFP_NOT_YET && window->is_last;
-    sequel->is_noise = answer == CTFP_NO;
+    enum ctfp_answer answer = ctfp_read_header_at(framer, window, size, &after->header);
+    after->is_header = answer == CTFP_YES;
+    after->is_end = answer == CTFP_NOT_YET && window->is_last;
+    after->is_noise = answer == CTFP_NO;
     return answer != CTFP_NOT_YET || window->is_last || window->is_idle;
 }
 
@@ -110,8 +110,8 @@ static bool is_verified(struct ctfp_framer *framer, const struct ctfp_window *wi
     size_t size = (size_t)header->packet_bytes;
     if (ctfp_crc_matches(packet, size))
         return header->roles[CTFP_ROLE_SEQUENCE] == 0 ||
-               !ctfp_history_has_twin(&framer->history, header,
-                                      ctfp_fingerprint_whole(packet, size));
+               !ctfp_history_has_duplicate(&framer->history, header,
+                                           ctfp_fingerprint_whole(packet, size));
     framer->wasted_bytes += size;
     return false;
 }

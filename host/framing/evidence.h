@@ -11,7 +11,7 @@ enum ctfp_answer {
 };
 
 /* What comes right after a packet. */
-struct ctfp_sequel {
+struct ctfp_after_packet {
     bool is_header;
     bool is_noise;
     bool is_end; /* of the input, or of the input but for the start of a header */
@@ -24,7 +24,7 @@ enum ctfp_answer ctfp_read_header_at(struct ctfp_framer *framer, const struct ct
 
 /* False while more bytes could change the answer, unless the window is idle. */
 bool ctfp_look_after(struct ctfp_framer *framer, const struct ctfp_window *window, size_t size,
-                     struct ctfp_sequel *sequel);
+                     struct ctfp_after_packet *after);
 
 enum {
     CTFP_FOLLOWERS = 12

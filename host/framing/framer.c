@@ -144,7 +144,7 @@ static enum ctfp_answer has_size_in_bytes(struct ctfp_framer *framer,
     if (framer->largest_packet || real_size > LARGEST_SIZE_IN_BYTES ||
         header->stream->model->has_sizes_in_bytes)
         return CTFP_NO;
-    struct ctfp_sequel next;
+    struct ctfp_after_packet next;
     if (real_size > window->size)
         return window->is_last || window->is_idle ? CTFP_NO : CTFP_NOT_YET;
     if (!ctfp_look_after(framer, window, (size_t)real_size, &next))
@@ -177,7 +177,7 @@ static struct verdict judge_by_neighbours(struct ctfp_framer *framer,
                                           const struct ctfp_header *header)
 {
     size_t size = (size_t)header->packet_bytes;
-    struct ctfp_sequel next;
+    struct ctfp_after_packet next;
     if (!ctfp_look_after(framer, window, size, &next))
         return linger;
     if (next.is_header && is_next_in_turn(framer, header, &next.header))

@@ -8,7 +8,7 @@ enum {
     NEVER_WRAPS_BITS = 48,
 };
 
-struct story {
+struct stream_state {
     struct ctfp_header last;
     unsigned run;
     bool may_restart; /* another stream has been reset since its last packet */
@@ -25,15 +25,15 @@ void ctfp_history_free(struct ctfp_history *history)
     ctfp_buffer_free(&history->streams);
 }
 
-static struct story *find_story(struct ctfp_history *history, struct ctfp_stream_key key)
+static struct stream_state *find_state(struct ctfp_history *history, struct ctfp_stream_key key)
 {
-    struct story *stories = CTFP_ITEMS(history->streams, struct story);
+    struct stream_state *states = CTFP_ITEMS(history->streams, struct stream_state);
     size_t count = ctfp_history_stream_count(history);
     for (size_t i = 0; i < count; i++) {
         size_t at = (history->latest + i) % count;
-        if (ctfp_same_key(ctfp_key_of(&stories[at].last), key)) {
+        if (ctfp_same_key(ctfp_key_of(&states[at].last), key)) {
             history->latest = at;
-            return &stories[at];
+            return &states[at];
         }
     }
     return NULL;
@@ -42,21 +42,21 @@ static struct story *find_story(struct ctfp_history *history, struct ctfp_stream
 const struct ctfp_header *ctfp_history_latest(struct ctfp_history *history,
                                               struct ctfp_stream_key key)
 {
-    const struct story *story = find_story(history, key);
-    return story ? &story->last : NULL;
+    const struct stream_state *state = find_state(history, key);
+    return state ? &state->last : NULL;
 }
 
 const struct ctfp_header *ctfp_history_last(struct ctfp_history *history,
                                             struct ctfp_stream_key key)
 {
-    const struct story *story = find_story(history, key);
-    return story && !story->may_restart ? &story->last : NULL;
+    const struct stream_state *state = find_state(history, key);
+    return state && !state->may_restart ? &state->last : NULL;
 }
 
 unsigned ctfp_history_run(struct ctfp_history *history, struct ctfp_stream_key key)
 {
-    const struct story *story = history->run ? find_story(history, key) : NULL;
-    return story ? story->run : history->run;
+    const struct stream_state *state = history->run ? find_state(history, key) : NULL;
+    return state ? state->run : history->run;
 }
 
 /* How far a counter that may wrap has gone on. */
@@ -164,39 +164,39 @@ bool ctfp_history_expects(struct ctfp_history *history, const struct ctfp_header
     return !last || !goes_back(last, header);
 }
 
-static bool is_remembered(const struct story *story, uint64_t fingerprint)
+static bool is_remembered(const struct stream_state *state, uint64_t fingerprint)
 {
-    for (size_t i = 0; i < CTFP_MIN(story->count, (uint64_t)CTFP_REMEMBERED); i++)
-        if (story->fingerprints[i] == fingerprint)
+    for (size_t i = 0; i < CTFP_MIN(state->count, (uint64_t)CTFP_REMEMBERED); i++)
+        if (state->fingerprints[i] == fingerprint)
             return true;
     return false;
 }
 
-bool ctfp_history_has_twin(struct ctfp_history *history, const struct ctfp_header *header,
-                           uint64_t fingerprint)
+bool ctfp_history_has_duplicate(struct ctfp_history *history, const struct ctfp_header *header,
+                                uint64_t fingerprint)
 {
-    const struct story *story = find_story(history, ctfp_key_of(header));
-    return story && !story->may_restart && is_remembered(story, fingerprint);
+    const struct stream_state *state = find_state(history, ctfp_key_of(header));
+    return state && !state->may_restart && is_remembered(state, fingerprint);
 }
 
 void ctfp_history_recall(struct ctfp_history *history, struct ctfp_stream_key key,
                          uint64_t fingerprints[CTFP_REMEMBERED])
 {
-    const struct story *story = find_story(history, key);
-    memcpy(fingerprints, story->fingerprints,
-           CTFP_MIN(story->count, (uint64_t)CTFP_REMEMBERED) * sizeof *fingerprints);
+    const struct stream_state *state = find_state(history, key);
+    memcpy(fingerprints, state->fingerprints,
+           CTFP_MIN(state->count, (uint64_t)CTFP_REMEMBERED) * sizeof *fingerprints);
 }
 
 size_t ctfp_history_stream_count(const struct ctfp_history *history)
 {
-    return CTFP_ITEM_COUNT(history->streams, struct story);
+    return CTFP_ITEM_COUNT(history->streams, struct stream_state);
 }
 
 void ctfp_history_excuse(struct ctfp_history *history, struct ctfp_stream_key key, uint64_t packets)
 {
-    struct story *story = find_story(history, key);
-    if (story)
-        story->excused += packets;
+    struct stream_state *state = find_state(history, key);
+    if (state)
+        state->excused += packets;
 }
 
 bool ctfp_history_doubts(struct ctfp_history *history, const struct ctfp_arrival *arrival)
@@ -241,7 +241,7 @@ static bool is_stray(const struct ctfp_header *last, const struct ctfp_arrival *
 }
 
 /* A link that sends a few packets again is likelier than a reset of one stream among several. */
-static bool others_go_on(struct ctfp_history *history, const struct story *story,
+static bool others_go_on(struct ctfp_history *history, const struct stream_state *state,
                          const struct ctfp_arrival *arrival)
 {
     const struct ctfp_header *other = arrival->followers;
@@ -249,7 +249,7 @@ static bool others_go_on(struct ctfp_history *history, const struct story *story
                                          ? ctfp_history_last(history, ctfp_key_of(other))
                                          : NULL;
     return last && resumes(last, other) &&
-           advance(arrival->header, &story->last, CTFP_ROLE_SEQUENCE) <= LONGEST_RESEND;
+           advance(arrival->header, &state->last, CTFP_ROLE_SEQUENCE) <= LONGEST_RESEND;
 }
 
 /* Without a CRC, one wrong bit in a header would pass for lost packets or a leap in time. */
@@ -286,32 +286,32 @@ static uint64_t number_of(const struct ctfp_header *header)
 }
 
 /* Its bit in `missing`, or 0. */
-static uint64_t missing_bit(const struct story *story, const struct ctfp_header *header)
+static uint64_t missing_bit(const struct stream_state *state, const struct ctfp_header *header)
 {
-    uint64_t back = advance(header, &story->last, CTFP_ROLE_SEQUENCE);
-    return back >= 1 && back <= 64 ? story->missing & UINT64_C(1) << (back - 1) : 0;
+    uint64_t back = advance(header, &state->last, CTFP_ROLE_SEQUENCE);
+    return back >= 1 && back <= 64 ? state->missing & UINT64_C(1) << (back - 1) : 0;
 }
 
 /*
  * A design that does the same after each reset sends the same packets again, and the first of
  * them are the likeliest to be lost. A link that sends some again goes back only a few.
  */
-static bool could_start_run(const struct story *story, const struct ctfp_arrival *arrival)
+static bool could_start_run(const struct stream_state *state, const struct ctfp_arrival *arrival)
 {
     const struct ctfp_header *header = arrival->header;
-    uint64_t back = advance(header, &story->last, CTFP_ROLE_SEQUENCE);
-    return arrival->fingerprint == story->first_fingerprint ||
+    uint64_t back = advance(header, &state->last, CTFP_ROLE_SEQUENCE);
+    return arrival->fingerprint == state->first_fingerprint ||
            (is_numbered(header) &&
             (number_of(header) == 0 ||
              (number_of(header) <= back && (arrival->is_after_skip || back > LONGEST_RESEND))));
 }
 
 /* A lone first header that time does not bear out is itself what was wrong. */
-static bool corrects_first(const struct story *story, const struct ctfp_arrival *arrival)
+static bool corrects_first(const struct stream_state *state, const struct ctfp_arrival *arrival)
 {
     const struct ctfp_header *header = arrival->header;
-    return !arrival->is_verified && story->count == 1 && number_of(header) && is_timed(header) &&
-           !time_goes_back(&story->last, header) && !overlaps(&story->last, header, 0);
+    return !arrival->is_verified && state->count == 1 && number_of(header) && is_timed(header) &&
+           !time_goes_back(&state->last, header) && !overlaps(&state->last, header, 0);
 }
 
 /* After another stream's reset, one that cannot show that it has gone on was reset too. */
@@ -328,132 +328,132 @@ static bool ends_whole_run(const struct ctfp_header *header)
            header->packet_bytes == header->header_bits / 8 + 1 + CTFP_TRAILER_BYTES;
 }
 
-static enum ctfp_order judge_order(struct ctfp_history *history, const struct story *story,
+static enum ctfp_order judge_order(struct ctfp_history *history, const struct stream_state *state,
                                    const struct ctfp_arrival *arrival)
 {
-    const struct ctfp_header *last = &story->last;
+    const struct ctfp_header *last = &state->last;
     const struct ctfp_header *header = arrival->header;
-    if ((story->may_restart && !has_gone_on(last, header)) ||
+    if ((state->may_restart && !has_gone_on(last, header)) ||
         (ends_whole_run(last) && number_of(header) == 0))
         return CTFP_ORDER_RESET;
     /* Packets with no number and no span of time may well be alike. */
     bool is_unique = is_numbered(header) ||
                      (is_timed(header) && header->roles[CTFP_ROLE_PACKET_END] > begin_of(header));
-    bool is_twin = is_unique && is_remembered(story, arrival->fingerprint);
-    if (is_twin && memcmp(header->roles, last->roles, sizeof header->roles) == 0)
+    bool is_duplicate = is_unique && is_remembered(state, arrival->fingerprint);
+    if (is_duplicate && memcmp(header->roles, last->roles, sizeof header->roles) == 0)
         return CTFP_ORDER_REPEAT;
-    if (is_twin && goes_back(last, header))
-        return could_start_run(story, arrival) && !is_stray(last, arrival) &&
-                       !others_go_on(history, story, arrival)
+    if (is_duplicate && goes_back(last, header))
+        return could_start_run(state, arrival) && !is_stray(last, arrival) &&
+                       !others_go_on(history, state, arrival)
                    ? CTFP_ORDER_RESET
                    : CTFP_ORDER_REPEAT;
     if (!arrival->is_verified && contradicts_neighbours(last, arrival))
         return CTFP_ORDER_IMPOSSIBLE;
-    if (!goes_back(last, header) || corrects_first(story, arrival))
+    if (!goes_back(last, header) || corrects_first(state, arrival))
         return CTFP_ORDER_ONWARD;
 
     bool is_consistent = arrival->is_verified || time_goes_back(last, header) == is_timed(header);
-    if (missing_bit(story, header) && is_consistent)
+    if (missing_bit(state, header) && is_consistent)
         return CTFP_ORDER_LATE;
     if (!is_stray(last, arrival))
         return CTFP_ORDER_RESET;
     if (!arrival->is_verified && !(is_consistent && number_goes_back(last, header)))
         return CTFP_ORDER_IMPOSSIBLE;
     /* Too old to be remembered, and never missed; or from before the first that was seen. */
-    bool was_seen = is_numbered(header) && number_of(header) >= story->first_number &&
-                    story->count > CTFP_REMEMBERED;
+    bool was_seen = is_numbered(header) && number_of(header) >= state->first_number &&
+                    state->count > CTFP_REMEMBERED;
     return was_seen ? CTFP_ORDER_REPEAT : CTFP_ORDER_LATE;
 }
 
 /* How many packets lie between the last and one that goes on from it. */
-static uint64_t gap_before(const struct story *story, const struct ctfp_header *header)
+static uint64_t gap_before(const struct stream_state *state, const struct ctfp_header *header)
 {
-    uint64_t step = advance(&story->last, header, CTFP_ROLE_SEQUENCE);
-    return step && !number_goes_back(&story->last, header) ? step - 1 : 0;
+    uint64_t step = advance(&state->last, header, CTFP_ROLE_SEQUENCE);
+    return step && !number_goes_back(&state->last, header) ? step - 1 : 0;
 }
 
 struct ctfp_progress ctfp_history_judge(struct ctfp_history *history,
                                         const struct ctfp_arrival *arrival)
 {
     const struct ctfp_header *header = arrival->header;
-    const struct story *story = find_story(history, ctfp_key_of(header));
-    bool is_known = story;
-    struct ctfp_progress progress = {.order = is_known ? judge_order(history, story, arrival)
+    const struct stream_state *state = find_state(history, ctfp_key_of(header));
+    bool is_known = state;
+    struct ctfp_progress progress = {.order = is_known ? judge_order(history, state, arrival)
                                                        : CTFP_ORDER_ONWARD};
     if (!is_known || progress.order == CTFP_ORDER_RESET) {
         bool starts_at_zero =
-            is_known && (story->first_number == 0 || header->stream->model->is_probe);
+            is_known && (state->first_number == 0 || header->stream->model->is_probe);
         progress.missing_packets = starts_at_zero ? number_of(header) : 0;
         progress.is_first = true;
-        progress.follows_whole_run = is_known && ends_whole_run(&story->last);
+        progress.follows_whole_run = is_known && ends_whole_run(&state->last);
         progress.discarded_events = header->roles[CTFP_ROLE_DISCARDED];
     } else if (progress.order == CTFP_ORDER_ONWARD) {
-        uint64_t gap = gap_before(story, header);
-        progress.missing_packets = gap - CTFP_MIN(gap, story->excused);
-        if (!drop_count_goes_back(&story->last, header))
-            progress.discarded_events = advance(&story->last, header, CTFP_ROLE_DISCARDED);
+        uint64_t gap = gap_before(state, header);
+        progress.missing_packets = gap - CTFP_MIN(gap, state->excused);
+        if (!drop_count_goes_back(&state->last, header))
+            progress.discarded_events = advance(&state->last, header, CTFP_ROLE_DISCARDED);
     }
     progress.at_least = header->at_least && progress.order != CTFP_ORDER_REPEAT;
     return progress;
 }
 
 /* Streams that are reset together begin one run. */
-static void restart(struct ctfp_history *history, struct story *story)
+static void restart(struct ctfp_history *history, struct stream_state *state)
 {
-    if (!story->may_restart) {
+    if (!state->may_restart) {
         history->run++;
         for (size_t i = 0; i < ctfp_history_stream_count(history); i++)
-            CTFP_ITEMS(history->streams, struct story)[i].may_restart = true;
+            CTFP_ITEMS(history->streams, struct stream_state)[i].may_restart = true;
     }
-    story->run = history->run;
-    story->count = 0;
+    state->run = history->run;
+    state->count = 0;
 }
 
 enum ctfp_fault_kind ctfp_history_add(struct ctfp_history *history,
                                       const struct ctfp_arrival *arrival, enum ctfp_order order)
 {
-    struct story *story = find_story(history, ctfp_key_of(arrival->header));
-    if (!story) {
+    struct stream_state *state = find_state(history, ctfp_key_of(arrival->header));
+    if (!state) {
         size_t count = ctfp_history_stream_count(history);
         if (count == CTFP_MAX_STREAMS)
             return CTFP_FAULT_TOO_MANY_STREAMS;
-        if (!ctfp_buffer_append(&history->streams, &(struct story){.run = history->run},
-                                sizeof *story))
+        if (!ctfp_buffer_append(&history->streams, &(struct stream_state){.run = history->run},
+                                sizeof *state))
             return CTFP_FAULT_MEMORY;
-        story = &CTFP_ITEMS(history->streams, struct story)[count];
+        state = &CTFP_ITEMS(history->streams, struct stream_state)[count];
     }
     if (order == CTFP_ORDER_RESET)
-        restart(history, story);
-    story->may_restart = false;
+        restart(history, state);
+    state->may_restart = false;
     if (order == CTFP_ORDER_REPEAT)
         return CTFP_FAULT_NONE;
-    if (story->count == 0) {
-        story->first_fingerprint = arrival->fingerprint;
-        story->first_number = number_of(arrival->header);
-        story->missing = 0;
+    if (state->count == 0) {
+        state->first_fingerprint = arrival->fingerprint;
+        state->first_number = number_of(arrival->header);
+        state->missing = 0;
     } else if (order == CTFP_ORDER_LATE) {
-        story->missing &= ~missing_bit(story, arrival->header);
+        state->missing &= ~missing_bit(state, arrival->header);
     } else {
-        unsigned gap = (unsigned)CTFP_MIN(gap_before(story, arrival->header), 64);
-        story->missing = gap < 63 ? story->missing << (gap + 1) | ctfp_mask(gap) : ctfp_mask(gap);
+        unsigned gap = (unsigned)CTFP_MIN(gap_before(state, arrival->header), 64);
+        state->missing = gap < 63 ? state->missing << (gap + 1) | ctfp_mask(gap) : ctfp_mask(gap);
     }
     if (order != CTFP_ORDER_LATE) {
-        story->last = *arrival->header;
-        story->excused = 0;
+        state->last = *arrival->header;
+        state->excused = 0;
     }
-    story->fingerprints[story->count++ % CTFP_REMEMBERED] = arrival->fingerprint;
+    state->fingerprints[state->count++ % CTFP_REMEMBERED] = arrival->fingerprint;
     return CTFP_FAULT_NONE;
 }
 
 void ctfp_history_pass(struct ctfp_history *history, const struct ctfp_packet_range *range)
 {
-    struct story *story = find_story(history, ctfp_key_of(&range->last));
+    struct stream_state *state = find_state(history, ctfp_key_of(&range->last));
     uint64_t count = range->count;
     for (uint64_t i = count - CTFP_MIN(count, (uint64_t)CTFP_REMEMBERED); i < count; i++)
-        story->fingerprints[(story->count + i) % CTFP_REMEMBERED] =
+        state->fingerprints[(state->count + i) % CTFP_REMEMBERED] =
             range->fingerprints[i % CTFP_REMEMBERED];
-    story->count += count;
-    story->missing = count < 64 ? story->missing << count : 0;
-    story->last = range->last;
-    story->excused = 0;
+    state->count += count;
+    state->missing = count < 64 ? state->missing << count : 0;
+    state->last = range->last;
+    state->excused = 0;
 }

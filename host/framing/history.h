@@ -33,7 +33,7 @@ enum ctfp_order {
     CTFP_ORDER_IMPOSSIBLE, /* its header must be damaged */
 };
 
-/* What a packet adds to the story of its stream. */
+/* What a packet shows of its stream. */
 struct ctfp_progress {
     enum ctfp_order order;
     bool is_first;          /* of its stream in this run */
@@ -95,8 +95,8 @@ unsigned ctfp_history_run(struct ctfp_history *history, struct ctfp_stream_key k
 bool ctfp_history_expects(struct ctfp_history *history, const struct ctfp_header *header);
 
 /* Whether it is a copy of one of its stream's latest. */
-bool ctfp_history_has_twin(struct ctfp_history *history, const struct ctfp_header *header,
-                           uint64_t fingerprint);
+bool ctfp_history_has_duplicate(struct ctfp_history *history, const struct ctfp_header *header,
+                                uint64_t fingerprint);
 
 /* Copies those of a known stream's latest packets, in no order. Spare ones are left alone. */
 void ctfp_history_recall(struct ctfp_history *history, struct ctfp_stream_key key,

@@ -20,7 +20,7 @@ void ctfp_scanner_close(struct ctfp_scanner *scanner)
     ctfp_source_close(scanner->source);
     scanner->source = NULL;
     ctfp_buffer_free(&scanner->sample);
-    ctfp_buffer_free(&scanner->seek.glimpse);
+    ctfp_buffer_free(&scanner->seek.peeked);
 }
 
 void ctfp_scanner_free(struct ctfp_scanner *scanner)

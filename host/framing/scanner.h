@@ -46,8 +46,8 @@ struct ctfp_seek {
     const struct ctfp_index *index; /* to leap by; may be NULL */
     struct ctfp_index *building;    /* likewise: it gains each packet */
     struct ctfp_header latest;      /* that it has gained */
-    struct ctfp_buffer glimpse;     /* bytes read out of turn */
-    uint64_t glimpse_offset;
+    struct ctfp_buffer peeked;      /* bytes read out of turn */
+    uint64_t peeked_offset;
     const struct ctfp_clock *clock; /* that `span` is on */
     struct ctfp_span span;
 };

@@ -10,7 +10,7 @@
 
 enum {
     TAIL_BYTES = 4,
-    GLIMPSE_BYTES = TAIL_BYTES + CTFP_FINGERPRINT_BYTES, /* and a header must fit in that */
+    PEEKED_BYTES = TAIL_BYTES + CTFP_FINGERPRINT_BYTES, /* and a header must fit in that */
     SMALL_PACKET = 6144, /* below this it is cheaper to read them all than to ask for each */
 };
 
@@ -25,43 +25,43 @@ bool ctfp_lies_outside(const struct ctfp_header *header, struct ctfp_span span, 
 }
 
 /* A packet's header, and enough of its start to tell it from others. */
-struct sighting {
+struct peeked_packet {
     uint64_t offset;
     struct ctfp_header header;
-    uint8_t bytes[GLIMPSE_BYTES + CTFP_BITS_SLACK]; /* from TAIL_BYTES before it */
+    uint8_t bytes[PEEKED_BYTES + CTFP_BITS_SLACK]; /* from TAIL_BYTES before it */
 };
 
-static bool sight(struct ctfp_scanner *scanner, uint64_t offset, bool is_dense,
-                  struct sighting *sighting)
+static bool peek_packet(struct ctfp_scanner *scanner, uint64_t offset, bool is_dense,
+                        struct peeked_packet *packet)
 {
     struct ctfp_seek *seek = &scanner->seek;
     const struct ctfp_source *source = scanner->source;
-    struct ctfp_buffer *glimpse = &seek->glimpse;
+    struct ctfp_buffer *peeked = &seek->peeked;
     uint64_t from = offset - TAIL_BYTES;
     uint64_t buffered_from = source->offset - source->taken;
     const uint8_t *bytes;
-    if (from >= buffered_from && from + GLIMPSE_BYTES <= buffered_from + source->buffer.size) {
+    if (from >= buffered_from && from + PEEKED_BYTES <= buffered_from + source->buffer.size) {
         bytes = source->buffer.data + (from - buffered_from);
     } else {
-        if (from < seek->glimpse_offset ||
-            from + GLIMPSE_BYTES > seek->glimpse_offset + glimpse->size) {
-            seek->glimpse_offset = from;
-            glimpse->size = ctfp_source_peek(source, from, glimpse->data,
-                                             is_dense ? CTFP_SOURCE_CHUNK : GLIMPSE_BYTES);
+        if (from < seek->peeked_offset ||
+            from + PEEKED_BYTES > seek->peeked_offset + peeked->size) {
+            seek->peeked_offset = from;
+            peeked->size = ctfp_source_peek(source, from, peeked->data,
+                                            is_dense ? CTFP_SOURCE_CHUNK : PEEKED_BYTES);
         }
-        if (from + GLIMPSE_BYTES > seek->glimpse_offset + glimpse->size)
+        if (from + PEEKED_BYTES > seek->peeked_offset + peeked->size)
             return false;
-        bytes = glimpse->data + (from - seek->glimpse_offset);
+        bytes = peeked->data + (from - seek->peeked_offset);
     }
-    sighting->offset = offset;
-    memcpy(sighting->bytes, bytes, GLIMPSE_BYTES);
-    return ctfp_peek_header(&scanner->framer.decoder, sighting->bytes + TAIL_BYTES,
-                            CTFP_FINGERPRINT_BYTES, &sighting->header) &&
-           sighting->header.packet_bytes != CTFP_ENDLESS;
+    packet->offset = offset;
+    memcpy(packet->bytes, bytes, PEEKED_BYTES);
+    return ctfp_peek_header(&scanner->framer.decoder, packet->bytes + TAIL_BYTES,
+                            CTFP_FINGERPRINT_BYTES, &packet->header) &&
+           packet->header.packet_bytes != CTFP_ENDLESS;
 }
 
-/* `before` is the packet that has been sighted just ahead of it, or NULL. */
-static bool is_unwanted(struct ctfp_scanner *scanner, const struct sighting *packet,
+/* `before` is the packet that has been peeked at just ahead of it, or NULL. */
+static bool is_unwanted(struct ctfp_scanner *scanner, const struct peeked_packet *packet,
                         const struct ctfp_header *before)
 {
     const struct ctfp_header *header = &packet->header;
@@ -118,7 +118,7 @@ static bool lies_ahead_by(const struct ctfp_header *header, const struct ctfp_he
            ((step - packets) & ctfp_counter_mask(header, CTFP_ROLE_SEQUENCE)) == 0;
 }
 
-static bool is_at(const struct sighting *packet, const struct ctfp_checkpoint *checkpoint)
+static bool is_at(const struct peeked_packet *packet, const struct ctfp_checkpoint *checkpoint)
 {
     return packet->header.roles[CTFP_ROLE_PACKET_BEGIN] == checkpoint->begin;
 }
@@ -127,7 +127,7 @@ static bool is_at(const struct sighting *packet, const struct ctfp_checkpoint *c
  * From the checkpoint that `front` is at, to the last but one that it may, so that the packets up
  * to the last are still seen. The header there must bear the index out.
  */
-static void leap(struct ctfp_scanner *scanner, size_t at, struct sighting *front)
+static void leap(struct ctfp_scanner *scanner, size_t at, struct peeked_packet *front)
 {
     struct ctfp_seek *seek = &scanner->seek;
     const struct ctfp_checkpoint *from = ctfp_checkpoint_at(seek->index, at), *to = from;
@@ -140,11 +140,11 @@ static void leap(struct ctfp_scanner *scanner, size_t at, struct sighting *front
         return;
     to--;
 
-    struct sighting landing = {0}, next = {0};
+    struct peeked_packet landing = {0}, next = {0};
     uint64_t packets = to->packets - from->packets;
-    if (is_at(front, from) && sight(scanner, to->offset, false, &landing) && is_at(&landing, to) &&
-        lies_ahead_by(header, &landing.header, packets) &&
-        sight(scanner, to->offset + landing.header.packet_bytes, false, &next) &&
+    if (is_at(front, from) && peek_packet(scanner, to->offset, false, &landing) &&
+        is_at(&landing, to) && lies_ahead_by(header, &landing.header, packets) &&
+        peek_packet(scanner, to->offset + landing.header.packet_bytes, false, &next) &&
         ctfp_goes_straight_on(&landing.header, &next.header) &&
         is_unwanted(scanner, &next, &landing.header)) {
         ctfp_history_pass(&scanner->framer.history,
@@ -162,13 +162,13 @@ void ctfp_seek(struct ctfp_scanner *scanner)
     struct ctfp_framer *framer = &scanner->framer;
     if (!ctfp_source_is_seekable(source) || !ctfp_framer_is_between_packets(framer) ||
         source->offset < TAIL_BYTES ||
-        (!seek->glimpse.data && !ctfp_buffer_reserve(&seek->glimpse, CTFP_SOURCE_CHUNK)))
+        (!seek->peeked.data && !ctfp_buffer_reserve(&seek->peeked, CTFP_SOURCE_CHUNK)))
         return;
 
-    struct sighting sightings[2] = {{0}};
-    struct sighting *front = &sightings[0];
-    struct sighting *next = &sightings[1];
-    if (!sight(scanner, source->offset, false, front) || !is_unwanted(scanner, front, NULL))
+    struct peeked_packet packets[2] = {{0}};
+    struct peeked_packet *front = &packets[0];
+    struct peeked_packet *next = &packets[1];
+    if (!peek_packet(scanner, source->offset, false, front) || !is_unwanted(scanner, front, NULL))
         return;
     for (uint64_t checkpoint = 0;;) {
         if (seek->index && front->offset >= checkpoint) {
@@ -180,7 +180,7 @@ void ctfp_seek(struct ctfp_scanner *scanner)
                 leap(scanner, at, front);
         }
         size_t size = (size_t)front->header.packet_bytes;
-        if (!sight(scanner, front->offset + size, size < SMALL_PACKET, next) ||
+        if (!peek_packet(scanner, front->offset + size, size < SMALL_PACKET, next) ||
             !is_unwanted(scanner, next, &front->header))
             break;
         struct ctfp_arrival arrival = {
@@ -190,7 +190,7 @@ void ctfp_seek(struct ctfp_scanner *scanner)
         ctfp_history_add(&framer->history, &arrival, CTFP_ORDER_ONWARD);
         ctfp_seek_note(seek, front->offset, &front->header);
         ctfp_scanner_meter(scanner, next->offset);
-        struct sighting *passed = front;
+        struct peeked_packet *passed = front;
         front = next;
         next = passed;
     }

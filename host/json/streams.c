@@ -74,11 +74,11 @@ static bool name_stream(struct ctfp_json_loader *loader, uint32_t packet,
     return true;
 }
 
-static bool spool_stretch(void *context, const struct ctfp_stretch *stretch)
+static bool spool_segment(void *context, const struct ctfp_segment *segment)
 {
     struct ctfp_json_stream *stream = context;
     struct ctfp_message *error = stream->packer.encoder.error;
-    return ctfp_spool_sealed(&stream->spool, &stream->sealer, stream->packer.stream, stretch,
+    return ctfp_spool_sealed(&stream->spool, &stream->sealer, stream->packer.stream, segment,
                              error);
 }
 
@@ -95,11 +95,12 @@ static struct ctfp_json_stream *add_stream(struct ctfp_json_loader *loader,
         *link = stream;
     }
     const char *folder = ctfp_temporary_folder();
-    bool good = ((stream && stream->name) || ctfp_fail_memory(loader->error)) &&
-                ctfp_packer_init(&stream->packer, class,
-                                 (struct ctfp_outlet){spool_stretch, stream}, loader->error) &&
-                (ctfp_spool_create(&stream->spool, folder, folder, loader->error) ||
-                 ctfp_hint(loader->error, "JSON CTF is read by way of files in TMPDIR"));
+    bool good =
+        ((stream && stream->name) || ctfp_fail_memory(loader->error)) &&
+        ctfp_packer_init(&stream->packer, class,
+                         (struct ctfp_segment_handler){spool_segment, stream}, loader->error) &&
+        (ctfp_spool_create(&stream->spool, folder, folder, loader->error) ||
+         ctfp_hint(loader->error, "JSON CTF is read by way of files in TMPDIR"));
     return good ? stream : NULL;
 }
 
@@ -118,7 +119,7 @@ static bool wake(struct ctfp_json_loader *loader, struct ctfp_json_stream *strea
     stream->is_resting = false;
     stream->has_woken = true;
     stream->sealer = (struct ctfp_sealer){0};
-    bool good = ctfp_packer_init(&stream->packer, old.stream, old.outlet, loader->error);
+    bool good = ctfp_packer_init(&stream->packer, old.stream, old.handler, loader->error);
     stream->packer.encoder.clock = old.encoder.clock;
     return good && ctfp_spool_restore(&stream->spool, ctfp_temporary_folder(), loader->error);
 }

@@ -42,7 +42,7 @@ void ctfp_endless_free(struct ctfp_endless *endless)
 static void move_tail(struct ctfp_stream *stream, size_t done, uint64_t position)
 {
     struct ctfp_endless *endless = stream->endless;
-    ctfp_stream_show_stretch(stream, false);
+    ctfp_stream_show_segment(stream, false);
     ctfp_buffer_drop_front(&endless->tail, done);
     endless->tail_offset += done;
     stream->decoder.position = stream->decoder.end = position;

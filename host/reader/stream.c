@@ -250,7 +250,7 @@ static void move_time_to_end(struct ctfp_stream *stream)
     stream->edge = ctfp_stream_edge(stream, stream->before.clock);
 }
 
-void ctfp_stream_show_stretch(const struct ctfp_stream *stream, bool closes)
+void ctfp_stream_show_segment(const struct ctfp_stream *stream, bool closes)
 {
     const struct ctfp_tap *tap = &stream->demux->scanner.settings->tap;
     if (tap->stretch)
@@ -261,7 +261,7 @@ static void close_packet(struct ctfp_stream *stream)
 {
     const struct ctfp_frame *frame = &stream->packet->frame;
     const struct ctfp_decoder *decoder = &stream->decoder;
-    ctfp_stream_show_stretch(stream, true);
+    ctfp_stream_show_segment(stream, true);
     bool is_in_turn = !ctfp_frame_is_bare(frame) && !ctfp_is_out_of_turn(frame);
     if (is_in_turn)
         move_time_to(stream, stream->is_withheld ? decoder->packet_begin : decoder->clock);
@@ -359,7 +359,7 @@ static void take_fall(struct ctfp_stream *stream)
 {
     bool starts_run = is_reset(stream);
     if (starts_run && stream->endless) {
-        ctfp_stream_show_stretch(stream, true);
+        ctfp_stream_show_segment(stream, true);
         stream->start = stream->decoder;
     }
     if (starts_run) {

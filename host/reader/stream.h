@@ -116,7 +116,7 @@ void ctfp_stream_take_decoded(struct ctfp_stream *stream, struct ctfp_record *re
                               struct ctfp_buffer *values);
 
 /* Shows a writer what the open packet has given since `start`. */
-void ctfp_stream_show_stretch(const struct ctfp_stream *stream, bool closes);
+void ctfp_stream_show_segment(const struct ctfp_stream *stream, bool closes);
 
 /* reports.c, for stream.c and endless.c. Each adds to the stream's reports. */
 struct ctfp_loss_edge ctfp_stream_edge(const struct ctfp_stream *stream, uint64_t cycles);

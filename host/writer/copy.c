@@ -5,7 +5,7 @@
 #include "reader/reader.h"
 #include "writer/writer.h"
 
-struct sighting {
+struct notice {
     const struct ctfp_stream *stream;
     const struct ctfp_loss *loss;
     bool closes;
@@ -17,29 +17,29 @@ static bool is_wanted(const ctfp_writer *writer, const struct ctfp_stream *strea
            !ctfp_leaves_stream_out(writer, stream->key.stream);
 }
 
-static bool keeps_all(const struct ctfp_track *track)
+static bool keeps_all(const struct ctfp_output_stream *output)
 {
-    const struct ctfp_stream *stream = track->stream;
-    return !track->writer->reader->filter.is_active &&
+    const struct ctfp_stream *stream = output->stream;
+    return !output->writer->reader->filter.is_active &&
            stream->span.first <= stream->decoder.earliest &&
            stream->decoder.latest <= stream->span.last;
 }
 
-static bool is_chosen(const struct ctfp_track *track, struct ctfp_filter *filter,
+static bool is_chosen(const struct ctfp_output_stream *output, struct ctfp_filter *filter,
                       const struct ctfp_origin *origin)
 {
-    const struct ctfp_cursor *cursor = &track->cursor;
-    const struct ctfp_stream *stream = track->stream;
+    const struct ctfp_cursor *cursor = &output->cursor;
+    const struct ctfp_stream *stream = output->stream;
     if (cursor->cycles < stream->span.first || cursor->cycles > stream->span.last)
         return false;
     struct ctfp_event event = {cursor->class, cursor->cycles, cursor->body, origin, 0};
     return ctfp_filter_event(filter, &event) == CTFP_FILTER_PASSED;
 }
 
-static struct ctfp_stretch stretch_of(const struct ctfp_stream *stream, bool opens, bool closes)
+static struct ctfp_segment segment_of(const struct ctfp_stream *stream, bool opens, bool closes)
 {
     const struct ctfp_frame *frame = &stream->packet->frame;
-    return (struct ctfp_stretch){
+    return (struct ctfp_segment){
         .opens = opens,
         .closes = closes,
         .head = stream->packet->bytes,
@@ -53,40 +53,40 @@ static struct ctfp_stretch stretch_of(const struct ctfp_stream *stream, bool ope
 }
 
 /* The first packet keeps its number. Some producers give them all the same one. */
-static bool open_packet(struct ctfp_track *track)
+static bool open_packet(struct ctfp_output_stream *output)
 {
-    struct ctfp_emitter *emitter = &track->emitter;
+    struct ctfp_emitter *emitter = &output->emitter;
     uint64_t *next = &emitter->roles.values[CTFP_ROLE_SEQUENCE];
-    uint64_t number = track->cursor.head.roles[CTFP_ROLE_SEQUENCE];
+    uint64_t number = output->cursor.head.roles[CTFP_ROLE_SEQUENCE];
     uint64_t before = emitter->lost_packets + ctfp_emitter_marks_loss(emitter);
     if (!emitter->has_started)
         *next = number - CTFP_MIN(number, before);
-    else if (number == track->last_number && !before)
+    else if (number == output->last_number && !before)
         --*next;
-    track->last_number = number;
+    output->last_number = number;
     uint64_t missing = emitter->lost_packets;
-    if (!ctfp_emitter_open(emitter, track->stream->decoder.packet_begin))
+    if (!ctfp_emitter_open(emitter, output->stream->decoder.packet_begin))
         return false;
     if (missing)
-        ctfp_note_gap(track, missing);
+        ctfp_note_gap(output, missing);
     return true;
 }
 
-static bool add_events(struct ctfp_track *track)
+static bool add_events(struct ctfp_output_stream *output)
 {
-    struct ctfp_cursor *cursor = &track->cursor;
-    struct ctfp_filter filter = track->writer->reader->filter; /* which then holds no event */
-    struct ctfp_origin origin = track->stream->origin;
+    struct ctfp_cursor *cursor = &output->cursor;
+    struct ctfp_filter filter = output->writer->reader->filter; /* which then holds no event */
+    struct ctfp_origin origin = output->stream->origin;
     origin.packet_context = cursor->packet_context;
     while (ctfp_cursor_next(cursor)) {
-        if (!is_chosen(track, &filter, &origin)) {
-            track->is_whole = false;
+        if (!is_chosen(output, &filter, &origin)) {
+            output->is_whole = false;
             continue;
         }
-        struct ctfp_entry entry = {ctfp_track_class(track, cursor->class), cursor->cycles,
+        struct ctfp_entry entry = {ctfp_output_stream_class(output, cursor->class), cursor->cycles,
                                    ctfp_cursor_header(cursor), cursor->body};
-        if (!entry.header || (!track->emitter.packer.is_open && !open_packet(track)) ||
-            !ctfp_emitter_add(&track->emitter, &entry))
+        if (!entry.header || (!output->emitter.packer.is_open && !open_packet(output)) ||
+            !ctfp_emitter_add(&output->emitter, &entry))
             return false;
     }
     return !cursor->has_failed;
@@ -101,70 +101,70 @@ static void warn_of_trust(ctfp_writer *writer)
 }
 
 /* An end of 0 stays: it says that the packet was never closed. What is lost of it comes after. */
-static bool close_packet(struct ctfp_track *track)
+static bool close_packet(struct ctfp_output_stream *output)
 {
-    struct ctfp_packer *packer = &track->emitter.packer;
-    const struct ctfp_frame *frame = &track->stream->packet->frame;
+    struct ctfp_packer *packer = &output->emitter.packer;
+    const struct ctfp_frame *frame = &output->stream->packet->frame;
     uint64_t end = frame->header.roles[CTFP_ROLE_PACKET_END];
     if (end && ctfp_has_full_time(packer->stream, CTFP_ROLE_PACKET_END))
         end = CTFP_MAX(end, packer->begin);
     if (!packer->is_open)
         return true;
-    if (track->stream->origin.trust != CTFP_INTACT && !packer->is_empty)
-        warn_of_trust(track->writer);
-    if (frame->kind == CTFP_FRAME_CUT || track->stream->decoder.fault.kind != CTFP_FAULT_NONE)
-        return ctfp_emitter_close(&track->emitter);
-    bool keeps_size = track->is_whole && frame->kind != CTFP_FRAME_ENDLESS;
+    if (output->stream->origin.trust != CTFP_INTACT && !packer->is_empty)
+        warn_of_trust(output->writer);
+    if (frame->kind == CTFP_FRAME_CUT || output->stream->decoder.fault.kind != CTFP_FAULT_NONE)
+        return ctfp_emitter_close(&output->emitter);
+    bool keeps_size = output->is_whole && frame->kind != CTFP_FRAME_ENDLESS;
     return ctfp_packer_close(packer, end, keeps_size ? frame->header.packet_bytes : 0);
 }
 
-bool ctfp_copy_stretch(struct ctfp_track *track, const struct ctfp_stretch *stretch)
+bool ctfp_copy_segment(struct ctfp_output_stream *output, const struct ctfp_segment *segment)
 {
-    struct ctfp_packer *packer = &track->emitter.packer;
-    bool is_needed = keeps_all(track) || ctfp_emitter_has_loss(&track->emitter);
-    if (stretch->opens && is_needed && !packer->is_open && !open_packet(track))
+    struct ctfp_packer *packer = &output->emitter.packer;
+    bool is_needed = keeps_all(output) || ctfp_emitter_has_loss(&output->emitter);
+    if (segment->opens && is_needed && !packer->is_open && !open_packet(output))
         return false;
     /* A cut may fall after the alignment for an event, which other readers take for part of one. */
-    bool keeps_bits = keeps_all(track) && track->stream->packet->frame.kind != CTFP_FRAME_CUT &&
-                      track->volume->edition->is_same_layout &&
-                      ctfp_packer_can_copy(packer, stretch);
-    bool good = keeps_bits ? ctfp_packer_copy(packer, stretch) : add_events(track);
-    track->writer->has_copied_events |= packer->is_open && !packer->is_empty;
-    return good && (!stretch->closes || close_packet(track));
+    bool keeps_bits = keeps_all(output) && output->stream->packet->frame.kind != CTFP_FRAME_CUT &&
+                      output->directory->metadata->is_same_layout &&
+                      ctfp_packer_can_copy(packer, segment);
+    bool good = keeps_bits ? ctfp_packer_copy(packer, segment) : add_events(output);
+    output->writer->has_copied_events |= packer->is_open && !packer->is_empty;
+    return good && (!segment->closes || close_packet(output));
 }
 
-static bool take_stretch(ctfp_writer *writer, const void *argument)
+static bool take_segment(ctfp_writer *writer, const void *argument)
 {
-    const struct sighting *sighting = argument;
-    const struct ctfp_stream *stream = sighting->stream;
+    const struct notice *notice = argument;
+    const struct ctfp_stream *stream = notice->stream;
     const struct ctfp_frame *frame = &stream->packet->frame;
     if (ctfp_frame_is_bare(frame) || frame->progress.order == CTFP_ORDER_REPEAT ||
         frame->size * UINT64_C(8) < frame->header.header_bits ||
         !is_wanted(writer, stream, stream->origin.run))
         return true;
-    struct ctfp_track *track = ctfp_track_of_stream(writer, stream, stream->origin.run);
-    if (!track)
+    struct ctfp_output_stream *output = ctfp_output_stream_for(writer, stream, stream->origin.run);
+    if (!output)
         return false;
 
-    struct ctfp_stretch stretch = stretch_of(stream, !track->is_within_packet, sighting->closes);
-    track->is_within_packet = !sighting->closes;
-    track->is_whole = track->is_whole || stretch.opens;
-    if (!ctfp_cursor_enter(&track->cursor, &stretch))
+    struct ctfp_segment segment = segment_of(stream, !output->is_within_packet, notice->closes);
+    output->is_within_packet = !notice->closes;
+    output->is_whole = output->is_whole || segment.opens;
+    if (!ctfp_cursor_enter(&output->cursor, &segment))
         return false;
-    track->emitter.head = track->cursor.packet_header;
+    output->emitter.head = output->cursor.packet_header;
     if (stream->is_withheld)
         return true;
     if (frame->progress.order != CTFP_ORDER_LATE)
-        return ctfp_copy_stretch(track, &stretch);
+        return ctfp_copy_segment(output, &segment);
     return ctfp_lies_outside(&frame->header, stream->span, stream->decoder.earliest) ||
-           ctfp_copy_late_packet(track, &stretch);
+           ctfp_copy_late_packet(output, &segment);
 }
 
 static bool take_loss(ctfp_writer *writer, const void *argument)
 {
-    const struct sighting *sighting = argument;
-    return !is_wanted(writer, sighting->stream, sighting->loss->run) ||
-           ctfp_copy_loss(writer, sighting->stream, sighting->loss);
+    const struct notice *notice = argument;
+    return !is_wanted(writer, notice->stream, notice->loss->run) ||
+           ctfp_copy_loss(writer, notice->stream, notice->loss);
 }
 
 static bool take_end(ctfp_writer *writer, const void *stream)
@@ -172,19 +172,19 @@ static bool take_end(ctfp_writer *writer, const void *stream)
     return ctfp_leave_stream(writer, stream);
 }
 
-static void see_end(void *writer, const struct ctfp_stream *stream)
+static void tap_end(void *writer, const struct ctfp_stream *stream)
 {
     ctfp_writer_do(writer, take_end, stream);
 }
 
-static void see_stretch(void *writer, const struct ctfp_stream *stream, bool closes)
+static void tap_segment(void *writer, const struct ctfp_stream *stream, bool closes)
 {
-    ctfp_writer_do(writer, take_stretch, &(struct sighting){.stream = stream, .closes = closes});
+    ctfp_writer_do(writer, take_segment, &(struct notice){.stream = stream, .closes = closes});
 }
 
-static void see_loss(void *writer, const struct ctfp_stream *stream, const struct ctfp_loss *loss)
+static void tap_loss(void *writer, const struct ctfp_stream *stream, const struct ctfp_loss *loss)
 {
-    ctfp_writer_do(writer, take_loss, &(struct sighting){.stream = stream, .loss = loss});
+    ctfp_writer_do(writer, take_loss, &(struct notice){.stream = stream, .loss = loss});
 }
 
 static bool start_copying(ctfp_writer *writer, const void *argument)
@@ -196,7 +196,8 @@ static bool start_copying(ctfp_writer *writer, const void *argument)
         writer->error = *ctfp_reader_error(reader);
         return false;
     }
-    if (writer->reader || writer->editions || reader->settings.tap.stretch || reader->has_started)
+    if (writer->reader || writer->metadata_list || reader->settings.tap.stretch ||
+        reader->has_started)
         return ctfp_fail(&writer->error, NULL,
                          "a writer copies one reader, from its start, and writes nothing else");
     if (reader->settings.salvage)
@@ -207,8 +208,8 @@ static bool start_copying(ctfp_writer *writer, const void *argument)
                          "events to be written cannot be chosen by their count or context");
     writer->reader = reader;
     writer->leaves_events_out = filter->is_active || reader->settings.range.has_begin;
-    reader->settings.tap = (struct ctfp_tap){see_stretch, see_loss, see_end, .context = writer};
-    return ctfp_survey_traces(writer);
+    reader->settings.tap = (struct ctfp_tap){tap_segment, tap_loss, tap_end, .context = writer};
+    return ctfp_prepare_traces(writer);
 }
 
 bool ctfp_writer_copy(ctfp_writer *writer, ctfp_reader *reader)

@@ -39,21 +39,21 @@ static bool end_output(ctfp_writer *writer)
     return !errno || ctfp_fail_errno(&writer->error, writer->path);
 }
 
-bool ctfp_spool_json(struct ctfp_track *track, const struct ctfp_stretch *stretch)
+bool ctfp_spool_json(struct ctfp_output_stream *output, const struct ctfp_segment *segment)
 {
-    ctfp_writer *writer = track->writer;
-    const struct ctfp_clock *clock = track->emitter.packer.stream->clock;
-    start_output(writer->out, track->file->spool.file);
-    if (stretch->opens) {
+    ctfp_writer *writer = output->writer;
+    const struct ctfp_clock *clock = output->emitter.packer.stream->clock;
+    start_output(writer->out, output->file->spool.file);
+    if (segment->opens) {
         struct turn turn;
         memset(&turn, 0, sizeof turn);
         turn.exists = true;
         if (clock)
-            turn.time = ctfp_clock_time(clock, stretch->clock_before);
+            turn.time = ctfp_clock_time(clock, segment->clock_before);
         ctfp_out_bytes(writer->out, (const char *)&turn, sizeof turn);
     }
-    bool good = ctfp_json_print_stretch(&track->json, stretch);
-    if (stretch->closes)
+    bool good = ctfp_json_print_segment(&output->json, segment);
+    if (segment->closes)
         ctfp_out_bytes(writer->out, "", 1);
     return good && end_output(writer);
 }
@@ -80,9 +80,10 @@ static struct queue *first_queue(struct queue *queues, size_t count)
 }
 
 /* Whether only its name tells it from another stream. */
-static bool needs_name(const struct ctfp_volume *volume, const struct ctfp_stream_file *file)
+static bool needs_name(const struct ctfp_output_directory *directory,
+                       const struct ctfp_stream_file *file)
 {
-    for (const struct ctfp_stream_file *other = volume->files; other; other = other->next)
+    for (const struct ctfp_stream_file *other = directory->files; other; other = other->next)
         if (other != file && other->id == file->id && other->instance == file->instance)
             return true;
     return false;
@@ -128,9 +129,10 @@ static bool write_run(ctfp_writer *writer, struct queue *queues, size_t count, b
 static const char *join_lists(ctfp_writer *writer)
 {
     struct ctfp_page all = {.arena = &writer->arena};
-    for (const struct ctfp_volume *volume = writer->volumes; volume; volume = volume->next)
-        if (volume->unrecorded.size)
-            ctfp_print(&all, "%s", volume->unrecorded.text);
+    for (const struct ctfp_output_directory *directory = writer->directories; directory;
+         directory = directory->next)
+        if (directory->unrecorded.size)
+            ctfp_print(&all, "%s", directory->unrecorded.text);
     return all.text;
 }
 
@@ -161,14 +163,15 @@ static int by_run(const void *left, const void *right)
 bool ctfp_finish_document(ctfp_writer *writer)
 {
     struct ctfp_arena *arena = &writer->arena;
-    const char *text = writer->volumes->edition->text;
+    const char *text = writer->directories->metadata->text;
     struct queue *queues = NULL;
     size_t count = 0;
-    for (const struct ctfp_volume *volume = writer->volumes; volume; volume = volume->next)
-        for (struct ctfp_stream_file *file = volume->files; file; file = file->next)
+    for (const struct ctfp_output_directory *directory = writer->directories; directory;
+         directory = directory->next)
+        for (struct ctfp_stream_file *file = directory->files; file; file = file->next)
             if (file->spool.file)
                 *CTFP_PUSH(arena, queues, count) = (struct queue){
-                    .file = file, .run = volume->run, .is_named = needs_name(volume, file)};
+                    .file = file, .run = directory->run, .is_named = needs_name(directory, file)};
     if (count)
         qsort(queues, count, sizeof *queues, by_run);
     if (!writer->place)

@@ -15,52 +15,53 @@ bool ctfp_writer_has_metadata(ctfp_writer *writer)
 }
 
 /* From the tree's "context", with 0 for whatever that lacks. */
-static bool bind_head(struct ctfp_track *track)
+static bool bind_head(struct ctfp_output_stream *output)
 {
-    struct ctfp_binder *binder = &track->binder;
-    const struct ctfp_stream_class *stream = track->emitter.packer.stream;
+    struct ctfp_binder *binder = &output->binder;
+    const struct ctfp_stream_class *stream = output->emitter.packer.stream;
     binder->fills_gaps = true;
     bool good = ctfp_bind_head(binder, stream, 0);
     binder->fills_gaps = false;
-    track->head.size = 0;
-    if (good && !ctfp_buffer_append(&track->head, binder->values.data, binder->values.size))
+    output->head.size = 0;
+    if (good && !ctfp_buffer_append(&output->head, binder->values.data, binder->values.size))
         return ctfp_fail_memory(binder->error);
-    track->emitter.head = CTFP_ITEMS(track->head, uint64_t);
+    output->emitter.head = CTFP_ITEMS(output->head, uint64_t);
     return good;
 }
 
-static bool make_track(ctfp_writer *writer)
+static bool make_output(ctfp_writer *writer)
 {
     const struct ctfp_stream_class *stream = writer->stream;
-    struct ctfp_track *track = writer->tracks;
-    while (track && (track->source != stream ||
-                     track->emitter.roles.values[CTFP_ROLE_STREAM_INSTANCE] != writer->instance))
-        track = track->next;
-    writer->current = track;
-    if (track)
+    struct ctfp_output_stream *output = writer->outputs;
+    while (output && (output->source != stream ||
+                      output->emitter.roles.values[CTFP_ROLE_STREAM_INSTANCE] != writer->instance))
+        output = output->next;
+    writer->current = output;
+    if (output)
         return true;
-    track = writer->current =
-        ctfp_track_new(writer, writer->volumes, stream, writer->instance, NULL);
-    if (!track)
+    output = writer->current =
+        ctfp_output_stream_new(writer, writer->directories, stream, writer->instance, NULL);
+    if (!output)
         return false;
-    track->emitter.packer.preferred_bits = PACKET_BITS;
-    return ctfp_binder_init(&track->binder, &writer->tree, writer->editions->model,
+    output->emitter.packer.preferred_bits = PACKET_BITS;
+    return ctfp_binder_init(&output->binder, &writer->tree, writer->metadata_list->model,
                             &writer->error) &&
-           bind_head(track);
+           bind_head(output);
 }
 
 static bool take_metadata(ctfp_writer *writer, const void *file)
 {
-    if (writer->editions)
+    if (writer->metadata_list)
         return ctfp_fail(&writer->error, NULL, "the writer has its metadata already");
     struct ctfp_model *model = ctfp_metadata_parse(file, 1, &writer->listener, &writer->error);
     writer->own_model = model;
-    const struct ctfp_edition *edition = model ? ctfp_edition_of(writer, model) : NULL;
-    if (!edition || !ctfp_volume_at(writer, edition, "", 1))
+    const struct ctfp_output_metadata *metadata =
+        model ? ctfp_output_metadata_of(writer, model) : NULL;
+    if (!metadata || !ctfp_directory_at(writer, metadata, "", 1))
         return false;
     writer->stream = model->streams;
-    for (size_t i = 0; i < edition->model->stream_count; i++)
-        ctfp_index_classes(&writer->classes, &writer->arena, &edition->model->streams[i]);
+    for (size_t i = 0; i < metadata->model->stream_count; i++)
+        ctfp_index_classes(&writer->classes, &writer->arena, &metadata->model->streams[i]);
     return ctfp_tree_add(&writer->tree, 0, "", 0, CTFP_NODE_OBJECT, NULL, 0) ||
            ctfp_fail_memory(&writer->error);
 }
@@ -101,10 +102,10 @@ static bool take_event(ctfp_writer *writer, const void *argument)
 {
     const struct firing *firing = argument;
     struct ctfp_tree *tree = &writer->tree;
-    if (!ctfp_writer_has_metadata(writer) || (!writer->current && !make_track(writer)))
+    if (!ctfp_writer_has_metadata(writer) || (!writer->current && !make_output(writer)))
         return false;
-    struct ctfp_track *track = writer->current;
-    struct ctfp_emitter *emitter = &track->emitter;
+    struct ctfp_output_stream *output = writer->current;
+    struct ctfp_emitter *emitter = &output->emitter;
     const struct ctfp_stream_class *stream = emitter->packer.stream;
     struct ctfp_entry entry = {
         ctfp_class_named(&writer->classes, stream, firing->name, &writer->error),
@@ -119,13 +120,13 @@ static bool take_event(ctfp_writer *writer, const void *argument)
         if (emitter->has_started && !ctfp_has_sizes(stream))
             return ctfp_fail(&writer->error, NULL,
                              "a stream whose packets have no size has only one");
-        if (!ctfp_emitter_close(emitter) || !bind_head(track))
+        if (!ctfp_emitter_close(emitter) || !bind_head(output))
             return false;
     }
-    ctfp_binder_restart(&track->binder);
-    if (!ctfp_bind_body(&track->binder, entry.class, 0))
+    ctfp_binder_restart(&output->binder);
+    if (!ctfp_bind_body(&output->binder, entry.class, 0))
         return false;
-    entry.body = CTFP_ITEMS(track->binder.values, uint64_t);
+    entry.body = CTFP_ITEMS(output->binder.values, uint64_t);
     ctfp_tree_prune(tree, 0);
     writer->scope = CTFP_SCOPE_PAYLOAD;
     return ctfp_emitter_add(emitter, &entry);
@@ -139,7 +140,7 @@ bool ctfp_writer_event(ctfp_writer *writer, const char *name, uint64_t cycles)
 static bool take_drops(ctfp_writer *writer, const void *argument)
 {
     uint64_t count = *(const uint64_t *)argument;
-    if (!ctfp_writer_has_metadata(writer) || (!writer->current && !make_track(writer)))
+    if (!ctfp_writer_has_metadata(writer) || (!writer->current && !make_output(writer)))
         return false;
     struct ctfp_emitter *emitter = &writer->current->emitter;
     if (count == 0)

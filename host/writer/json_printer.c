@@ -196,12 +196,12 @@ static void print_event(struct ctfp_json_printer *printer, const uint64_t *heade
     print_scope(printer, "\"payload\": ", class->payload, values, "}");
 }
 
-bool ctfp_json_print_stretch(struct ctfp_json_printer *printer, const struct ctfp_stretch *stretch)
+bool ctfp_json_print_segment(struct ctfp_json_printer *printer, const struct ctfp_segment *segment)
 {
     struct ctfp_cursor *cursor = &printer->cursor;
-    if (!ctfp_cursor_enter(cursor, stretch))
+    if (!ctfp_cursor_enter(cursor, segment))
         return false;
-    if (stretch->opens) {
+    if (segment->opens) {
         const struct ctfp_stream_class *stream = cursor->head.stream;
         print_scope(printer, "      \"header\": ", stream->model->packet_header,
                     cursor->packet_header, ",\n");
@@ -215,7 +215,7 @@ bool ctfp_json_print_stretch(struct ctfp_json_printer *printer, const struct ctf
     }
     for (const uint64_t *header; ctfp_cursor_next(cursor) && (header = ctfp_cursor_header(cursor));)
         print_event(printer, header);
-    if (stretch->closes)
+    if (segment->closes)
         ctfp_out_text(printer->out, printer->has_events ? "\n      ]\n    }" : "]\n    }");
     return !cursor->has_failed;
 }

@@ -2,7 +2,7 @@
 #ifndef CTFP_WRITER_JSON_PRINTER_H
 #define CTFP_WRITER_JSON_PRINTER_H
 
-#include "encode/stretch.h"
+#include "encode/segment.h"
 #include "output/out.h"
 #include "json/loader.h"
 
@@ -20,11 +20,11 @@ bool ctfp_json_printer_init(struct ctfp_json_printer *printer, const struct ctfp
                             struct ctfp_out *out, struct ctfp_message *error);
 void ctfp_json_printer_free(struct ctfp_json_printer *printer);
 
-/* A document is its start, then each packet's start and its stretches, and then its end. */
+/* A document is its start, then each packet's start and its segments, and then its end. */
 void ctfp_json_print_start(struct ctfp_out *out, const char *metadata);
 void ctfp_json_print_packet_start(struct ctfp_out *out, bool is_first, unsigned run,
                                   const char *file);
-bool ctfp_json_print_stretch(struct ctfp_json_printer *printer, const struct ctfp_stretch *stretch);
+bool ctfp_json_print_segment(struct ctfp_json_printer *printer, const struct ctfp_segment *segment);
 void ctfp_json_print_end(struct ctfp_out *out, const char *losses); /* which may be NULL */
 
 #endif

@@ -6,12 +6,13 @@
 #include "writer/writer.h"
 
 enum {
-    LONGEST_LIST = 1 << 20 /* bytes, of losses that a volume cannot show */
+    LONGEST_LIST = 1 << 20 /* bytes, of losses that a directory cannot show */
 };
 
-static void list_losses(ctfp_writer *writer, struct ctfp_volume *volume, const char *lines)
+static void list_losses(ctfp_writer *writer, struct ctfp_output_directory *directory,
+                        const char *lines)
 {
-    struct ctfp_page *page = &volume->unrecorded;
+    struct ctfp_page *page = &directory->unrecorded;
     if (!writer->has_warned_of_loss)
         ctfp_tell(&writer->listener, CTFP_WARNING, ctfp_whole_file(writer->path),
                   ctfp_writes_json(writer) ? "they are listed in its member 'losses'"
@@ -25,16 +26,17 @@ static void list_losses(ctfp_writer *writer, struct ctfp_volume *volume, const c
         ctfp_print(page, "Any later losses are not listed.\n");
 }
 
-void ctfp_note_unrecorded(struct ctfp_track *track, const char *cause)
+void ctfp_note_unrecorded(struct ctfp_output_stream *output, const char *cause)
 {
     char line[2 * CTFP_CAUSE_SIZE];
-    snprintf(line, sizeof line, "%.255s, after cycle %" PRIu64 ": %.511s\n", track->file->name,
-             track->emitter.packer.encoder.clock, cause);
-    list_losses(track->writer, track->volume, line);
+    snprintf(line, sizeof line, "%.255s, after cycle %" PRIu64 ": %.511s\n", output->file->name,
+             output->emitter.packer.encoder.clock, cause);
+    list_losses(output->writer, output->directory, line);
 }
 
 /* The list of an input that was itself converted. If it is empty, its being there still counts. */
-static bool inherit_list(ctfp_writer *writer, struct ctfp_volume *volume, const char *path)
+static bool inherit_list(ctfp_writer *writer, struct ctfp_output_directory *directory,
+                         const char *path)
 {
     size_t most = (size_t)CTFP_MIN(ctfp_file_size(path), (uint64_t)LONGEST_LIST);
     char *text = ctfp_arena_alloc(&writer->arena, most + 1, 1);
@@ -44,23 +46,23 @@ static bool inherit_list(ctfp_writer *writer, struct ctfp_volume *volume, const 
     size_t size = fread(text, 1, most, file);
     bool good = !ferror(file) || ctfp_fail_errno(&writer->error, path);
     fclose(file);
-    list_losses(writer, volume, size && *text ? text : "The input's list was empty.\n");
+    list_losses(writer, directory, size && *text ? text : "The input's list was empty.\n");
     return good;
 }
 
 /* Resets within a folder may have given later runs other numbers, so a trace's lists are joined. */
-bool ctfp_inherit_losses(ctfp_writer *writer, struct ctfp_volume *volume,
+bool ctfp_inherit_losses(ctfp_writer *writer, struct ctfp_output_directory *directory,
                          const struct ctfp_trace_files *trace)
 {
     const struct ctfp_inputs *inputs = &writer->reader->inputs;
     const char *manifest = ctfp_capture_file(&writer->arena, trace, CTFP_MANIFEST_FILE);
     for (size_t i = 0; manifest && i < inputs->listed_loss_count; i++)
         if (strcmp(inputs->listed_losses[i].file, manifest) == 0)
-            list_losses(writer, volume,
+            list_losses(writer, directory,
                         ctfp_format(&writer->arena, "%s\n", inputs->listed_losses[i].cause));
     if (trace->loss_text)
-        list_losses(writer, volume, trace->loss_text);
-    return !trace->loss_file || inherit_list(writer, volume, trace->loss_file);
+        list_losses(writer, directory, trace->loss_text);
+    return !trace->loss_file || inherit_list(writer, directory, trace->loss_file);
 }
 
 /* Nothing shows how many packets such a file had, so no gap can stand for them. */
@@ -79,36 +81,36 @@ bool ctfp_copy_loss(ctfp_writer *writer, const struct ctfp_stream *stream,
     if (!loss->packets && !loss->events && !loss->at_least && !is_part && !is_reset &&
         !is_of_whole_file(stream, loss))
         return true;
-    struct ctfp_track *track = ctfp_track_of_stream(writer, stream, loss->run);
-    if (!track)
+    struct ctfp_output_stream *output = ctfp_output_stream_for(writer, stream, loss->run);
+    if (!output)
         return false;
-    struct ctfp_emitter *emitter = &track->emitter;
+    struct ctfp_emitter *emitter = &output->emitter;
     uint64_t packets = CTFP_MAX(loss->packets, (uint64_t)(is_part && !emitter->lost_packets));
     if (is_reset)
-        track->shows_reset = true;
+        output->shows_reset = true;
     else if (is_of_whole_file(stream, loss) ||
              !ctfp_emitter_lose(emitter, packets, loss->events, loss->begin, loss->end))
-        ctfp_note_unrecorded(track, loss->cause);
+        ctfp_note_unrecorded(output, loss->cause);
     else
         emitter->lost_at_least |= loss->at_least;
     return true;
 }
 
 /* Other readers, and JSON CTF, know of a run by its packets, so one with none gets an empty one. */
-static bool show_reset(struct ctfp_track *track)
+static bool show_reset(struct ctfp_output_stream *output)
 {
-    struct ctfp_emitter *emitter = &track->emitter;
-    return !track->shows_reset || emitter->has_started ||
-           (ctfp_emitter_open(emitter, track->cursor.head.roles[CTFP_ROLE_PACKET_BEGIN]) &&
+    struct ctfp_emitter *emitter = &output->emitter;
+    return !output->shows_reset || emitter->has_started ||
+           (ctfp_emitter_open(emitter, output->cursor.head.roles[CTFP_ROLE_PACKET_BEGIN]) &&
             ctfp_emitter_close(emitter));
 }
 
-bool ctfp_finish_losses(struct ctfp_track *track)
+bool ctfp_finish_losses(struct ctfp_output_stream *output)
 {
-    struct ctfp_emitter *emitter = &track->emitter;
+    struct ctfp_emitter *emitter = &output->emitter;
     if (emitter->head)
-        return ctfp_emitter_finish(emitter) && show_reset(track);
-    if (ctfp_emitter_has_loss(emitter) || (track->shows_reset && ctfp_writes_json(track->writer)))
-        ctfp_note_unrecorded(track, "none of its packets could be read");
+        return ctfp_emitter_finish(emitter) && show_reset(output);
+    if (ctfp_emitter_has_loss(emitter) || (output->shows_reset && ctfp_writes_json(output->writer)))
+        ctfp_note_unrecorded(output, "none of its packets could be read");
     return true;
 }

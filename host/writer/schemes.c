@@ -23,7 +23,7 @@ static bool take_request(ctfp_writer *writer, const void *argument)
 {
     const struct request *request = argument;
     struct ctfp_schemes schemes = request->schemes;
-    if (writer->editions || writer->reader || has_any(writer->schemes))
+    if (writer->metadata_list || writer->reader || has_any(writer->schemes))
         return ctfp_fail(&writer->error, NULL, "schemes are set once, before any metadata");
     if (ctfp_undefined_scheme(schemes.compression, 0, schemes.checksum).kind != CTFP_FAULT_NONE)
         return ctfp_fail(&writer->error, NULL, "this version knows no such scheme");
@@ -131,15 +131,16 @@ static bool check_room(ctfp_writer *writer, const struct ctfp_stream_class *stre
                                field, stream->id);
 }
 
-static bool replace_text(ctfp_writer *writer, struct ctfp_edition *edition, const char *text)
+static bool replace_text(ctfp_writer *writer, struct ctfp_output_metadata *metadata,
+                         const char *text)
 {
     struct ctfp_tsdl_file file = {"the new metadata", (const uint8_t *)text, strlen(text)};
     struct ctfp_model *model = ctfp_metadata_parse(&file, 1, NULL, &writer->error);
     if (!model)
         return false;
-    bool is_sound = differs_only_in_contexts(edition->model, model);
-    ctfp_model_free(edition->translation);
-    edition->model = edition->translation = model;
+    bool is_sound = differs_only_in_contexts(metadata->model, model);
+    ctfp_model_free(metadata->translation);
+    metadata->model = metadata->translation = model;
     if (is_sound)
         return true;
     ctfp_fail(&writer->error, NULL,
@@ -148,14 +149,14 @@ static bool replace_text(ctfp_writer *writer, struct ctfp_edition *edition, cons
                      "give each 'packet.context' a structure that nothing else uses");
 }
 
-bool ctfp_remove_scheme_fields(ctfp_writer *writer, struct ctfp_edition *edition)
+bool ctfp_remove_scheme_fields(ctfp_writer *writer, struct ctfp_output_metadata *metadata)
 {
-    const char *text = edition->model->text;
-    return edition->model->dialect != CTFP_DIALECT_1_8 || !ctfp_tsdl_has_additions(text) ||
-           replace_text(writer, edition, ctfp_tsdl_without_additions(&writer->arena, text));
+    const char *text = metadata->model->text;
+    return metadata->model->dialect != CTFP_DIALECT_1_8 || !ctfp_tsdl_has_additions(text) ||
+           replace_text(writer, metadata, ctfp_tsdl_without_additions(&writer->arena, text));
 }
 
-bool ctfp_add_scheme_fields(ctfp_writer *writer, struct ctfp_edition *edition)
+bool ctfp_add_scheme_fields(ctfp_writer *writer, struct ctfp_output_metadata *metadata)
 {
     struct ctfp_schemes schemes = writer->schemes;
     if (!has_any(schemes))
@@ -163,27 +164,28 @@ bool ctfp_add_scheme_fields(ctfp_writer *writer, struct ctfp_edition *edition)
     struct ctfp_tsdl_needs needs = {schemes.compression, schemes.is_encrypted,
                                     ctfp_digest_bytes(schemes.checksum)};
     const char *text =
-        ctfp_tsdl_with_additions(&writer->arena, edition->model->text, needs, &writer->error);
-    bool good = text && replace_text(writer, edition, text);
-    for (size_t i = 0; good && i < edition->model->stream_count; i++)
-        good = check_room(writer, &edition->model->streams[i]) &&
-               check_sizes(writer, &edition->model->streams[i]);
+        ctfp_tsdl_with_additions(&writer->arena, metadata->model->text, needs, &writer->error);
+    bool good = text && replace_text(writer, metadata, text);
+    for (size_t i = 0; good && i < metadata->model->stream_count; i++)
+        good = check_room(writer, &metadata->model->streams[i]) &&
+               check_sizes(writer, &metadata->model->streams[i]);
     return good;
 }
 
 /* It stays text unless the events are hidden anyway, since other readers refuse these packets. */
-bool ctfp_wrap_metadata(ctfp_writer *writer, struct ctfp_edition *edition)
+bool ctfp_wrap_metadata(ctfp_writer *writer, struct ctfp_output_metadata *metadata)
 {
     return !(writer->schemes.compression || writer->schemes.is_encrypted) ||
-           ctfp_metadata_wrap(edition->model, edition->text, writer->schemes, &edition->packets) ||
+           ctfp_metadata_wrap(metadata->model, metadata->text, writer->schemes,
+                              &metadata->packets) ||
            ctfp_fail_memory(&writer->error);
 }
 
-void ctfp_set_track_schemes(struct ctfp_track *track)
+void ctfp_set_stream_schemes(struct ctfp_output_stream *output)
 {
-    struct ctfp_packer *packer = &track->emitter.packer;
-    track->sealer.schemes = track->writer->schemes;
-    packer->reserved_bits = ctfp_seal_growth(track->sealer.schemes);
-    if (!ctfp_has_sizes(track->source) && ctfp_has_sizes(packer->stream))
+    struct ctfp_packer *packer = &output->emitter.packer;
+    output->sealer.schemes = output->writer->schemes;
+    packer->reserved_bits = ctfp_seal_growth(output->sealer.schemes);
+    if (!ctfp_has_sizes(output->source) && ctfp_has_sizes(packer->stream))
         packer->preferred_bits = NEW_PACKET_BITS;
 }

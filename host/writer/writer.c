@@ -15,16 +15,18 @@ void ctfp_writer_free(ctfp_writer *writer)
     if (!writer)
         return;
     ctfp_stop_copying(writer);
-    while (writer->tracks)
-        ctfp_track_free(writer->tracks);
-    for (const struct ctfp_volume *volume = writer->volumes; volume; volume = volume->next)
-        for (struct ctfp_stream_file *file = volume->files; file; file = file->next)
+    while (writer->outputs)
+        ctfp_output_stream_free(writer->outputs);
+    for (const struct ctfp_output_directory *directory = writer->directories; directory;
+         directory = directory->next)
+        for (struct ctfp_stream_file *file = directory->files; file; file = file->next)
             ctfp_spool_close(&file->spool);
     ctfp_spool_close(&writer->archive.spool);
-    for (struct ctfp_edition *edition = writer->editions; edition; edition = edition->next) {
-        ctfp_plan_free(edition->plan);
-        ctfp_model_free(edition->translation);
-        ctfp_buffer_free(&edition->packets);
+    for (struct ctfp_output_metadata *metadata = writer->metadata_list; metadata;
+         metadata = metadata->next) {
+        ctfp_plan_free(metadata->plan);
+        ctfp_model_free(metadata->translation);
+        ctfp_buffer_free(&metadata->packets);
     }
     ctfp_key_free(writer->key);
     ctfp_spool_close(&writer->document);
@@ -105,13 +107,13 @@ static bool finish(ctfp_writer *writer, const void *argument)
     }
     if (writer->reader && !ctfp_complete_traces(writer))
         return false;
-    if (!writer->volumes)
+    if (!writer->directories)
         return ctfp_fail(&writer->error, NULL, "the writer has been given no metadata");
     if (ctfp_node_count(&writer->tree) > 1)
         return ctfp_fail(&writer->error, NULL, "values have been given, and no event after them");
     ctfp_stop_copying(writer);
-    while (writer->tracks)
-        if (!ctfp_track_close(writer->tracks))
+    while (writer->outputs)
+        if (!ctfp_output_stream_close(writer->outputs))
             return false;
     writer->is_finished = true;
     return ctfp_writes_json(writer) ? ctfp_finish_document(writer) : ctfp_finish_folder(writer);

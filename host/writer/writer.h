@@ -14,8 +14,8 @@
 struct ctfp_trace_files;
 
 /* One metadata, as it came and as it is written. Both models have the same classes and values. */
-struct ctfp_edition {
-    struct ctfp_edition *next;
+struct ctfp_output_metadata {
+    struct ctfp_output_metadata *next;
     const struct ctfp_model *source;
     const struct ctfp_model *model; /* NULL once only its text is needed */
     struct ctfp_model *translation; /* `model`, if that is not `source` */
@@ -28,16 +28,16 @@ struct ctfp_edition {
 
 /* What stays of a stream of the output once it is complete. */
 struct ctfp_stream_file {
-    struct ctfp_stream_file *next; /* in its volume */
+    struct ctfp_stream_file *next; /* in its directory */
     const char *name;
     uint64_t id, instance;
     struct ctfp_spool spool; /* its packets, in binary or as JSON */
 };
 
 /* A folder of the output, which has a metadata file: a trace, or a later run of one. */
-struct ctfp_volume {
-    struct ctfp_volume *next;
-    const struct ctfp_edition *edition;
+struct ctfp_output_directory {
+    struct ctfp_output_directory *next;
+    const struct ctfp_output_metadata *metadata;
     const char *trace; /* within the output: "", or ending in a slash */
     unsigned run;
     struct ctfp_stream_file *files;
@@ -52,14 +52,14 @@ struct ctfp_gap {
 };
 
 enum {
-    CTFP_TRACK_GAPS = 64
+    CTFP_REMEMBERED_GAPS = 64
 };
 
 /* A stream of the output, while it is being written. */
-struct ctfp_track {
-    struct ctfp_track *next;
+struct ctfp_output_stream {
+    struct ctfp_output_stream *next;
     ctfp_writer *writer;
-    struct ctfp_volume *volume;
+    struct ctfp_output_directory *directory;
     const struct ctfp_stream_class *source;
     struct ctfp_stream_file *file;
     struct ctfp_emitter emitter;
@@ -76,7 +76,7 @@ struct ctfp_track {
     bool is_within_packet, is_whole;
     bool shows_reset; /* its run would be unknown if it had no packet */
     uint64_t last_number;
-    struct ctfp_gap gaps[CTFP_TRACK_GAPS]; /* the latest */
+    struct ctfp_gap gaps[CTFP_REMEMBERED_GAPS]; /* the latest */
     size_t gap_count;
 };
 
@@ -90,10 +90,10 @@ struct ctfp_writer {
     const char *place;    /* the same with links followed, and no slash at its end */
     const char *folder;   /* that holds it */
 
-    struct ctfp_edition *editions;
-    struct ctfp_volume *volumes;
-    struct ctfp_map volume_index; /* by trace and run */
-    struct ctfp_track *tracks;    /* the latest first */
+    struct ctfp_output_metadata *metadata_list;
+    struct ctfp_output_directory *directories;
+    struct ctfp_map directory_index;    /* by trace and run */
+    struct ctfp_output_stream *outputs; /* the latest first */
     struct ctfp_archive archive;
     struct ctfp_out *out;       /* for JSON */
     struct ctfp_spool document; /* likewise */
@@ -108,7 +108,7 @@ struct ctfp_writer {
     struct ctfp_map classes; /* by stream class and name */
     const struct ctfp_stream_class *stream;
     uint64_t instance;
-    struct ctfp_track *current; /* of those two; NULL until it is needed */
+    struct ctfp_output_stream *current; /* of those two; NULL until it is needed */
     enum ctfp_scope scope;
 
     bool is_finished, has_failed;
@@ -130,65 +130,70 @@ static inline bool ctfp_writes_json(const ctfp_writer *writer)
 /* events.c. Fails unless ctfp_writer_set_metadata() has been called. */
 bool ctfp_writer_has_metadata(ctfp_writer *writer);
 
-/* editions.c. Finds it, or makes it. */
-const struct ctfp_edition *ctfp_edition_of(ctfp_writer *writer, const struct ctfp_model *source);
+/* metadata.c. Finds it, or makes it. */
+const struct ctfp_output_metadata *ctfp_output_metadata_of(ctfp_writer *writer,
+                                                           const struct ctfp_model *source);
 
 /* Whether a copy has no use for the packets of this class. */
 bool ctfp_leaves_stream_out(const ctfp_writer *writer, const struct ctfp_stream_class *stream);
 
-/* No track uses it any more. That of a single run then keeps only its text. */
-void ctfp_edition_leave(ctfp_writer *writer, const struct ctfp_edition *edition);
+/* No output stream uses it any more. That of a single run then keeps only its text. */
+void ctfp_output_metadata_leave(ctfp_writer *writer, const struct ctfp_output_metadata *metadata);
 
 /* schemes.c. The first takes out only what the second once added. */
-bool ctfp_remove_scheme_fields(ctfp_writer *writer, struct ctfp_edition *edition);
-bool ctfp_add_scheme_fields(ctfp_writer *writer, struct ctfp_edition *edition);
-bool ctfp_wrap_metadata(ctfp_writer *writer, struct ctfp_edition *edition);
-void ctfp_set_track_schemes(struct ctfp_track *track);
+bool ctfp_remove_scheme_fields(ctfp_writer *writer, struct ctfp_output_metadata *metadata);
+bool ctfp_add_scheme_fields(ctfp_writer *writer, struct ctfp_output_metadata *metadata);
+bool ctfp_wrap_metadata(ctfp_writer *writer, struct ctfp_output_metadata *metadata);
+void ctfp_set_stream_schemes(struct ctfp_output_stream *output);
 
-/* tracks.c. Finds it, or makes it. Fails with no edition, or if the folder has another. */
-struct ctfp_volume *ctfp_volume_at(ctfp_writer *writer, const struct ctfp_edition *edition,
-                                   const char *trace, unsigned run);
+/* streams.c. Finds it, or makes it. Fails with no metadata, or if the folder has another. */
+struct ctfp_output_directory *ctfp_directory_at(ctfp_writer *writer,
+                                                const struct ctfp_output_metadata *metadata,
+                                                const char *trace, unsigned run);
 
 /* NULL if there is none. */
-struct ctfp_volume *ctfp_find_volume(ctfp_writer *writer, const char *trace, unsigned run);
+struct ctfp_output_directory *ctfp_find_directory(ctfp_writer *writer, const char *trace,
+                                                  unsigned run);
 
-/* `stream` is of the edition's source. With no `name`, it is named after its ids. */
-struct ctfp_track *ctfp_track_new(ctfp_writer *writer, struct ctfp_volume *volume,
-                                  const struct ctfp_stream_class *stream, uint64_t instance,
-                                  const char *name);
+/* `stream` is of the metadata's source. With no `name`, it is named after its ids. */
+struct ctfp_output_stream *ctfp_output_stream_new(ctfp_writer *writer,
+                                                  struct ctfp_output_directory *directory,
+                                                  const struct ctfp_stream_class *stream,
+                                                  uint64_t instance, const char *name);
 
 /* Completes its file, and frees it. */
-bool ctfp_track_close(struct ctfp_track *track);
-void ctfp_track_free(struct ctfp_track *track);
+bool ctfp_output_stream_close(struct ctfp_output_stream *output);
+void ctfp_output_stream_free(struct ctfp_output_stream *output);
 
-/* The class of the track's own model that stands for one of the source's. */
-static inline const struct ctfp_event_class *ctfp_track_class(const struct ctfp_track *track,
-                                                              const struct ctfp_event_class *class)
+/* The class of the output stream's own model that stands for one of the source's. */
+static inline const struct ctfp_event_class *
+ctfp_output_stream_class(const struct ctfp_output_stream *output,
+                         const struct ctfp_event_class *class)
 {
-    return &track->emitter.packer.stream->events[class - class->stream->events];
+    return &output->emitter.packer.stream->events[class - class->stream->events];
 }
 
 /* copy.c. */
 void ctfp_stop_copying(ctfp_writer *writer);
-bool ctfp_copy_stretch(struct ctfp_track *track, const struct ctfp_stretch *stretch);
+bool ctfp_copy_segment(struct ctfp_output_stream *output, const struct ctfp_segment *segment);
 
 /* losses.c. The last writes those that no later packet will show. */
 bool ctfp_copy_loss(ctfp_writer *writer, const struct ctfp_stream *stream,
                     const struct ctfp_loss *loss);
-void ctfp_note_unrecorded(struct ctfp_track *track, const char *cause);
-bool ctfp_inherit_losses(ctfp_writer *writer, struct ctfp_volume *volume,
+void ctfp_note_unrecorded(struct ctfp_output_stream *output, const char *cause);
+bool ctfp_inherit_losses(ctfp_writer *writer, struct ctfp_output_directory *directory,
                          const struct ctfp_trace_files *trace);
-bool ctfp_finish_losses(struct ctfp_track *track);
+bool ctfp_finish_losses(struct ctfp_output_stream *output);
 
 /* late.c. The first comes just after the packet that follows a gap has been opened. */
-void ctfp_note_gap(struct ctfp_track *track, uint64_t missing);
-bool ctfp_copy_late_packet(struct ctfp_track *track, const struct ctfp_stretch *stretch);
+void ctfp_note_gap(struct ctfp_output_stream *output, uint64_t missing);
+bool ctfp_copy_late_packet(struct ctfp_output_stream *output, const struct ctfp_segment *segment);
 
-/* mirror.c. The first call of a copy, the last, and those between. */
-bool ctfp_survey_traces(ctfp_writer *writer);
+/* sources.c. The first call of a copy, the last, and those between. */
+bool ctfp_prepare_traces(ctfp_writer *writer);
 bool ctfp_complete_traces(ctfp_writer *writer);
-struct ctfp_track *ctfp_track_of_stream(ctfp_writer *writer, const struct ctfp_stream *stream,
-                                        unsigned run);
+struct ctfp_output_stream *ctfp_output_stream_for(ctfp_writer *writer,
+                                                  const struct ctfp_stream *stream, unsigned run);
 bool ctfp_leave_stream(ctfp_writer *writer, const struct ctfp_stream *stream);
 
 /* place.c. Sets `place` and `folder`, if the path is free. */
@@ -208,11 +213,11 @@ bool ctfp_publish(ctfp_writer *writer, const struct ctfp_part *parts, size_t cou
 /* The name of the file beside JSON that has its metadata. */
 const char *ctfp_external_name(ctfp_writer *writer);
 
-/* folder.c and document.c. They lay out the finished tracks, and publish them. */
+/* folder.c and document.c. They lay out the finished streams, and publish them. */
 bool ctfp_finish_folder(ctfp_writer *writer);
 bool ctfp_finish_document(ctfp_writer *writer);
 
-/* document.c. Adds a stretch to a track's spool as JSON. */
-bool ctfp_spool_json(struct ctfp_track *track, const struct ctfp_stretch *stretch);
+/* document.c. Adds a segment to an output stream's spool as JSON. */
+bool ctfp_spool_json(struct ctfp_output_stream *output, const struct ctfp_segment *segment);
 
 #endif

@@ -31,7 +31,7 @@ static const char **name_traces(ctfp_writer *writer, const struct ctfp_inputs *i
 }
 
 /* All that can be refused is refused now, before any reading. */
-bool ctfp_survey_traces(ctfp_writer *writer)
+bool ctfp_prepare_traces(ctfp_writer *writer)
 {
     const struct ctfp_inputs *inputs = &writer->reader->inputs;
     if (writer->place && ctfp_inputs_has_file(inputs, writer->place))
@@ -51,19 +51,21 @@ bool ctfp_survey_traces(ctfp_writer *writer)
                                                       : inputs->traces[i].home);
         }
         const struct ctfp_model *model = inputs->traces[i].plan->model;
-        if (!model->twin && !ctfp_edition_of(writer, model))
+        if (!model->twin && !ctfp_output_metadata_of(writer, model))
             return false;
     }
     return true;
 }
 
 /* That of the trace's first run, which is made if nothing has been written to it. */
-static struct ctfp_volume *first_volume(ctfp_writer *writer, size_t trace, const char *home)
+static struct ctfp_output_directory *first_directory(ctfp_writer *writer, size_t trace,
+                                                     const char *home)
 {
     const struct ctfp_model *model = writer->reader->inputs.traces[trace].plan->model;
-    struct ctfp_volume *volume =
-        ctfp_writes_json(writer) ? writer->volumes : ctfp_find_volume(writer, home, 1);
-    return volume ? volume : ctfp_volume_at(writer, ctfp_edition_of(writer, model), home, 1);
+    struct ctfp_output_directory *directory =
+        ctfp_writes_json(writer) ? writer->directories : ctfp_find_directory(writer, home, 1);
+    return directory ? directory
+                     : ctfp_directory_at(writer, ctfp_output_metadata_of(writer, model), home, 1);
 }
 
 /* In one folder, two recordings of a probe could pass for one with a gap. */
@@ -79,13 +81,13 @@ bool ctfp_complete_traces(ctfp_writer *writer)
 {
     const struct ctfp_inputs *inputs = &writer->reader->inputs;
     for (size_t i = 0; i < inputs->trace_count; i++) {
-        struct ctfp_volume *volume = first_volume(writer, i, writer->homes[i]);
-        if (!volume || !ctfp_inherit_losses(writer, volume, &inputs->traces[i]))
+        struct ctfp_output_directory *directory = first_directory(writer, i, writer->homes[i]);
+        if (!directory || !ctfp_inherit_losses(writer, directory, &inputs->traces[i]))
             return false;
     }
     for (const struct ctfp_demux_order *order = inputs->orders;
          order < inputs->orders + inputs->order_count; order++)
-        if (order->copy && !first_volume(writer, order->trace, home_of_order(writer, order)))
+        if (order->copy && !first_directory(writer, order->trace, home_of_order(writer, order)))
             return false;
     return true;
 }
@@ -102,65 +104,67 @@ static const char *name_after(ctfp_writer *writer, const char *file)
     return ctfp_arena_text(&writer->arena, name, length);
 }
 
-static struct ctfp_track *add_track(ctfp_writer *writer, const struct ctfp_stream *stream,
-                                    unsigned run)
+static struct ctfp_output_stream *add_output(ctfp_writer *writer, const struct ctfp_stream *stream,
+                                             unsigned run)
 {
     const struct ctfp_demux_order *order = &stream->demux->order;
     const struct ctfp_trace_files *trace = &writer->reader->inputs.traces[order->trace];
-    struct ctfp_volume *volume = ctfp_volume_at(writer, ctfp_edition_of(writer, order->plan->model),
-                                                home_of_order(writer, order), run);
-    if (!volume)
+    struct ctfp_output_directory *directory =
+        ctfp_directory_at(writer, ctfp_output_metadata_of(writer, order->plan->model),
+                          home_of_order(writer, order), run);
+    if (!directory)
         return NULL;
     bool is_alone =
         trace->folder && order->key_count == 0 && ctfp_demux_stream(stream->demux, 0) == stream;
     const char *name = is_alone ? name_after(writer, order->files->path) : trace->stream_name;
-    struct ctfp_track *track =
-        ctfp_track_new(writer, volume, stream->key.stream, stream->key.instance, name);
-    if (!track || !ctfp_cursor_init(&track->cursor, order->plan, &writer->error))
+    struct ctfp_output_stream *output =
+        ctfp_output_stream_new(writer, directory, stream->key.stream, stream->key.instance, name);
+    if (!output || !ctfp_cursor_init(&output->cursor, order->plan, &writer->error))
         return NULL;
-    track->stream = stream;
-    return track;
+    output->stream = stream;
+    return output;
 }
 
-static struct ctfp_track *find_track(const ctfp_writer *writer, const struct ctfp_stream *stream)
+static struct ctfp_output_stream *find_output(const ctfp_writer *writer,
+                                              const struct ctfp_stream *stream)
 {
-    struct ctfp_track *track = writer->tracks;
-    while (track && track->stream != stream)
-        track = track->next;
-    return track;
+    struct ctfp_output_stream *output = writer->outputs;
+    while (output && output->stream != stream)
+        output = output->next;
+    return output;
 }
 
-static bool is_in_use(const ctfp_writer *writer, const struct ctfp_edition *edition)
+static bool is_in_use(const ctfp_writer *writer, const struct ctfp_output_metadata *metadata)
 {
-    const struct ctfp_track *track = writer->tracks;
-    while (track && track->volume->edition != edition)
-        track = track->next;
-    return track;
+    const struct ctfp_output_stream *output = writer->outputs;
+    while (output && output->directory->metadata != metadata)
+        output = output->next;
+    return output;
 }
 
 bool ctfp_leave_stream(ctfp_writer *writer, const struct ctfp_stream *stream)
 {
-    struct ctfp_track *track = find_track(writer, stream);
-    if (!track)
+    struct ctfp_output_stream *output = find_output(writer, stream);
+    if (!output)
         return true;
-    struct ctfp_spool *spool = &track->file->spool;
-    const struct ctfp_edition *edition = track->volume->edition;
-    if (!ctfp_track_close(track))
+    struct ctfp_spool *spool = &output->file->spool;
+    const struct ctfp_output_metadata *metadata = output->directory->metadata;
+    if (!ctfp_output_stream_close(output))
         return false;
-    if (!is_in_use(writer, edition))
-        ctfp_edition_leave(writer, edition);
+    if (!is_in_use(writer, metadata))
+        ctfp_output_metadata_leave(writer, metadata);
     return ctfp_spool_archive(spool, &writer->archive, writer->folder, &writer->error);
 }
 
 /* What a stream loses just before a reset is of the run that it leaves, whatever that one's number.
  */
-struct ctfp_track *ctfp_track_of_stream(ctfp_writer *writer, const struct ctfp_stream *stream,
-                                        unsigned run)
+struct ctfp_output_stream *ctfp_output_stream_for(ctfp_writer *writer,
+                                                  const struct ctfp_stream *stream, unsigned run)
 {
     bool is_left = run < stream->origin.run;
     run = writer->reader->wanted_run ? 1 : run;
-    struct ctfp_track *track = find_track(writer, stream);
-    if (track && (track->volume->run == run || is_left))
-        return track;
-    return ctfp_leave_stream(writer, stream) ? add_track(writer, stream, run) : NULL;
+    struct ctfp_output_stream *output = find_output(writer, stream);
+    if (output && (output->directory->run == run || is_left))
+        return output;
+    return ctfp_leave_stream(writer, stream) ? add_output(writer, stream, run) : NULL;
 }

@@ -30,23 +30,24 @@ bool ctfp_leaves_stream_out(const ctfp_writer *writer, const struct ctfp_stream_
 
 /* The new text is read back, so that what is written is what it says, whatever it could not keep.
  */
-static bool translate(ctfp_writer *writer, struct ctfp_edition *edition, enum ctfp_dialect dialect)
+static bool translate(ctfp_writer *writer, struct ctfp_output_metadata *metadata,
+                      enum ctfp_dialect dialect)
 {
     size_t size;
-    const struct ctfp_model *model = edition->model;
+    const struct ctfp_model *model = metadata->model;
     struct ctfp_model needed = *model;
     needed.stream_count -= ctfp_leaves_stream_out(writer, &model->streams[model->stream_count - 1]);
-    char *text =
-        dialect == CTFP_DIALECT_2
-            ? ctfp_ctf2_write(&needed, &size, &writer->error)
-            : ctfp_tsdl_write(model, edition->is_widened, &writer->listener, &size, &writer->error);
+    char *text = dialect == CTFP_DIALECT_2
+                     ? ctfp_ctf2_write(&needed, &size, &writer->error)
+                     : ctfp_tsdl_write(model, metadata->is_widened, &writer->listener, &size,
+                                       &writer->error);
     if (!text)
         return false;
     struct ctfp_tsdl_file file = {"the translated metadata", (const uint8_t *)text, size};
-    ctfp_model_free(edition->translation);
-    edition->model = edition->translation = ctfp_metadata_parse(&file, 1, NULL, &writer->error);
+    ctfp_model_free(metadata->translation);
+    metadata->model = metadata->translation = ctfp_metadata_parse(&file, 1, NULL, &writer->error);
     free(text);
-    return edition->model;
+    return metadata->model;
 }
 
 static unsigned widest_stamp(const struct ctfp_field *field)
@@ -73,21 +74,21 @@ static bool counts_on_every_event(const struct ctfp_model *model)
 }
 
 /* A twin's fields know the wrong clock, so it cannot be translated as it is. */
-static bool parse_twin(ctfp_writer *writer, struct ctfp_edition *edition)
+static bool parse_twin(ctfp_writer *writer, struct ctfp_output_metadata *metadata)
 {
-    char *text = ctfp_twin_text(edition->source);
+    char *text = ctfp_twin_text(metadata->source);
     if (!text)
         return ctfp_fail_memory(&writer->error);
     struct ctfp_tsdl_file file = {"metadata", (const uint8_t *)text, strlen(text)};
-    edition->model = edition->translation = ctfp_metadata_parse(&file, 1, NULL, &writer->error);
+    metadata->model = metadata->translation = ctfp_metadata_parse(&file, 1, NULL, &writer->error);
     free(text);
-    return edition->model;
+    return metadata->model;
 }
 
-void ctfp_edition_leave(ctfp_writer *writer, const struct ctfp_edition *edition)
+void ctfp_output_metadata_leave(ctfp_writer *writer, const struct ctfp_output_metadata *metadata)
 {
-    struct ctfp_edition *own = writer->editions;
-    while (own != edition)
+    struct ctfp_output_metadata *own = writer->metadata_list;
+    while (own != metadata)
         own = own->next;
     if (!own->source->twin)
         return;
@@ -97,38 +98,43 @@ void ctfp_edition_leave(ctfp_writer *writer, const struct ctfp_edition *edition)
     own->model = own->translation = NULL;
 }
 
-const struct ctfp_edition *ctfp_edition_of(ctfp_writer *writer, const struct ctfp_model *source)
+const struct ctfp_output_metadata *ctfp_output_metadata_of(ctfp_writer *writer,
+                                                           const struct ctfp_model *source)
 {
-    for (const struct ctfp_edition *known = writer->editions; known; known = known->next)
+    for (const struct ctfp_output_metadata *known = writer->metadata_list; known;
+         known = known->next)
         if (known->source == source && known->model)
             return known;
-    struct ctfp_edition *edition = CTFP_NEW(&writer->arena, struct ctfp_edition);
-    *edition = (struct ctfp_edition){.next = writer->editions, .source = source, .model = source};
-    writer->editions = edition;
-    if ((source->twin && !parse_twin(writer, edition)) ||
-        !ctfp_remove_scheme_fields(writer, edition))
+    struct ctfp_output_metadata *metadata = CTFP_NEW(&writer->arena, struct ctfp_output_metadata);
+    *metadata = (struct ctfp_output_metadata){
+        .next = writer->metadata_list, .source = source, .model = source};
+    writer->metadata_list = metadata;
+    if ((source->twin && !parse_twin(writer, metadata)) ||
+        !ctfp_remove_scheme_fields(writer, metadata))
         return NULL;
 
     /* Widening goes by way of TSDL, which would cost CTF 2 some of its kinds. */
     bool may_be_tsdl = writer->form == CTFP_WRITE_CTF || source->dialect <= CTFP_DIALECT_DRAFT;
-    edition->is_widened = writer->leaves_events_out && may_be_tsdl && counts_on_every_event(source);
-    if (edition->is_widened && !translate(writer, edition, CTFP_DIALECT_1_8))
+    metadata->is_widened =
+        writer->leaves_events_out && may_be_tsdl && counts_on_every_event(source);
+    if (metadata->is_widened && !translate(writer, metadata, CTFP_DIALECT_1_8))
         return NULL;
 
     /* JSON CTF takes CTF 2 as it is, to lose nothing. The draft leaves too much to its packets. */
     enum ctfp_dialect dialect = writer->form == CTFP_WRITE_CTF2 ? CTFP_DIALECT_2 : CTFP_DIALECT_1_8;
-    bool stays = edition->model->dialect == dialect ||
-                 (ctfp_writes_json(writer) && edition->model->dialect != CTFP_DIALECT_DRAFT);
-    if (!stays && !translate(writer, edition, dialect))
+    bool stays = metadata->model->dialect == dialect ||
+                 (ctfp_writes_json(writer) && metadata->model->dialect != CTFP_DIALECT_DRAFT);
+    if (!stays && !translate(writer, metadata, dialect))
         return NULL;
-    if (ctfp_writes_json(writer) && !(edition->plan = ctfp_plan_new(edition->model))) {
+    if (ctfp_writes_json(writer) && !(metadata->plan = ctfp_plan_new(metadata->model))) {
         ctfp_fail_memory(&writer->error);
         return NULL;
     }
-    edition->is_same_layout = !edition->is_widened && (source->dialect == CTFP_DIALECT_1_8 ||
-                                                       source->dialect == edition->model->dialect);
-    if (!ctfp_add_scheme_fields(writer, edition))
+    metadata->is_same_layout =
+        !metadata->is_widened &&
+        (source->dialect == CTFP_DIALECT_1_8 || source->dialect == metadata->model->dialect);
+    if (!ctfp_add_scheme_fields(writer, metadata))
         return NULL;
-    edition->text = own_text(writer, edition->model);
-    return ctfp_wrap_metadata(writer, edition) ? edition : NULL;
+    metadata->text = own_text(writer, metadata->model);
+    return ctfp_wrap_metadata(writer, metadata) ? metadata : NULL;
 }
