@@ -40,7 +40,7 @@ bool phy_receive(struct phy *phy, uint8_t *rxd)
 {
     struct phy_line *line = &phy->in;
     bool is_valid = line->bit < 8 * line->size;
-    *rxd = is_valid ? (uint8_t)(line->bytes[line->bit / 8] >> line->bit % 8) : 0;
+    *rxd = (uint8_t)(is_valid ? line->bytes[line->bit / 8] >> line->bit % 8 : 0);
     line->bit += phy_is_receiving(phy) ? phy->type->bits : 0;
     return is_valid;
 }

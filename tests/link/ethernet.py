@@ -242,4 +242,6 @@ def saves_what_a_probe_sends(bench):
 
 
 for name in sys.argv[2:]:
-    globals()[name](Bench())
+    running = Bench()
+    with running.vvp:
+        globals()[name](running)
