@@ -45,7 +45,7 @@ CTFP_INLINE uint64_t peek_leaf(const struct ctfp_leaf *leaf, const uint8_t *data
 /* Returns the step in time, if it can be too long. There is no branch, since ids come in no order
  * that can be foreseen. */
 CTFP_INLINE uint64_t take_event(const struct ctfp_walk *walk, const uint8_t *data,
-                                struct cursor *cursor, enum ctfp_walk_form form)
+ struct cursor *cursor, size_t index, enum ctfp_walk_form form)
 {
     uint64_t start = cursor->position;
     uint64_t key =
@@ -61,44 +61,70 @@ CTFP_INLINE uint64_t take_event(const struct ctfp_walk *walk, const uint8_t *dat
     const struct ctfp_stride *stride = &walk->strides[key];
     cursor->clock += step;
     cursor->position += stride->bits;
-    *cursor->event++ = (struct ctfp_packed_event){cursor->clock, (uint32_t)start, stride->key};
+    cursor->event[index] = (struct ctfp_packed_event){cursor->clock, (uint32_t)start, stride->key};
     return form == CTFP_WALK_ANY ? step : 0;
 }
 
-/* Returns all the bits that any step in time had. */
+CTFP_INLINE bool is_over(const struct cursor *cursor)
+{
+    return cursor->position >= cursor->end;
+}
+
+CTFP_INLINE void put_back(struct cursor *place, struct cursor cursor, size_t count)
+{
+    place->position = cursor.position;
+    place->clock = cursor.clock;
+    place->event = cursor.event + count;
+}
+
+/*
+ * Returns all the bits that any step in time had. Where a packet ends, the next takes its place; or
+ * else one that is still under way, which is then walked twice over.
+ */
 CTFP_INLINE uint64_t walk_packets(const struct ctfp_walk *given, const uint8_t *data,
-                                  struct cursor *cursors, enum ctfp_walk_form form)
+                                  struct cursor *next, const struct cursor *end, enum ctfp_walk_form form)
 {
     const struct ctfp_walk walk = *given;
-    uint64_t steps = 0;
-    struct cursor a = cursors[0], b = cursors[1], c = cursors[2], d = cursors[3];
-    while (a.position < a.end && b.position < b.end && c.position < c.end && d.position < d.end) {
-        steps |= take_event(&walk, data, &a, form);
-        steps |= take_event(&walk, data, &b, form);
-        steps |= take_event(&walk, data, &c, form);
-        steps |= take_event(&walk, data, &d, form);
+    struct cursor none = {0}, *walked[CTFP_PACKETS_IN_STEP] = {&none, &none, &none, &none};
+    for (uint64_t steps = 0;;) {
+        struct cursor *any = NULL;
+        for (size_t i = 0; i < CTFP_PACKETS_IN_STEP; i++) {
+            while (is_over(walked[i]) && next < end)
+                walked[i] = next++;
+            any = is_over(walked[i]) ? any : walked[i];
+        }
+        if (!any)
+            return steps;
+        for (size_t i = 0; i < CTFP_PACKETS_IN_STEP; i++)
+            walked[i] = is_over(walked[i]) ? any : walked[i];
+
+        struct cursor a = *walked[0], b = *walked[1], c = *walked[2], d = *walked[3];
+        size_t count = 0;
+        do {
+            steps |= take_event(&walk, data, &a, count, form);
+            steps |= take_event(&walk, data, &b, count, form);
+            steps |= take_event(&walk, data, &c, count, form);
+            steps |= take_event(&walk, data, &d, count, form);
+            count++;
+        } while (!is_over(&a) && !is_over(&b) && !is_over(&c) && !is_over(&d));
+        put_back(walked[0], a, count);
+        put_back(walked[1], b, count);
+        put_back(walked[2], c, count);
+        put_back(walked[3], d, count);
     }
-    cursors[0] = a, cursors[1] = b, cursors[2] = c, cursors[3] = d;
-    for (size_t i = 0; i < CTFP_PACKETS_IN_STEP; i++) {
-        struct cursor rest = cursors[i];
-        while (rest.position < rest.end)
-            steps |= take_event(&walk, data, &rest, form);
-        cursors[i] = rest;
-    }
-    return steps;
 }
 
 CTFP_MULTIVERSION(walk_in_step,
-                  (const struct ctfp_walk *walk, const uint8_t *data, struct cursor *cursors,
+                  (const struct ctfp_walk *walk, const uint8_t *data, struct cursor *cursors, size_t count,
                    uint64_t *steps),
-                  (walk, data, cursors, steps))
+                  (walk, data, cursors, count, steps))
 {
     if (walk->form == CTFP_WALK_ONE_ID)
-        *steps = walk_packets(walk, data, cursors, CTFP_WALK_ONE_ID);
+        *steps = walk_packets(walk, data, cursors, cursors + count, CTFP_WALK_ONE_ID);
     else if (walk->form == CTFP_WALK_TWO_IDS)
-        *steps = walk_packets(walk, data, cursors, CTFP_WALK_TWO_IDS);
+        *steps = walk_packets(walk, data, cursors, cursors + count, CTFP_WALK_TWO_IDS);
     else
-        *steps = walk_packets(walk, data, cursors, CTFP_WALK_ANY);
+        *steps = walk_packets(walk, data, cursors, cursors + count, CTFP_WALK_ANY);
 }
 
 /* An id with no fixed layout has led far past the end. */
@@ -115,7 +141,8 @@ bool ctfp_packed_list(struct ctfp_packed *packed, const struct ctfp_content *pac
                       uint32_t *ends)
 {
     const struct ctfp_shortcuts *shortcuts = &packed->plan->shortcuts;
-    size_t firsts[CTFP_PACKETS_IN_STEP + 1] = {packed->count};
+    size_t firsts[CTFP_MOST_LISTED + 1];
+    firsts[0] = packed->count;
     if (!shortcuts->walk.strides)
         return false;
     for (size_t i = 0; i < count; i++)
@@ -128,7 +155,7 @@ bool ctfp_packed_list(struct ctfp_packed *packed, const struct ctfp_content *pac
     struct ctfp_packed_event *events = CTFP_ITEMS(packed->event_room, struct ctfp_packed_event) + 1;
     packed->events = events;
 
-    struct cursor cursors[CTFP_PACKETS_IN_STEP] = {{0}};
+    struct cursor cursors[CTFP_MOST_LISTED];
     for (size_t i = 0; i < count; i++) {
         uint64_t origin = (uint64_t)packets[i].offset * 8;
         cursors[i] =
@@ -136,7 +163,7 @@ bool ctfp_packed_list(struct ctfp_packed *packed, const struct ctfp_content *pac
                             packets[i].to, packets[i].begin, events + firsts[i]};
     }
     uint64_t steps;
-    walk_in_step(&shortcuts->walk, packed->data, cursors, &steps);
+    walk_in_step(&shortcuts->walk, packed->data, cursors, count, &steps);
     bool is_good = steps <= shortcuts->walk.longest_step;
     for (size_t i = 0; i < count; i++)
         is_good &=

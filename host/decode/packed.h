@@ -10,6 +10,7 @@
 
 enum {
     CTFP_PACKETS_IN_STEP = 4,
+    CTFP_MOST_LISTED = 64, /* packets at a time */
     CTFP_COLUMN_LENGTH = 256,
 };
 
@@ -51,7 +52,7 @@ void ctfp_packed_start(struct ctfp_packed *packed, const struct ctfp_stream_plan
                        const uint8_t *data);
 
 /*
- * Adds the events of up to CTFP_PACKETS_IN_STEP packets, and sets the count after each. It adds
+ * Adds the events of up to CTFP_MOST_LISTED packets, and sets the count after each. It adds
  * none and returns false if anything is unusual, and the decoder must then say what.
  */
 bool ctfp_packed_list(struct ctfp_packed *packed, const struct ctfp_content *packets, size_t count,

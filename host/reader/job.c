@@ -4,15 +4,14 @@
 
 /* What goes through the filter and the consumer at a time, and so should stay in the cache. */
 enum {
-    PACKED_EVENTS = 1400,
-    PACKED_PACKETS = 128,
+    PACKED_BYTES = 12 << 10,
     DECODED_EVENTS = 512,
 };
 
 /* Some packets' events, which are packed; or else some of one packet's, which the decoder has. */
 struct events {
     size_t first_packet, packet_count;
-    uint32_t ends[PACKED_PACKETS];
+    uint32_t ends[CTFP_MOST_LISTED];
     const struct ctfp_record *records; /* NULL if they are packed */
 };
 
@@ -180,20 +179,18 @@ static bool note_times(struct ctfp_job *job, size_t count, uint64_t first, uint6
     return is_in_order;
 }
 
-/* Lists packets until there are enough events, or one needs the decoder. */
+/* Lists enough packets for some hundreds of events; or none, if one needs the decoder. */
 static void list_packets(struct ctfp_job *job, struct events *events)
 {
     struct ctfp_packed *packed = &job->packed;
+    const struct ctfp_content *packets = packet_at(job, events->first_packet);
     size_t left = CTFP_ITEM_COUNT(job->chunk.packets, struct ctfp_content) - events->first_packet;
+    size_t count = 0;
+    for (size_t bytes = 0; count < CTFP_MIN(left, (size_t)CTFP_MOST_LISTED) &&
+                           (bytes < PACKED_BYTES || count % CTFP_PACKETS_IN_STEP);)
+        bytes += packets[count++].size;
     ctfp_packed_start(packed, packed->plan, job->chunk.bytes.data);
-    for (size_t count;
-         left && packed->count < PACKED_EVENTS && events->packet_count < PACKED_PACKETS;
-         left -= count, events->packet_count += count) {
-        count = CTFP_MIN(left, (size_t)CTFP_PACKETS_IN_STEP);
-        if (!ctfp_packed_list(packed, packet_at(job, events->first_packet + events->packet_count),
-                              count, events->ends + events->packet_count))
-            return;
-    }
+    events->packet_count = ctfp_packed_list(packed, packets, count, events->ends) ? count : 0;
 }
 
 static bool take_listed(struct ctfp_job *job, const struct events *events, size_t *result_size)
@@ -250,7 +247,6 @@ static size_t take_packets(struct ctfp_job *job, size_t count)
     for (struct events events; done < count && !ctfp_may_hide_padding(stream);
          done += events.packet_count) {
         events.first_packet = done;
-        events.packet_count = 0;
         events.records = NULL;
         list_packets(job, &events);
         if (events.packet_count == 0)
