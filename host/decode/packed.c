@@ -45,7 +45,7 @@ CTFP_INLINE uint64_t peek_leaf(const struct ctfp_leaf *leaf, const uint8_t *data
 /* Returns the step in time, if it can be too long. There is no branch, since ids come in no order
  * that can be foreseen. */
 CTFP_INLINE uint64_t take_event(const struct ctfp_walk *walk, const uint8_t *data,
- struct cursor *cursor, size_t index, enum ctfp_walk_form form)
+                                struct cursor *cursor, size_t index, enum ctfp_walk_form form)
 {
     uint64_t start = cursor->position;
     uint64_t key =
@@ -82,7 +82,8 @@ CTFP_INLINE void put_back(struct cursor *place, struct cursor cursor, size_t cou
  * else one that is still under way, which is then walked twice over.
  */
 CTFP_INLINE uint64_t walk_packets(const struct ctfp_walk *given, const uint8_t *data,
-                                  struct cursor *next, const struct cursor *end, enum ctfp_walk_form form)
+                                  struct cursor *next, const struct cursor *end,
+                                  enum ctfp_walk_form form)
 {
     const struct ctfp_walk walk = *given;
     struct cursor none = {0}, *walked[CTFP_PACKETS_IN_STEP] = {&none, &none, &none, &none};
@@ -115,8 +116,8 @@ CTFP_INLINE uint64_t walk_packets(const struct ctfp_walk *given, const uint8_t *
 }
 
 CTFP_MULTIVERSION(walk_in_step,
-                  (const struct ctfp_walk *walk, const uint8_t *data, struct cursor *cursors, size_t count,
-                   uint64_t *steps),
+                  (const struct ctfp_walk *walk, const uint8_t *data, struct cursor *cursors,
+                   size_t count, uint64_t *steps),
                   (walk, data, cursors, count, steps))
 {
     if (walk->form == CTFP_WALK_ONE_ID)

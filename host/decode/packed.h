@@ -27,7 +27,7 @@ struct ctfp_packed_event {
     struct ctfp_layout_key key;
 };
 
-/* The events that have one layout, and so one class. */
+/* Events that have one layout, and so one class. */
 struct ctfp_event_group {
     const struct ctfp_shortcut *shortcut;
     uint32_t *members; /* their indexes, in order; NULL until they are sorted */

@@ -11,6 +11,7 @@ void ctfp_out_start(struct ctfp_out *out, unsigned flags, ctfp_write_handler *wr
     out->at = out->bytes;
     out->flags = flags;
     out->error = 0;
+    out->written = 0;
     out->write = write;
     out->context = context;
 }
@@ -19,6 +20,7 @@ static void write_bytes(struct ctfp_out *out, const char *bytes, size_t size)
 {
     if (size && !out->error && !out->write(out->context, bytes, size))
         out->error = errno ? errno : EIO;
+    out->written += size;
 }
 
 void ctfp_out_flush(struct ctfp_out *out)
@@ -26,6 +28,13 @@ void ctfp_out_flush(struct ctfp_out *out)
     size_t size = (size_t)(out->at - out->bytes);
     out->at = out->bytes;
     write_bytes(out, out->bytes, size);
+}
+
+void ctfp_out_make_room(struct ctfp_out *out)
+{
+    size_t size = (size_t)(out->at - out->bytes), kept = (out->written + size) % CTFP_OUT_BYTES;
+    write_bytes(out, out->bytes, size - kept);
+    out->at = (char *)memmove(out->bytes, out->at - kept, kept) + kept;
 }
 
 void ctfp_out_pass_on(struct ctfp_out *out, const char *bytes, size_t size)

@@ -22,11 +22,15 @@ struct ctfp_out {
     int error;      /* errno, or 0 */
     ctfp_write_handler *write;
     void *context;
+    size_t written; /* only its low bits count */
     char bytes[CTFP_OUT_BYTES + CTFP_OUT_ROOM];
 };
 
 void ctfp_out_start(struct ctfp_out *out, unsigned flags, ctfp_write_handler *write, void *context);
 void ctfp_out_flush(struct ctfp_out *out);
+
+/* Flushes up to a multiple of CTFP_OUT_BYTES, since a file takes whole pages far faster. */
+void ctfp_out_make_room(struct ctfp_out *out);
 
 /* Flushes, and then writes these bytes without a copy. */
 void ctfp_out_pass_on(struct ctfp_out *out, const char *bytes, size_t size);
@@ -36,7 +40,7 @@ CTFP_INLINE char *ctfp_out_room_at(struct ctfp_out *out, char *at)
 {
     if (CTFP_UNLIKELY(at >= out->bytes + CTFP_OUT_BYTES)) {
         out->at = at;
-        ctfp_out_flush(out);
+        ctfp_out_make_room(out);
         return out->at;
     }
     return at;

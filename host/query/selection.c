@@ -2,6 +2,7 @@
 
 void ctfp_selection_free(struct ctfp_selection *selection)
 {
+    ctfp_buffer_free(&selection->prefilter.tests);
     ctfp_buffer_free(&selection->matches.room);
     ctfp_buffer_free(&selection->needed.room);
 }
@@ -29,8 +30,10 @@ bool ctfp_select_packed(struct ctfp_selection *selection, struct ctfp_packed *pa
 {
     const struct ctfp_filter *filter = selection->filter;
     bool goes_by_class = filter->is_left_out || selection->is_paired;
+    bool has_groups = filter->is_left_out && !selection->is_paired &&
+                      ctfp_prefilter_group(&selection->prefilter, filter, packed);
     if (!start(selection, packed->count) ||
-        ((goes_by_class || wants_groups) && !ctfp_packed_group(packed)))
+        ((goes_by_class || wants_groups) && !has_groups && !ctfp_packed_group(packed)))
         return false;
     for (size_t i = 0; goes_by_class && i < packed->group_count; i++) {
         struct ctfp_event_group *group = &packed->groups[i];

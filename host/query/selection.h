@@ -6,7 +6,7 @@
 #define CTFP_QUERY_SELECTION_H
 
 #include "base/bitmap.h"
-#include "query/filter.h"
+#include "query/prefilter.h"
 
 struct ctfp_selection {
     const struct ctfp_filter *filter;
@@ -15,6 +15,7 @@ struct ctfp_selection {
     bool is_alone;         /* no other stream's events come between these */
     uint64_t instance;
 
+    struct ctfp_prefilter prefilter;
     struct ctfp_bitmap matches, needed;
     bool is_exact; /* else some of the matches may be none */
 };

@@ -360,6 +360,49 @@ static void with_pairs(ctfp_reader *reader)
     assert_true(ctfp_reader_pair(reader, "e1,e2", CTFP_PAIR_OLDEST));
 }
 
+/* Few events pass these, so that they are tested where they lie. Some bounds are no field's. */
+static void rare_matches_at_the_ends_of_a_range(void **state)
+{
+    (void)state;
+    static const char *const expressions[] = {
+        "f0 == 0",
+        "f0 == -1",
+        "f0 == 511",
+        "f0 == 512",
+        "f0 > 509",
+        "f0 >= 510",
+        "f0 > 511",
+        "f0 < 2",
+        "f0 <= 1",
+        "f1 < -254",
+        "f1 <= -255",
+        "f1 < -256",
+        "f1 == -257",
+        "f1 == -1",
+        "f1 >= 254",
+        "f1 != 7 && f0 == 7",
+        "f1 && f0 == 1",
+        "f2 >= 0x1ff000000000000",
+        "f0 == 0x10000000000000001",
+    };
+    struct layout layout = usual_layout(1);
+    for (unsigned id = 0; id < layout.class_count; id++) {
+        layout.classes[id].count = 3;
+        for (unsigned i = 0; i < 3; i++) {
+            layout.classes[id].bits[i] = i < 2 ? 9 : 57;
+            layout.classes[id].is_signed[i] = i == 1;
+        }
+    }
+    struct producer producer = start_producer(layout, 1);
+    producer.is_quiet = true;
+    produce_packets(&producer, 60, 200);
+    const char *folder = save(&producer);
+    for (size_t i = 0; i < COUNT(expressions); i++) {
+        strcpy(expression, expressions[i]); /* NOLINT: it fits */
+        assert_true(assert_all_agree(folder, (struct task){.select = by_expression}).has_used_jobs);
+    }
+}
+
 /* Columns have 64 bits, and these reach past them in either direction. */
 static void expressions_as_columns_and_as_rows(void **state)
 {
@@ -442,6 +485,7 @@ int main(void)
         cmocka_unit_test(events_that_grow_far_beyond_their_packets),
         cmocka_unit_test(statistics_of_labels_and_floats),
         cmocka_unit_test(filters_and_stopping_early),
+        cmocka_unit_test(rare_matches_at_the_ends_of_a_range),
         cmocka_unit_test(expressions_as_columns_and_as_rows),
         cmocka_unit_test(context_and_pairs_of_filtered_events),
         cmocka_unit_test(a_seek_while_jobs_are_out),
