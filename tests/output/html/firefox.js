@@ -1,5 +1,6 @@
 /* Drives headless Firefox through Marionette, its own form of WebDriver. It can resolve no name. */
 'use strict';
+const assert = require('node:assert/strict');
 const {spawn} = require('node:child_process');
 const {once} = require('node:events');
 const fs = require('node:fs');
@@ -92,7 +93,7 @@ class Firefox {
         await once(this.socket, 'data');
         await this.send('NewSession');
         await this.send('SetTimeouts', {script: 600000});
-        await this.navigate('about:blank');
+        await this.send('Navigate', {url: 'about:blank'});
     }
 
     async stop() {
@@ -107,8 +108,12 @@ class Firefox {
         await this.send('SetWindowRect', {width: width + across, height: height + down});
     }
 
-    navigate(url) {
-        return this.send('Navigate', {url});
+    /** Marionette may take the old page's change of its address for the new page's load. */
+    async navigate(url) {
+        const isThere = `location.search === '${new URL(url).search}' && document.readyState === 'complete'`;
+        await this.send('Navigate', {url});
+        while (!await this.evaluate(isThere).catch(error => assert.match(error.message, /unloaded/)))
+            await setTimeout(10);
     }
 
     /** It sees the page's variables and functions, but not its constants or classes. */

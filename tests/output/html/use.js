@@ -50,13 +50,16 @@ withBrowser(browser => runAll(browser, {
         await browser.drag(x + width / 4, y + 15, x + width / 2, true);
         await browser.press('z', 'Escape');
         await isCloseOn(browser, 7751, 7848);
-        await browser.mouse('mouseWheel', x + width / 2, y + 15, {deltaX: 0, deltaY: -400});
+        await browser.mouse('mouseWheel', x + width / 2, y + 15, {deltaY: -400});
         await isCloseOn(browser, 7790, 7810);
 
         await browser.click('button.label', 'request');
         const ends = await viewEnds(browser);
-        const link = await browser.run(() => new Promise(resolve =>
-            setTimeout(() => resolve(location.hash.slice(1)), 250)));
+        const link = await browser.run(async () => {
+            while (!location.hash.includes('plot'))
+                await new Promise(requestAnimationFrame);
+            return location.hash.slice(1);
+        });
         await browser.open('trace.html', link);
         assert.deepEqual(await viewEnds(browser), ends);
         await shows(browser, 'tr.selected', /7,790/);

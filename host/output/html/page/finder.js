@@ -22,6 +22,8 @@ class Finder {
         this.query = '';
         this.refusal = '';
         this.timer = 0;
+        /* The message covers the details, so it is put away when the user turns to them. */
+        this.box.onblur = this.box.onfocus = ({type}) => byId('refusal').hidden = type === 'blur';
         this.box.oninput = () => {
             clearTimeout(this.timer);
             this.timer = setTimeout(() => this.takeTyped(), TYPING_PAUSE_MILLISECONDS);
@@ -50,6 +52,7 @@ class Finder {
             return names ? '' : error.message;
         });
         this.query = query;
+        byId('refusal').hidden = false;
         page.takeState();
         page.table.followView();
     }

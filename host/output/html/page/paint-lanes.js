@@ -4,6 +4,9 @@ const LANE_PADDING = 7;
 const NARROWEST_MARK = 2;
 const WIDEST_MARK = 12;
 const MOST_BURSTS_AS_MARKS = 40;
+
+/** In a crowded lane, marks that are nearer than this are counted together. */
+const CROWD_PIXELS = 8;
 const AND_MORE = ', \u2026';
 
 /** @param {View} view */
@@ -71,7 +74,7 @@ function paintMarks(surface, sheet, showsValues) {
     marks.forEach(({offset, count, item}, i) => {
         const x = sheet.x(offset), next = i + 1 in marks ? sheet.x(marks[i + 1].offset) : edge;
         together += count;
-        if (i + 1 in marks && next - x < width)
+        if (i + 1 in marks && next - x < width + (showsValues ? 1 : CROWD_PIXELS))
             return;
         const room = Math.floor((next - x - width - 8) / surface.characterWidth);
         const text = together > 1 ? `\u00d7${grouped(together)}` :

@@ -6,12 +6,16 @@ const PAIR_PADDING = 4;
 /** @typedef {{bar: Bar, left: number, right: number, top: number, height: number, room: number}} Box */
 
 /**
- * Null if there are too many to tell apart. `room` is where the next box of its row starts.
+ * Null if there are too many, or most are too short to see.
+ * `room` is where the next box of its row starts.
  * @param {Sheet} sheet @param {number} height @returns {Box[] | null}
  */
 function pairBoxes(sheet, height) {
     const {data: {bars}, view} = sheet;
     if (!bars || bars.length > view.width / 4 || bars.some(({count}) => count > 1))
+        return null;
+    const slivers = bars.filter(({from, to}) => (to - from + 1) * view.pixelsPerTick < NARROWEST_MARK);
+    if (slivers.length > bars.length / 2 && sheet.total)
         return null;
     /** @type {Box[][]} */
     const rows = [];
