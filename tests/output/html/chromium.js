@@ -107,7 +107,11 @@ class Chromium {
 
     async press(key, withShift) {
         const text = key === 'Enter' ? '\r' : key.length === 1 ? key : undefined;
-        const event = {key, windowsVirtualKeyCode: KEY_CODES[key], modifiers: withShift ? SHIFT : 0};
+        const event = {
+            key,
+            windowsVirtualKeyCode: KEY_CODES[key],
+            modifiers: withShift ? SHIFT : 0
+        };
         await this.send('Input.dispatchKeyEvent', {type: 'keyDown', text, ...event});
         await this.send('Input.dispatchKeyEvent', {type: 'keyUp', ...event});
     }

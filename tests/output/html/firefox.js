@@ -110,9 +110,11 @@ class Firefox {
 
     /** Marionette may take the old page's change of its address for the new page's load. */
     async navigate(url) {
-        const isThere = `location.search === '${new URL(url).search}' && document.readyState === 'complete'`;
+        const isThere =
+            `location.search === '${new URL(url).search}' && document.readyState === 'complete'`;
         await this.send('Navigate', {url});
-        while (!await this.evaluate(isThere).catch(error => assert.match(error.message, /unloaded/)))
+        while (
+            !await this.evaluate(isThere).catch(error => assert.match(error.message, /unloaded/)))
             await setTimeout(10);
     }
 

@@ -3,7 +3,8 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const {withBrowser} = require('./browser');
-const {ctfprobe, endsHatched, hasSelected, runAll, shows, tableLines, viewEnds, writtenOn} = require('./support');
+const {ctfprobe, endsHatched, hasSelected, runAll, shows, tableLines, viewEnds, writtenOn} =
+    require('./support');
 const {makeTrace} = require('./traces');
 
 /** Runs in the page, after its script. The source knows as much of the file as `grow` says. */
@@ -15,9 +16,13 @@ function openGrowingSource(isLive) {
     const report = () => {
         const {listed} = inner.trace, isDone = listed === whole.listed;
         source.state = {
-            ...inner.state, isFixed: false, notices: [], isLive: isLive && !isDone,
+            ...inner.state,
+            isFixed: false,
+            notices: [],
+            isLive: isLive && !isDone,
             progress: isLive || isDone ? null : listed / whole.listed,
-            sections: inner.state.sections.map(one => ({...one, expectedLast: isLive ? one.last : 19910n})),
+            sections: inner.state.sections.map(
+                one => ({...one, expectedLast: isLive ? one.last : 19910n})),
         };
         source.onchange();
     };
@@ -40,7 +45,8 @@ function openGrowingSource(isLive) {
 
 async function open(browser, isLive, fragment) {
     ctfprobe('decode', '-f', 'html', '-o', 'trace.html', makeTrace('bus'));
-    fs.appendFileSync('trace.html', `<script>openSource = async () => (${openGrowingSource})(${isLive});</script>`);
+    fs.appendFileSync('trace.html',
+        `<script>openSource = async () => (${openGrowingSource})(${isLive});</script>`);
     await browser.open('trace.html', fragment);
 }
 

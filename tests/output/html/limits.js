@@ -2,7 +2,8 @@
 'use strict';
 const assert = require('node:assert/strict');
 const {withBrowser} = require('./browser');
-const {ctfprobe, inkOn, marksOn, parseJson, runAll, show, shows, tableLines, writtenOn} = require('./support');
+const {ctfprobe, inkOn, marksOn, parseJson, runAll, show, shows, tableLines, writtenOn} =
+    require('./support');
 const {makeTrace} = require('./traces');
 
 const large = process.argv[2];
@@ -35,13 +36,16 @@ withBrowser(browser => runAll(browser, {
             return [first, last].map(String);
         });
         const name = (await browser.texts('.lane .name'))[0];
-        const events = ctfprobe('decode', '-f', 'jsonl', '-e', name, '--begin', `${first}c`, '--end', `${last}c`, large)
-            .trim().split('\n');
+        const events = ctfprobe('decode', '-f', 'jsonl', '-e', name, '--begin', `${first}c`,
+            '--end', `${last}c`,
+            large).trim().split('\n');
         await browser.follow(`begin=${first}c&end=${last}c&plot=${name}`);
         const filled = (await inkOn(browser, name)).filter(ink => ink > 8).length;
         assert.ok(filled >= 2 && filled <= 24, `${filled} columns are filled`);
-        assert.match((await writtenOn(browser, name)).join(), new RegExp(`^${events.length - 2} more, somewhere`));
-        assert.deepEqual(await writtenOn(browser, (await browser.texts('.plot .name'))[0]), ['not in this page']);
+        assert.match((await writtenOn(browser, name)).join(),
+            new RegExp(`^${events.length - 2} more, somewhere`));
+        assert.deepEqual(await writtenOn(browser, (await browser.texts('.plot .name'))[0]),
+            ['not in this page']);
 
         await browser.follow(`from=${first}c&to=${last}c&tab=range`);
         await shows(browser, '#range .remark', /does not list all.*ctfprobe stats --begin/);

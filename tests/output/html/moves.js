@@ -25,11 +25,13 @@ function isInSight(browser, selector, text) {
 withBrowser(browser => runAll(browser, {
     async 'the table follows a zoom or a pan, and Down starts in the view'() {
         await show(browser, [makeTrace('bus')], 'row=1');
-        await browser.mouse('mouseWheel', ...await placeOf(browser, 'request', 15000), {deltaY: -600});
+        await browser.mouse(
+            'mouseWheel', ...await placeOf(browser, 'request', 15000), {deltaY: -600});
         for (const key of ['d', 'a', 'w']) {
             await browser.press(key);
             const [begin] = await viewEnds(browser), [top] = await cyclesInTable(browser);
-            assert.ok(begin > 12000 && top >= begin && top < begin + 100n, `${top} is not first from ${begin}`);
+            assert.ok(begin > 12000 && top >= begin && top < begin + 100n,
+                `${top} is not first from ${begin}`);
         }
         const ends = await viewEnds(browser), [top] = await cyclesInTable(browser);
         await browser.press('ArrowDown');
@@ -43,7 +45,8 @@ withBrowser(browser => runAll(browser, {
         await browser.mouse('mouseWheel', x + 100, y + 100, {deltaY: 300});
         await browser.mouse('mouseWheel', x + 100, y + 100, {deltaY: 300});
         const [begin, end] = await viewEnds(browser);
-        assert.ok(begin > 1200 && (await cyclesInTable(browser)).some(cycle => cycle >= begin && cycle <= end));
+        assert.ok(begin > 1200 &&
+            (await cyclesInTable(browser)).some(cycle => cycle >= begin && cycle <= end));
     },
 
     async 'a link opens at its selection'() {
@@ -85,7 +88,8 @@ withBrowser(browser => runAll(browser, {
         await show(browser, ['bus']);
         await browser.press('/');
         await browser.type('request.tag >= 198');
-        for (const [key, cycle] of [['Enter', 19800], ['Enter', 19900], ['Enter', 19800], ['Shift+Enter', 19900]]) {
+        for (const [key, cycle] of [
+                 ['Enter', 19800], ['Enter', 19900], ['Enter', 19800], ['Shift+Enter', 19900]]) {
             await browser.press(key);
             await hasSelected(browser, cycle);
         }
@@ -97,7 +101,8 @@ withBrowser(browser => runAll(browser, {
 
     async 'a mistake in Find is refused, and hides nothing'() {
         await browser.open('trace.html', 'find=op!=WRIT');
-        await shows(browser, '#refusal', /no such label\n {2}op!=WRIT\n {6}\^\nhint: did you mean 'WRITE'\?/);
+        await shows(browser, '#refusal',
+            /no such label\n {2}op!=WRIT\n {6}\^\nhint: did you mean 'WRITE'\?/);
         await shows(browser, '#found', /^$/);
         assert.deepEqual((await cyclesInTable(browser)).slice(0, 2), [0n, 10n]);
     },
@@ -106,8 +111,10 @@ withBrowser(browser => runAll(browser, {
         await browser.open('trace.html');
         while (await focused(browser) !== 'table')
             await browser.press('Tab');
-        assert.equal(await browser.run(() =>
-            getComputedStyle(document.getElementById('table-window'), '::after').borderTopWidth), '2px');
+        assert.equal(await browser.run(
+                         () => getComputedStyle(document.getElementById('table-window'), '::after')
+                                   .borderTopWidth),
+            '2px');
         await browser.press('End');
         await hasSelected(browser, 19910);
         await browser.press('Home');

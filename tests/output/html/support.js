@@ -57,7 +57,8 @@ function marksOn(browser, name) {
 function writtenOn(browser, name) {
     return browser.run(name => {
         const track = name === null ? document.querySelector('.axis') :
-            [...document.querySelectorAll('.track')].find(one => one.querySelector('.name').textContent === name);
+                                      [...document.querySelectorAll('.track')].find(
+                                          one => one.querySelector('.name').textContent === name);
         const pen = track.querySelector('canvas').getContext('2d'), written = [];
         pen.fillText = (text, x) => written.push({text, x});
         page.paint();
@@ -70,7 +71,8 @@ function writtenOn(browser, name) {
 function inkOn(browser, name, leastAlpha = 56) {
     return browser.run((name, leastAlpha) => {
         const canvas = [...document.querySelectorAll('.track')]
-            .find(track => track.querySelector('.name').textContent === name).querySelector('canvas');
+                           .find(track => track.querySelector('.name').textContent === name)
+                           .querySelector('canvas');
         const pen = canvas.getContext('2d'), {width, height} = canvas;
         const {rulerOf} = window;
         window.rulerOf = () => ({title: '', marks: []});
@@ -122,6 +124,17 @@ async function runAll(browser, tests) {
 }
 
 module.exports = {
-    ctfprobe, endsHatched, hasSelected, inkOn, marksOn, parseJson, placeOf, runAll, show, shows, tableLines,
-    viewEnds, writtenOn,
+    ctfprobe,
+    endsHatched,
+    hasSelected,
+    inkOn,
+    marksOn,
+    parseJson,
+    placeOf,
+    runAll,
+    show,
+    shows,
+    tableLines,
+    viewEnds,
+    writtenOn,
 };

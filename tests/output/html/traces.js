@@ -125,18 +125,22 @@ const TRACES = {
     },
 
     /* Two bursts of ten transactions, ten million cycles apart. */
-    idle: name => save(name, BUS, {stream: [packet({}, [...transactions(0, 10), ...transactions(100000, 10)])]}),
+    idle: name => save(name, BUS, {
+        stream: [packet({}, [...transactions(0, 10), ...transactions(100000, 10)])],
+    }),
 
-    /* Four requests are open at once. Number n starts at cycle 10 n, and takes 32 + n % 4 cycles. */
+    /* Four are open at once. Request n is at cycle 10 n, and takes 32 + n % 4 cycles. */
     pipeline: name => save(name, BUS, {stream: [packet({}, range(40, n => [
-        [0, 10 * n, integer(8, n), integer(8, 0), integer(32, n)], [1, 10 * n + 32 + n % 4, integer(8, n)],
+        [0, 10 * n, integer(8, n), integer(8, 0), integer(32, n)],
+        [1, 10 * n + 32 + n % 4, integer(8, n)],
     ]).flat().sort((a, b) => a[1] - b[1]))]}),
 
     /* A level of 0 to 9 in each of 20,000 cycles, but for a peak at 12,345 and a dip at 777. */
     peak: name => save(name, [
         clock('bus', 'freq = 1000;'), stream(0, 'bus'),
         eventClass(0, 0, 'sample', 'integer { size = 8; signed = true; } level;'),
-    ], {stream: [packet({}, range(20000, i => [0, i, integer(8, {12345: 99, 777: -50}[i] ?? i % 10)]))]}),
+    ], {stream: [packet({}, range(20000,
+        i => [0, i, integer(8, {12345: 99, 777: -50}[i] ?? i % 10)]))]}),
 
     /* Forty classes, whose names are long and differ only near their ends. Each has one event. */
     lanes: name => save(name, [
@@ -155,21 +159,29 @@ const TRACES = {
             eventClass(0, 0, 'fsm_start', 'state value;'),
             eventClass(0, 1, 'fsm_change', 'state from; state to;'), eventClass(0, 2, 'tick', ''),
         ], {stream: [
-            packet({}, [[0, 0, integer(8, 0)], change(100, 0, 1), change(250, 1, 2), change(400, 2, 0), tick(500)]),
+            packet({}, [
+                [0, 0, integer(8, 0)], change(100, 0, 1), change(250, 1, 2), change(400, 2, 0),
+                tick(500),
+            ]),
             packet({sequence: 2}, [tick(700), change(800, 0, 2), tick(999)]),
         ]});
     },
 
     displays: name => save(name, [
         `env { display_format_top_7 = "<b>read</b> %0d words at %h\\n"; };`,
-        clock('bus', 'freq = 1000;'), stream(0, 'bus'), eventClass(0, 0, 'top_7', 'u8 count; u32 address;'),
-    ], {stream: [packet({}, range(3, i => [0, 100 * i, integer(8, 10 + i), integer(32, 0xbeef + i)]))]}),
+        clock('bus', 'freq = 1000;'), stream(0, 'bus'),
+        eventClass(0, 0, 'top_7', 'u8 count; u32 address;'),
+    ], {stream: [packet({}, range(3,
+        i => [0, 100 * i, integer(8, 10 + i), integer(32, 0xbeef + i)]))]}),
 
     /* What the page cannot compare: a float of 128 bits, and text that is not UTF-8. */
     foreign: name => save(name, [
         clock('bus', 'freq = 1000;'), stream(0, 'bus'),
-        eventClass(0, 0, 'odd', 'floating_point { exp_dig = 15; mant_dig = 113; } quad; string text;'),
-    ], {stream: [packet({}, [[0, 0, integer(128, 0x3fffn << 112n), Buffer.from([0x61, 0xff, 0])]])]}),
+        eventClass(0, 0, 'odd',
+            'floating_point { exp_dig = 15; mant_dig = 113; } quad; string text;'),
+    ], {
+        stream: [packet({}, [[0, 0, integer(128, 0x3fffn << 112n), Buffer.from([0x61, 0xff, 0])]])],
+    }),
 
     empty: name => save(name, BUS, {stream: []}),
 

@@ -3,12 +3,14 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const {withBrowser} = require('./browser');
-const {endsHatched, hasSelected, inkOn, placeOf, runAll, show, shows, tableLines, writtenOn} = require('./support');
+const {endsHatched, hasSelected, inkOn, placeOf, runAll, show, shows, tableLines, writtenOn} =
+    require('./support');
 const {makeTrace} = require('./traces');
 
 /** The ink in a track's columns between two ticks, less a margin for the marks there. */
 async function inkBetween(browser, name, ...ticks) {
-    const [from, to] = await browser.run(ticks => ticks.map(tick => page.view.xOfTick(BigInt(tick))), ticks);
+    const [from, to] =
+        await browser.run(ticks => ticks.map(tick => page.view.xOfTick(BigInt(tick))), ticks);
     return (await inkOn(browser, name)).slice(Math.ceil(from) + 8, Math.floor(to) - 8);
 }
 
@@ -42,13 +44,16 @@ withBrowser(browser => runAll(browser, {
     async 'a page that is cut short says nothing of what it lacks'() {
         await show(browser, ['--pair', 'request,response,tag', 'bus']);
         const whole = fs.readFileSync('trace.html', 'latin1');
-        fs.writeFileSync('trace.html', whole.slice(0, whole.lastIndexOf('<script') + 2401), 'latin1');
+        fs.writeFileSync(
+            'trace.html', whole.slice(0, whole.lastIndexOf('<script') + 2401), 'latin1');
         await browser.open('trace.html', 'tab=losses&find=tag==199');
-        await shows(browser, '#losses', /^The rest of the trace is missing, and may have losses\.$/);
+        await shows(
+            browser, '#losses', /^The rest of the trace is missing, and may have losses\.$/);
         await shows(browser, '#totals', /events before the cut/);
         await shows(browser, '#found', /^0 matches before the cut/);
         assert.ok(await endsHatched(browser, 'request', 60));
-        assert.deepEqual(await writtenOn(browser, 'request \u2192 response, by tag'), ['not in this page']);
+        assert.deepEqual(
+            await writtenOn(browser, 'request \u2192 response, by tag'), ['not in this page']);
     },
 
     async 'a pair is a bar from its start to its end, under those that are still open'() {
@@ -60,7 +65,8 @@ withBrowser(browser => runAll(browser, {
         await browser.follow('begin=7720c&end=7760c');
         assert.ok((await inkOn(browser, name)).every(Boolean));
 
-        await show(browser, ['--pair', 'request,response', makeTrace('pipeline')], 'begin=0c&end=99c');
+        await show(
+            browser, ['--pair', 'request,response', makeTrace('pipeline')], 'begin=0c&end=99c');
         await browser.mouse('mouseMoved', ...await placeOf(browser, name, 35, 0.6));
         await shows(browser, '#tooltip', /34 cycles[^]*cycle 20\b[^]*cycle 54\b/);
         await browser.clickAt(...await placeOf(browser, name, 35, 0.6));
@@ -73,10 +79,12 @@ withBrowser(browser => runAll(browser, {
 
     async 'a state is a span with its label, up to a loss'() {
         await show(browser, [makeTrace('states')]);
-        assert.deepEqual(await writtenOn(browser, 'fsm_change'), ['IDLE', 'FETCH', 'EXECUTE', 'IDLE', 'EXECUTE']);
+        assert.deepEqual(await writtenOn(browser, 'fsm_change'),
+            ['IDLE', 'FETCH', 'EXECUTE', 'IDLE', 'EXECUTE']);
         assert.ok((await inkBetween(browser, 'fsm_change', 0, 500)).every(Boolean));
         assert.ok(!(await inkBetween(browser, 'fsm_change', 500, 800)).some(Boolean));
-        for (const [view, labels] of [['begin=120c&end=200c', ['FETCH']], ['begin=720c&end=780c', []]]) {
+        for (const [view, labels] of [
+                 ['begin=120c&end=200c', ['FETCH']], ['begin=720c&end=780c', []]]) {
             await browser.follow(view);
             assert.deepEqual(await writtenOn(browser, 'fsm_change'), labels);
         }
@@ -85,7 +93,8 @@ withBrowser(browser => runAll(browser, {
     },
 
     async 'a $display shows its text'() {
-        const texts = [0, 1, 2].map(i => `<b>read</b> 1${i} words at 0000${(0xbeef + i).toString(16)}`);
+        const texts =
+            [0, 1, 2].map(i => `<b>read</b> 1${i} words at 0000${(0xbeef + i).toString(16)}`);
         await show(browser, [makeTrace('displays')], 'row=2');
         assert.deepEqual((await tableLines(browser)).map(cells => cells.at(-1)), texts);
         assert.deepEqual(await writtenOn(browser, 'top_7'), texts.slice(0, 2));
@@ -98,13 +107,24 @@ withBrowser(browser => runAll(browser, {
     async 'in a small window, names can be told apart and no value is broken'() {
         await browser.resize(900, 600);
         await show(browser, [makeTrace('lanes')], 'row=1');
-        assert.deepEqual(await browser.run(() => [...document.querySelectorAll('.lane .name, #table td:nth-child(2), nav, header')]
-            .filter(one => one.scrollWidth > one.clientWidth || one.scrollHeight > one.clientHeight + 2)
-            .map(one => one.textContent)), []);
-        assert.deepEqual(await browser.run(() => [...document.querySelectorAll('#details dt, #details dd')].map(one => {
-            const word = document.createRange();
-            word.selectNodeContents(document.createTreeWalker(one, NodeFilter.SHOW_TEXT).nextNode());
-            return word;
-        }).filter(word => word.getClientRects().length > 1).map(String)), []);
+        assert.deepEqual(
+            await browser.run(() => [...document.querySelectorAll(
+                                         '.lane .name, #table td:nth-child(2), nav, header')]
+                                        .filter(one => one.scrollWidth > one.clientWidth ||
+                                                one.scrollHeight > one.clientHeight + 2)
+                                        .map(one => one.textContent)),
+            []);
+        assert.deepEqual(
+            await browser.run(
+                () => [...document.querySelectorAll('#details dt, #details dd')]
+                          .map(one => {
+                              const word = document.createRange();
+                              word.selectNodeContents(
+                                  document.createTreeWalker(one, NodeFilter.SHOW_TEXT).nextNode());
+                              return word;
+                          })
+                          .filter(word => word.getClientRects().length > 1)
+                          .map(String)),
+            []);
     },
 }));

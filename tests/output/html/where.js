@@ -6,7 +6,8 @@ const {withBrowser} = require('./browser');
 const {ctfprobe, parseJson, show, shows} = require('./support');
 const {makeTrace} = require('./traces');
 
-const ON_TYPES = `tag == a;b != tag;tag >= b;tag == "b";tag == bb;tag == middle;middle;level == middle
+const ON_TYPES =
+    `tag == a;b != tag;tag >= b;tag == "b";tag == bb;tag == middle;middle;level == middle
 level == "it's low?";level < "it's low?";level != midle;numbers.level < 0;numbers.levl;bare.core > 99
 core > 100 || tag == a;!(tag == a);!(core > 100 && tag == a);board == 7;$name == "bare";$name != 'bar'
 $name < "c";$cycles & 1;$stream + $instance == 0;$cycle;signed_hex >> 3 < -5;long_hex << 70 > 1e30
@@ -24,15 +25,21 @@ function fieldsOf(lines) {
         if (Array.isArray(value))
             value.slice(0, 2).forEach((element, i) => add(`${name}[${i}]`, element));
         else if (value && typeof value === 'object' && !('label' in value || 'flags' in value))
-            Object.entries(value).forEach(([key, member]) => add(name ? `${name}.${key}` : key, member));
+            Object.entries(value).forEach(
+                ([key, member]) => add(name ? `${name}.${key}` : key, member));
         else if (value !== null)
-            fields.set(name, [...fields.get(name) ?? [], value.label ?? value.flags?.[0] ?? value.value ?? value]);
+            fields.set(name, [
+                ...fields.get(name) ?? [], value.label ?? value.flags?.[0] ?? value.value ?? value
+            ]);
     };
     lines.map(parseJson).forEach(line => add('', {...line.context, ...line.fields}));
     return [...fields].map(([name, values]) => ({
         name: /^[\w.[\]]+$/.test(name) ? name : `\`${name}\``,
-        values: values.map(String).filter(value => /^[ -~]*$/.test(value))
-            .map(value => /^-?[\d.]+(e[-+]\d+)?$|^(true|false)$/.test(value) ? value : JSON.stringify(value)),
+        values: values.map(String)
+                    .filter(value => /^[ -~]*$/.test(value))
+                    .map(value => /^-?[\d.]+(e[-+]\d+)?$|^(true|false)$/.test(value) ?
+                            value :
+                            JSON.stringify(value)),
     }));
 }
 
@@ -61,8 +68,8 @@ function randomExpressions(lines, count) {
 
 /** The lines that it chooses; or its message's cause, column and hint. */
 function answerOfCommand(trace, expression) {
-    const {status, stdout, stderr} =
-        spawnSync('ctfprobe', ['decode', '-f', 'jsonl', `--where=${expression}`, trace], {encoding: 'utf8'});
+    const {status, stdout, stderr} = spawnSync(
+        'ctfprobe', ['decode', '-f', 'jsonl', `--where=${expression}`, trace], {encoding: 'utf8'});
     if (status === 0 || status === 3)
         return stdout.split('\n').filter(line => line && !line.startsWith('{"loss"')).sort();
     const [, column, cause] = /--where:1:(\d+): error: (.*)/.exec(stderr);
@@ -94,7 +101,8 @@ async function compare(browser, trace, written, count) {
         const own = cause ? {cause, column: caret.length - 2, hint: hint?.replace('hint: ', '')} :
                             answer.map(item => lines[item]).sort();
         const wanted = answerOfCommand(trace, expressions[i]);
-        assert.deepEqual({expression: expressions[i], answer: own}, {expression: expressions[i], answer: wanted});
+        assert.deepEqual({expression: expressions[i], answer: own},
+            {expression: expressions[i], answer: wanted});
         return counts[cause ? 'refused' : own.length % lines.length ? 'some' : 'all or none']++;
     });
     console.log(trace, counts);
@@ -103,14 +111,17 @@ async function compare(browser, trace, written, count) {
 
 withBrowser(async browser => {
     const count = Number(process.env.CTFP_EXPRESSIONS ?? 25);
-    for (const [i, trace] of [...process.argv.slice(2), ...['bus', 'wide', 'clocks'].map(makeTrace)].entries())
+    for (const [i, trace] of [...process.argv.slice(2), ...['bus', 'wide', 'clocks'].map(makeTrace)]
+             .entries())
         await compare(browser, trace, i ? [] : ON_TYPES.split(/[;\n]/), count);
 
     await show(browser, [makeTrace('foreign')]);
-    for (const [query, pattern] of [
-        ['quad > 0', /^this page cannot compare a float that is wider than a double[^]*--where' can/],
-        ['text > "a\u00e9"', /^this page cannot compare text that is not UTF-8/],
-        ['text > "aa"', /^$/],
+    for (const [query, pattern] of [[
+             'quad > 0',
+             /^this page cannot compare a float that is wider than a double[^]*--where' can/
+         ],
+             ['text > "a\u00e9"', /^this page cannot compare text that is not UTF-8/],
+             ['text > "aa"', /^$/],
     ]) {
         await browser.follow(`find=${encodeURIComponent(query)}`);
         await shows(browser, '#refusal', pattern);

@@ -65,7 +65,8 @@ function paintRuler(surface, {marks}, flags) {
     surface.use('muted', 0.35);
     for (const {x} of marks)
         surface.pen.fillRect(Math.round(x), 6, 1, surface.height);
-    for (const {x, text, colour, isOfRange} of flags.filter(({x}) => x >= 0 && x <= surface.width)) {
+    const inView = flags.filter(({x}) => x >= 0 && x <= surface.width);
+    for (const {x, text, colour, isOfRange} of inView) {
         const width = Math.ceil(surface.widthOf(text)) + 12;
         const left = Math.floor(clamp(x - width / 2, 0, surface.width - width));
         if (!isFree(left, width))

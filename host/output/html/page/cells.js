@@ -31,7 +31,8 @@ function tableColumns({section, inTime, state: {streams}}, pixels) {
     /** @type {(Column | false)[]} */
     const columns = [
         unit === 'events' && {title: 'Number', className: 'number', width: grouped(last).length},
-        unit !== 'events' && {title: 'Cycle', className: 'number', width: longest([...cycles, '0'])},
+        unit !== 'events' &&
+            {title: 'Cycle', className: 'number', width: longest([...cycles, '0'])},
         unit !== 'events' && (inTime || pixels >= NARROWEST_TABLE_WITH_TIMES) &&
             {title: 'Time', className: 'number muted', width: longest(times)},
         streams.length > 1 && {title: 'Stream', className: 'number muted', width: longest(streams)},
@@ -77,6 +78,7 @@ function eventCells(event) {
         Stream: stream,
         Event: element('span', '', swatch(eventClass.colour), visible(eventClass.name)),
         Fields: element('span', '', doubt && element('span', 'badge', doubt),
-            ...printed === undefined ? fieldContents(event) : [abridged(visible(printed), LONGEST_CELL)]),
+            ...printed === undefined ? fieldContents(event) :
+                                       [abridged(visible(printed), LONGEST_CELL)]),
     };
 }

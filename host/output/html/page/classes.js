@@ -29,8 +29,11 @@ function joinContexts(contexts) {
 
 /** @param {any} json @returns {Clock | null} */
 function makeClock(json) {
-    return json &&
-        {frequency: BigInt(json.frequency), seconds: BigInt(json.seconds), cycles: BigInt(json.cycles)};
+    return json && {
+        frequency: BigInt(json.frequency),
+        seconds: BigInt(json.seconds),
+        cycles: BigInt(json.cycles)
+    };
 }
 
 /** @param {any} json @returns {EventClass} */
@@ -85,8 +88,11 @@ function nameInStatistics({contextCount}, {name, path}) {
  * @param {string} glob @param {string} name
  */
 function fitsGlob(glob, name) {
-    const pattern = glob.replace(/\[!?\w(?:-?\w)*\]|[^\w]/g, part =>
-        part.length > 1 ? part.replace('!', '^') :
-            {'*': '.*', '?': '.'}[part] ?? `\\u${part.charCodeAt(0).toString(16).padStart(4, '0')}`);
+    /** @param {string} part a set in brackets, or a character that is no letter */
+    const translate = part => {
+        const escaped = `\\u${part.charCodeAt(0).toString(16).padStart(4, '0')}`;
+        return part.length > 1 ? part.replace('!', '^') : {'*': '.*', '?': '.'}[part] ?? escaped;
+    };
+    const pattern = glob.replace(/\[!?(?:\d-\d|[a-z]-[a-z]|\w)+\]|\W/g, translate);
     return glob === name || new RegExp(`^${pattern}$`, 's').test(name);
 }

@@ -67,12 +67,12 @@ function describeItem(axis, item, origin, originName) {
             'from a packet that is cut short']);
     const fields = eventClass.type.children.map((type, i) =>
         /** @type {[string, Content]} */ ([visible(type.name), valueTextInFull(type, values[i])]));
-    const distance = origin === null ? '' : tick < origin ? `-${distanceText(axis, origin - tick)}` :
-                                                            `+${distanceText(axis, tick - origin)}`;
+    const {first, last} = inOrder(origin ?? tick, tick);
+    const distance = `${tick < last ? '-' : '+'}${distanceText(axis, last - first)} ${originName}`;
     return [
         element('h2', '', swatch(eventClass.colour), nameElement(visible(eventClass.name))),
-        distance && element('p', 'distance', `${distance} ${originName}`),
-        printed ? element('p', 'printed', abridged(printed.split('\n').map(visible).join('\n'))) : '',
+        origin === null ? '' : element('p', 'distance', distance),
+        printed ? element('p', 'printed', abridged(visibleLines(printed))) : '',
         fields.length ? definitionList(fields) : '',
         definitionList(place),
     ];

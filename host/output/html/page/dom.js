@@ -65,8 +65,10 @@ function longest(texts) {
  * @param {string} name
  */
 function nameElement(name) {
-    const words = name.split(/( )/).map(word => word === ' ' ? word :
-        element('span', 'word', ...word.split(/(?<=[_.:])/).flatMap(part => [part, element('wbr')])));
+    /** @param {string} word */
+    const parts = word => word.split(/(?<=[_.:])/).flatMap(part => [part, element('wbr')]);
+    const words = name.split(/( )/).map(
+        word => word === ' ' ? word : element('span', 'word', ...parts(word)));
     const span = element('span', 'name', ...words);
     span.title = name;
     return span;

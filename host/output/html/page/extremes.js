@@ -29,14 +29,25 @@ async function eventOfPoint({source, section}, track, range, {offset, value}) {
  * @param {Page} page @param {TickRange} ticks @param {FieldKey[]} tracks
  */
 async function wholePicture(page, {section, first, last}, tracks) {
-    const range = {begin: first, fraction: 0, span: Number(last - first) * (1 + 2 ** -50) + 1, width: 1};
+    const range = oneColumn(first, last);
     for (;;) {
         const {version} = page, picture = await page.source.picture(section, range, tracks);
-        if (page.state.isFixed || picture.tracks.every(({knownUntil}) => knownUntil >= last - first))
+        if (page.state.isFixed ||
+            picture.tracks.every(({knownUntil}) => knownUntil >= last - first))
             return picture;
         if (version === page.version)
             await page.errands.nextChange();
     }
+}
+
+/**
+ * Those that count together under one name in the statistics.
+ * @param {EventClass} eventClass @param {string} name @returns {FieldKey[]}
+ */
+function fieldsNamed(eventClass, name) {
+    return plottableLeaves(eventClass)
+        .filter(leaf => nameInStatistics(eventClass, leaf) === name.replace(/'+$/, ''))
+        .map(leaf => ({kind: 'field', eventClass, leaf}));
 }
 
 /**
@@ -46,10 +57,8 @@ async function wholePicture(page, {section, first, last}, tracks) {
  */
 async function goToExtreme(page, {event, field, value, isMost}, within) {
     for (const {key, first, last, lanes} of page.state.sections) {
-        const tracks = lanes.filter(({eventClass}) => eventClass.name === event).flatMap(({eventClass}) =>
-            plottableLeaves(eventClass)
-                .filter(leaf => nameInStatistics(eventClass, leaf) === field.replace(/'+$/, ''))
-                .map(leaf => /** @type {FieldKey} */ ({kind: 'field', eventClass, leaf})));
+        const tracks = lanes.flatMap(
+            ({eventClass}) => eventClass.name === event ? fieldsNamed(eventClass, field) : []);
         if (!tracks.length || (within && within.section !== key))
             continue;
         const picture = await wholePicture(page, within ?? {section: key, first, last}, tracks);

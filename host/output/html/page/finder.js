@@ -94,7 +94,7 @@ class Finder {
     update() {
         const refusal = this.refusal || this.page.state.findFailure || '';
         setText(byId('found'), this.isOn ? this.outcome() : '');
-        setText(byId('refusal'), refusal.split('\n').map(visible).join('\n'));
+        setText(byId('refusal'), visibleLines(refusal));
         this.box.setAttribute('aria-invalid', String(Boolean(refusal)));
     }
 }

@@ -2,6 +2,11 @@
 
 const DRAG_PIXELS = 4;
 
+/**
+ * @typedef {{start: Position, tick: bigint, lastX: number, selects: boolean,
+ *     hasMoved: boolean}} Drag
+ */
+
 /** @param {WheelEvent} event @param {number} delta */
 function wheelPixels(event, delta) {
     return event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? delta : delta * 32;
@@ -11,7 +16,7 @@ class Gestures {
     /** @param {Page} page */
     constructor(page) {
         this.page = page;
-        /** @type {{start: Position, tick: bigint, lastX: number, selects: boolean, hasMoved: boolean} | null} */
+        /** @type {Drag | null} */
         this.drag = null;
         const area = byId('timeline');
         area.onpointerdown = event => this.press(event);
@@ -76,7 +81,8 @@ class Gestures {
 
     /** @param {PointerEvent} event */
     release(event) {
-        const {drag, page} = this, {pointer, overview} = page.timeline, end = this.positionOf(event);
+        const {drag, page} = this, {pointer, overview} = page.timeline;
+        const end = this.positionOf(event);
         if (drag && end && drag.start.track !== overview.track) {
             if (!drag.hasMoved)
                 page.errands.add(() => this.click(drag.start, event.shiftKey));
@@ -130,7 +136,8 @@ class Gestures {
         if (event.shiftKey || Math.abs(across) > Math.abs(down))
             view.pan(across || down);
         else
-            view.zoom(Math.exp(down / 300), position?.track === timeline.overview.track ? undefined : position?.x);
+            view.zoom(Math.exp(down / 300),
+                position?.track === timeline.overview.track ? undefined : position?.x);
         this.page.viewMoved();
     }
 }

@@ -2,6 +2,7 @@
 
 /** The rate of a live trace is over about this much of its latest time. */
 const RATE_NANOSECONDS = 1000000000n;
+const MOST_RATE_SAMPLES = 100;
 
 /** @param {SectionState} section */
 function sectionTitle({run, key}) {
@@ -38,8 +39,9 @@ class Header {
     rateText(count) {
         const {section, state} = this.page, ns = timeOfTick(section, section.last);
         const key = `${state.generation} ${section.key}`;
-        this.samples = this.samples.filter((sample, i, all) => sample.key === key && sample.ns < ns &&
-            !(all[i + 1]?.ns < ns - RATE_NANOSECONDS)).slice(-100);
+        const earlier = this.samples.filter(sample => sample.key === key && sample.ns < ns);
+        const stale = earlier.filter(sample => sample.ns < ns - RATE_NANOSECONDS).length;
+        this.samples = earlier.slice(Math.max(0, stale - 1)).slice(-MOST_RATE_SAMPLES);
         const [oldest] = this.samples;
         if (!state.isLive || state.progress !== null || section.unit === 'events' || !count)
             return '';
@@ -78,8 +80,8 @@ class Header {
         byId('reading').hidden = state.progress === null;
         setText(byId('progress-text'), `Reading ${percentText(state.progress ?? 0)}`);
         byId('progress').setAttribute('value', String(state.progress ?? 0));
-        byId('go').setAttribute('placeholder',
-            `Go to ${{cycles: inTime ? 'time' : 'cycle', ns: 'time', events: 'event'}[section.unit]}`);
+        const place = inTime ? 'time' : section.clock ? 'cycle' : 'event';
+        byId('go').setAttribute('placeholder', `Go to ${place}`);
 
         const notices = [...new Set([...failures.values(), ...state.notices])];
         const runs = /** @type {HTMLSelectElement} */ (byId('sections'));

@@ -29,7 +29,8 @@ function showAll(page) {
 function markSelection(page) {
     page.selectRange(null);
     page.mark = page.selected?.tick ?? null;
-    page.say(page.selected ? 'Marked. Select another event to measure to it.' : 'Select an event first.');
+    page.say(page.selected ? 'Marked. Select another event to measure to it.' :
+                             'Select an event first.');
 }
 
 /** @param {Page} page @param {string} text as typed in the Go to box */
@@ -38,7 +39,11 @@ function goToTyped(page, text) {
     const tick = /^\d+\.\d*c?$/.test(word) ? null : parseTick(section, word);
     if (tick !== null)
         return goToTick(page, tick);
-    const forms = {cycles: 'a cycle, or a time such as 1.5ms', ns: 'a time, such as 1.5ms', events: 'an event\'s number'};
+    const forms = {
+        cycles: 'a cycle, or a time such as 1.5ms',
+        ns: 'a time, such as 1.5ms',
+        events: 'an event\'s number'
+    };
     page.say(`Go to takes ${forms[section.unit]}.`);
     return byId('go').focus();
 }

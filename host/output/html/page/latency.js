@@ -53,12 +53,13 @@ function latencyFigures(page, pair) {
             () => page.errands.add(() => goToWorst(page, pair, edge)));
     };
     const run = runCount(page.state) > 1 ? ` of run ${pair.worst_start.run}` : '';
+    const worst = [place('start'), ' to ', place('end'), run];
     return [
         ['least', text(pair.min)],
         ['mean', `${roundedText(pair.mean)} ${pair.unit}`],
         ...percentiles.map(([name, latency]) =>
             /** @type {[string, Content]} */ ([name, text(String(latency))])),
-        ['worst', element('span', '', `${text(pair.max)}, from `, place('start'), ' to ', place('end'), run)],
+        ['worst', element('span', '', `${text(pair.max)}, from `, ...worst)],
     ];
 }
 
@@ -75,15 +76,17 @@ function pairReport(page, pair) {
     const hasPairs = pair.count !== '0';
     const figures = definitionList([
         ...hasPairs ? latencyFigures(page, pair) : [],
-        ...counts.map(([name, count]) => /** @type {[string, Content]} */ ([name, grouped(count ?? 0)])),
+        ...counts.map(
+            ([name, count]) => /** @type {[string, Content]} */ ([name, grouped(count ?? 0)])),
     ]);
     return [
         element('h2', '', visible(title)),
-        ...pair.remarks.map(remark =>
-            element('p', 'remark', `${remark[0].toUpperCase()}${remark.slice(1)}.`)),
+        ...pair.remarks.map(
+            remark => element('p', 'remark', `${remark[0].toUpperCase()}${remark.slice(1)}.`)),
         element('div', 'latency', figures,
             pair.histogram.length ?
-                histogramOf(pair, () => page.errands.add(() => goToWorst(page, pair, 'start'))) : ''),
+                histogramOf(pair, () => page.errands.add(() => goToWorst(page, pair, 'start'))) :
+                ''),
     ];
 }
 

@@ -32,10 +32,12 @@ class Layout {
         this.shown = shown;
         this.pinned = [
             section.losses && this.track('losses', () => lossTrack(page)).showCount(section.losses),
-            section.doubtful && this.track('doubtful',
-                () => rowsTrack(page, 'doubtful', 'doubt', 'Not verified')).showCount(section.doubtful),
-            finder.isOn && this.track(`found ${finder.query}`,
-                () => rowsTrack(page, 'found', 'ink', 'Found')).showCount(section.matches),
+            section.doubtful &&
+                this.track('doubtful', () => rowsTrack(page, 'doubtful', 'doubt', 'Not verified'))
+                    .showCount(section.doubtful),
+            finder.isOn &&
+                this.track(`found ${finder.query}`, () => rowsTrack(page, 'found', 'ink', 'Found'))
+                    .showCount(section.matches),
         ].flatMap(track => track || []);
         const names = section.lanes.map(({eventClass}) => eventClass.name);
         this.scrolled = [
@@ -61,16 +63,18 @@ class Layout {
         lane.label.setAttribute('aria-expanded', String(leaves.length > 0));
         lane.label.onclick = () => {
             if (leaves.length)
-                [name, ...leaves.map(leaf => `${name}.${leaf.name}`)].forEach(key => page.plotted.delete(key));
+                [name, ...leaves.map(leaf => `${name}.${leaf.name}`)].forEach(
+                    key => page.plotted.delete(key));
             else
                 page.plotted.add(name);
-            page.timeline.reveal(({keys: [key]}) => 'eventClass' in key && key.eventClass === eventClass);
+            page.timeline.reveal(
+                ({keys: [key]}) => 'eventClass' in key && key.eventClass === eventClass);
             page.changed();
         };
         return [
             lane.showCount(count),
-            ...leaves.map(leaf => this.track(
-                `plot ${index} ${leaf.path}`, () => plotTrack(page, {kind: 'field', eventClass, leaf}))),
+            ...leaves.map(leaf => this.track(`plot ${index} ${leaf.path}`,
+                              () => plotTrack(page, {kind: 'field', eventClass, leaf}))),
         ];
     }
 

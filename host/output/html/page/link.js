@@ -1,7 +1,8 @@
 /* The view as the URL's fragment, so that it can be linked. docs/timeline.md lists the keys. */
 
 /** @param {Page} page */
-function linkOf({state, section, view, isFollowing, selected, range, plotted, finder, panel, prefersTime}) {
+function linkOf(page) {
+    const {state, section, view, isFollowing, selected, range, plotted, finder, panel} = page;
     const link = new URLSearchParams();
     if (section !== state.sections[0] && !isFollowing)
         link.set('run', section.key);
@@ -20,7 +21,7 @@ function linkOf({state, section, view, isFollowing, selected, range, plotted, fi
         link.set('find', finder.query);
     if (panel.tab !== TABS[0])
         link.set('tab', panel.tab);
-    if (prefersTime)
+    if (page.prefersTime)
         link.set('axis', 'time');
     return String(link);
 }

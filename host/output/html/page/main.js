@@ -41,7 +41,8 @@ function connectControls(page) {
 
 /** @param {string} message */
 function showFault(message) {
-    byId('faults').append(element('p', '', `The page has failed, and may be incomplete. ${message}`));
+    byId('faults').append(
+        element('p', '', `The page has failed, and may be incomplete. ${message}`));
 }
 
 async function start() {

@@ -101,7 +101,8 @@ async function goToTick(page, tick, keepsView = false) {
 async function eventAt({source, section}, tick, isWanted) {
     const from = await source.lineAt(section.key, false, {tick});
     const to = await source.lineAt(section.key, false, {tick: tick + 1n});
-    const items = await source.lines(section.key, false, from, Math.min(to - from, MOST_ROWS_A_TICK));
+    const items =
+        await source.lines(section.key, false, from, Math.min(to - from, MOST_ROWS_A_TICK));
     return items.find(item => !('loss' in item) && isWanted(item)) ?? null;
 }
 

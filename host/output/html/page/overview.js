@@ -29,7 +29,8 @@ class Overview {
             surface.use('muted', 0.3);
             paintCounts(surface, sheet, 5);
             for (const {from, to} of sheet.data.vague ?? [])
-                surface.pen.fillRect(sheet.x(from), surface.height - 6, sheet.x(to) - sheet.x(from), 1);
+                surface.pen.fillRect(
+                    sheet.x(from), surface.height - 6, sheet.x(to) - sheet.x(from), 1);
             surface.use('loss');
             for (const {left, right} of stretches)
                 surface.pen.fillRect(left, surface.height - 5, right - left, 2);

@@ -69,7 +69,8 @@ function paintMarks(surface, sheet, showsValues) {
         surface.pen.fillRect(
             Math.round(sheet.x(offset)), LANE_PADDING, width, surface.height - 2 * LANE_PADDING);
     surface.use('ink', 0.85);
-    const edge = Math.min(view.width, ...sheet.unknown.map(([left]) => left).filter(left => left > sheet.xOfColumn(0)));
+    const edge = Math.min(view.width,
+        ...sheet.unknown.map(([left]) => left).filter(left => left > sheet.xOfColumn(0)));
     let together = 0;
     marks.forEach(({offset, count, item}, i) => {
         const x = sheet.x(offset), next = i + 1 in marks ? sheet.x(marks[i + 1].offset) : edge;
@@ -104,7 +105,10 @@ function paintVague(surface, sheet, colour) {
     }
 }
 
-/** @param {Surface} surface @param {Sheet} sheet @param {string} colour @param {boolean} showsValues */
+/**
+ * @param {Surface} surface @param {Sheet} sheet @param {string} colour
+ * @param {boolean} showsValues
+ */
 function paintLane(surface, sheet, colour, showsValues) {
     const {total, view: {width}} = sheet;
     const isSparse = total <= width / 3 || sheet.columns.length <= MOST_BURSTS_AS_MARKS;

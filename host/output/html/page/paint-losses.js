@@ -26,7 +26,8 @@ function lossStretches(sheet) {
 function paintLosses(surface, stretches) {
     stretches.forEach(({left, right, bar, count}, i) => {
         const from = Math.max(left, 0), to = Math.min(right, surface.width);
-        const text = count === 1 && bar.item ? lossTitle(bar.item.loss) : counted(count, 'loss', 'losses');
+        const text =
+            count === 1 && bar.item ? lossTitle(bar.item.loss) : counted(count, 'loss', 'losses');
         surface.use('loss');
         surface.pen.fillRect(Math.round(from), LANE_PADDING - 1,
             Math.max(to - from, NARROWEST_MARK), surface.height - 2 * LANE_PADDING + 2);

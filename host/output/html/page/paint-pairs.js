@@ -3,18 +3,21 @@
 const MOST_PAIR_ROWS = 12;
 const PAIR_PADDING = 4;
 
-/** @typedef {{bar: Bar, left: number, right: number, top: number, height: number, room: number}} Box */
+/**
+ * A bar on screen. `room` is where the next one of its row starts.
+ * @typedef {{bar: Bar, left: number, right: number, top: number, height: number, room: number}} Box
+ */
 
 /**
  * Null if there are too many, or most are too short to see.
- * `room` is where the next box of its row starts.
  * @param {Sheet} sheet @param {number} height @returns {Box[] | null}
  */
 function pairBoxes(sheet, height) {
     const {data: {bars}, view} = sheet;
     if (!bars || bars.length > view.width / 4 || bars.some(({count}) => count > 1))
         return null;
-    const slivers = bars.filter(({from, to}) => (to - from + 1) * view.pixelsPerTick < NARROWEST_MARK);
+    const slivers =
+        bars.filter(({from, to}) => (to - from + 1) * view.pixelsPerTick < NARROWEST_MARK);
     if (slivers.length > bars.length / 2 && sheet.total)
         return null;
     /** @type {Box[][]} */
@@ -43,7 +46,8 @@ function pairBoxes(sheet, height) {
  */
 function paintPairs(surface, boxes, colour, textOf) {
     for (const {bar, left, right, top, height, room} of boxes) {
-        const from = Math.round(left), width = Math.max(Math.round(right) - from - 1, NARROWEST_MARK);
+        const from = Math.round(left);
+        const width = Math.max(Math.round(right) - from - 1, NARROWEST_MARK);
         surface.use(colour, 0.35);
         surface.pen.fillRect(from, top, width, height);
         surface.use(colour);

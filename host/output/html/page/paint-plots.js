@@ -29,7 +29,8 @@ class Plot {
         const level = levelsAbove(leaf?.type ?? null, this.least?.value ?? 0);
         const range = this.most ? level(this.most.value) : 0, room = height - 2 * LANE_PADDING - 1;
         /** @param {Scalar} value */
-        this.y = value => LANE_PADDING + Math.round(room * (range ? 1 - level(value) / range : 0.5));
+        this.y = value =>
+            LANE_PADDING + Math.round(room * (range ? 1 - level(value) / range : 0.5));
     }
 
     /** @param {number} offset */
@@ -42,7 +43,8 @@ class Plot {
      * @returns {(Point & {item?: EventItem})[]}
      */
     points() {
-        const {sheet, leaf} = this, {items, lows = [], highs = [], lowAts = [], highAts = []} = sheet.data;
+        const {sheet, leaf} = this;
+        const {items, lows = [], highs = [], lowAts = [], highAts = []} = sheet.data;
         if (items && leaf)
             return sheet.marks.flatMap(({offset, item}) => {
                 const event = /** @type {EventItem} */ (item), value = scalarOf(leaf, event.values);
@@ -70,18 +72,22 @@ class Plot {
      * @param {boolean} isOneInstance
      */
     paintSteps({pen}, points, isOneInstance) {
-        const {sheet} = this, {before, after} = isOneInstance ? sheet.data : {before: null, after: null};
+        const {sheet} = this;
+        const {before, after} = isOneInstance ? sheet.data : {before: null, after: null};
         /** @type {Map<unknown, Point>} */
         const latest = new Map();
         for (const point of [before, ...points, after].flatMap(one => one ?? [])) {
-            const instance = isOneInstance || /** @type {{item?: EventItem}} */ (point).item?.instance;
+            const instance =
+                isOneInstance || /** @type {{item?: EventItem}} */ (point).item?.instance;
             const last = latest.get(instance);
             latest.set(instance, point);
             if (!last)
                 continue;
             const {until, isCut} = sheet.reach(last.offset, point.offset);
-            const [left, right] = [last.offset, until].map(at => clamp(this.x(at), -2, sheet.view.width + 2));
-            const [y, nextY] = [last, point].map(({value}) => clamp(this.y(value), -2, pen.canvas.height));
+            const [left, right] =
+                [last.offset, until].map(at => clamp(this.x(at), -2, sheet.view.width + 2));
+            const [y, nextY] =
+                [last, point].map(({value}) => clamp(this.y(value), -2, pen.canvas.height));
             if (last !== before || (this.least && this.most && last.value >= this.least.value &&
                     last.value <= this.most.value))
                 pen.fillRect(left, y, right - left, 1);
@@ -109,7 +115,8 @@ class Plot {
         surface.use(colour);
         for (const {offset, value} of points) {
             pen.beginPath();
-            pen.arc(this.x(offset) + 0.5, this.y(value) + 0.5, total > view.width / 8 ? 1.25 : 2.25, 0, 2 * Math.PI);
+            pen.arc(this.x(offset) + 0.5, this.y(value) + 0.5, total > view.width / 8 ? 1.25 : 2.25,
+                0, 2 * Math.PI);
             pen.fill();
         }
     }

@@ -50,7 +50,8 @@ function stateSpans([to, from, start]) {
 function paintStates(surface, sheets, type, colour) {
     const [sheet] = sheets, top = LANE_PADDING - 2, height = surface.height - 2 * top;
     for (const {from, to, value} of stateSpans(sheets)) {
-        const [left, right] = [from, to].map(at => Math.round(clamp(sheet.x(at), -2, surface.width)));
+        const [left, right] =
+            [from, to].map(at => Math.round(clamp(sheet.x(at), -2, surface.width)));
         const label = type.ranges?.findIndex(({low, high}) => low <= value && value <= high) ?? -1;
         surface.use(label < 0 ? colour : laneColour(label), 0.25);
         surface.pen.fillRect(left, top, right - left, height);

@@ -53,8 +53,9 @@ class Panel {
     /** @param {HTMLElement} place @param {TickRange | null} range @param {AbortSignal} signal */
     async showStatistics(place, range, signal) {
         const {page} = this, {sections, isFixed} = page.state;
-        const isGrowing = !isFixed && (range ? !page.section.isComplete && range.last >= page.section.last :
-                                               sections.some(({isComplete}) => !isComplete));
+        const isGrowing = !isFixed &&
+            (range ? !page.section.isComplete && range.last >= page.section.last :
+                     sections.some(({isComplete}) => !isComplete));
         const again = linkButton('Read again', () => {
             this.readings++;
             page.update();
@@ -63,10 +64,9 @@ class Panel {
         try {
             const statistics = await page.source.statistics(range, signal);
             const isLossy = range && await hasLossWithin(page.source, range);
-            place.replaceChildren(
-                isLossy ? element('p', 'remark',
-                    'A loss reaches into this range. The figures are of the events that arrived.') : '',
-                isGrowing ? element('p', 'remark', 'These figures are of the trace so far. ', again) : '',
+            const lossy = 'A loss reaches into this range. These are the events that arrived.';
+            place.replaceChildren(isLossy ? element('p', 'remark', lossy) : '',
+                isGrowing ? element('p', 'remark', 'This is the trace so far. ', again) : '',
                 ...statisticsReport(page, statistics, range));
         } catch (error) {
             const {message} = /** @type {Error} */ (error);

@@ -35,10 +35,12 @@ class Pointer {
         if (!position)
             return this.show(null, null);
         const answered = Object.values(position.track.answer?.range ?? {});
-        this.asker.ask([position.clientX, position.clientY, page.version, page.selected?.row, ...answered], async () => {
-            const spot = await this.pick(position);
-            this.show(spot, this.position);
-        });
+        this.asker.ask(
+            [position.clientX, position.clientY, page.version, page.selected?.row, ...answered],
+            async () => {
+                const spot = await this.pick(position);
+                this.show(spot, this.position);
+            });
     }
 
     /** @param {Spot | null} spot @param {Position | null} position */

@@ -13,8 +13,8 @@ function zoomToRange(page) {
  * @param {Source} source @param {TickRange} range
  */
 async function hasLossWithin(source, {section, first, last}) {
-    const range = {begin: first, fraction: 0, span: Number(last - first) + 1, width: 1};
-    return Boolean((await source.picture(section, range, [{kind: 'losses'}])).tracks[0].bars?.length);
+    const {tracks} = await source.picture(section, oneColumn(first, last), [{kind: 'losses'}]);
+    return Boolean(tracks[0].bars?.length);
 }
 
 /** @param {Source} source @param {TickRange} range @returns {Content[]} */
@@ -35,8 +35,9 @@ function savingControls(source, range) {
         const copy = element('button', 'action', 'Copy');
         copy.onclick = async () => {
             getSelection()?.selectAllChildren(command);
-            await navigator.clipboard?.writeText(command.innerText).then(
-                () => outcome.textContent = 'Copied.', error => outcome.textContent = error.message);
+            await navigator.clipboard?.writeText(command.innerText)
+                .then(() => outcome.textContent = 'Copied.',
+                    error => outcome.textContent = error.message);
         };
         return [element('span', 'muted', 'To save it as a trace:'), command, copy, outcome];
     } catch (error) {

@@ -46,7 +46,9 @@ class Sheet {
     /** @returns {Mark[]} */
     get marks() {
         const {items, counts, firsts} = this.data;
-        return items?.map(item => ({offset: Number(item.tick - this.range.begin), count: 1, item})) ??
+        /** @param {Item} item */
+        const markOf = item => ({offset: Number(item.tick - this.range.begin), count: 1, item});
+        return items?.map(markOf) ??
             this.columns.map(x => ({offset: firsts[x], count: counts[x]}));
     }
 
@@ -72,6 +74,7 @@ class Sheet {
         return [
             [Math.max(0, view.xOfTick(section.first)), this.xOfColumn(0)],
             [Math.min(right, end), section.isComplete ? end : view.width],
-        ].map(ends => ends.map(x => clamp(x, 0, view.width))).filter(([from, to]) => to - from >= 1);
+        ].map(ends => ends.map(x => clamp(x, 0, view.width)))
+            .filter(([from, to]) => to - from >= 1);
     }
 }

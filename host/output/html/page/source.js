@@ -16,7 +16,8 @@
  *     Starts the one search, or ends it with ''. `state` shows it before the call resolves.
  * @property {(section: string, range: Columns, tracks: TrackKey[], signal?: AbortSignal)
  *     => Promise<Picture>} picture
- * @property {(section: string, found: boolean, from: number, count: number) => Promise<Item[]>} lines
+ * @property {(section: string, found: boolean, from: number, count: number)
+ *     => Promise<Item[]>} lines
  *     Of the table, from 0, and at most 1,000. If `found`, only the matches and the losses.
  * @property {(section: string, found: boolean, at: Place) => Promise<number>} lineAt
  *     How many of those lines come before a place.
@@ -24,7 +25,8 @@
  *     => Promise<Item | null>} seek
  *     The track's first item at or after a place, or its last before it. Not for a pair.
  * @property {(count: number) => Promise<LossItem[]>} losses the first ones, of all sections
- * @property {(range: TickRange | null, signal?: AbortSignal) => Promise<Statistics | null>} statistics
+ * @property {(range: TickRange | null, signal?: AbortSignal)
+ *     => Promise<Statistics | null>} statistics
  *     Of the whole trace for null. The answer is null if this source cannot give them.
  * @property {(range: TickRange) => Promise<string>} [save] gives a sentence that says where
  * @property {(range: TickRange) => string} [commandToSave] for a source that cannot save
@@ -110,7 +112,8 @@
  * holds `begin` too. An offset is a number of ticks from `begin`.
  * @typedef {{begin: bigint, fraction: number, span: number, width: number}} Columns
  *
- * @typedef {{kind: 'all' | 'doubtful' | 'found' | 'losses'} | {kind: 'lane', eventClass: EventClass} |
+ * @typedef {{kind: 'all' | 'doubtful' | 'found' | 'losses'} |
+ *     {kind: 'lane', eventClass: EventClass} |
  *     {kind: 'field', eventClass: EventClass, leaf: Leaf} | {kind: 'pair', index: number}} TrackKey
  * @typedef {{range: Columns, tracks: TrackData[]}} Picture
  *

@@ -93,7 +93,8 @@ function fieldCells(name, figures, type, goTo) {
         return linkButton(text, () => goTo(bound, i === 1));
     });
     return [
-        visible(name), ...bounds, figures.labels ? '' : roundedText(figures.mean), fieldRemarks(figures)
+        visible(name), ...bounds, figures.labels ? '' : roundedText(figures.mean),
+        fieldRemarks(figures)
     ];
 }
 

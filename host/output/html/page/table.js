@@ -78,7 +78,8 @@ class EventTable {
         const {selectedInView, view, isFollowing} = this.page;
         if (isFollowing)
             return this.lastTop;
-        const line = await this.lineAt(selectedInView ? {row: selectedInView.row} : {tick: view.begin});
+        const line =
+            await this.lineAt(selectedInView ? {row: selectedInView.row} : {tick: view.begin});
         const below = line - Math.floor(this.top), {linesInSight} = this;
         if (!selectedInView)
             return line;
@@ -127,7 +128,8 @@ class EventTable {
     /** @param {number} line */
     async goToLine(line) {
         const {page} = this, {source, section, finder} = page;
-        const [item] = await source.lines(section.key, finder.isOn, clamp(line, 0, this.lineCount - 1), 1);
+        const [item] =
+            await source.lines(section.key, finder.isOn, clamp(line, 0, this.lineCount - 1), 1);
         if (item)
             await goToItem(page, item);
     }
@@ -154,7 +156,8 @@ class EventTable {
         }));
         scroller.querySelector('thead')?.replaceChildren(element('tr', '',
             ...columns.map(({title, className}) => element('th', className, title))));
-        scroller.querySelector('tbody')?.replaceChildren(...items.map(item => this.line(item, columns)));
+        scroller.querySelector('tbody')?.replaceChildren(
+            ...items.map(item => this.line(item, columns)));
     }
 
     /** @param {Item} item @param {Column[]} columns */

@@ -36,7 +36,8 @@ function distanceText(axis, ticks) {
 
 /** @param {Axis} axis @param {bigint} tick */
 function tickText({unit}, tick) {
-    return unit === 'ns' ? timeText(tick) : `${unit === 'events' ? 'event' : 'cycle'} ${grouped(tick)}`;
+    return unit === 'ns' ? timeText(tick) :
+                           `${unit === 'events' ? 'event' : 'cycle'} ${grouped(tick)}`;
 }
 
 /**

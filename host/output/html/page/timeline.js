@@ -6,7 +6,8 @@ async function askForTracks({source, section}, view, tracks) {
     const picture = await source.picture(section.key, view.columns, [{kind: 'losses'}, ...keys]);
     const [{bars: losses = []}, ...answers] = picture.tracks;
     for (const track of tracks)
-        track.answer = {range: picture.range, tracks: answers.splice(0, track.keys.length), losses, section};
+        track.answer =
+            {range: picture.range, tracks: answers.splice(0, track.keys.length), losses, section};
 }
 
 /**
@@ -51,7 +52,8 @@ class Timeline {
             this.wanted = null;
         }
         view.width = Math.max(1, this.axis.surface.canvas.clientWidth);
-        const tracks = layout.inSight(), first = layout.scrolled.indexOf(tracks[layout.pinned.length]);
+        const tracks = layout.inSight();
+        const first = layout.scrolled.indexOf(tracks[layout.pinned.length]);
         this.asker.ask([layout.shown, first, tracks.length, ...Object.values(view.columns)],
             () => askForTracks(page, view, tracks));
         this.overview.update();
@@ -129,7 +131,8 @@ class Timeline {
         /** @type {Flag[]} */
         const flags = [];
         if (range) {
-            const [left, right] = [range.first, range.last].map(tick => clamp(view.xOfTick(tick), -1, view.width + 1));
+            const [left, right] = [range.first, range.last].map(
+                tick => clamp(view.xOfTick(tick), -1, view.width + 1));
             const text = durationText(section, range.last - range.first, inTime);
             if (right - left > this.axis.surface.widthOf(text) + 12 || this.pointer.dragged)
                 flags.push({x: (left + right) / 2, text, colour: 'ink', isOfRange: true});
@@ -137,11 +140,16 @@ class Timeline {
         if (place && !this.pointer.dragged) {
             const at = valueOf(place.tick), from = selected && valueOf(selected.tick);
             const about = place.isExact ? '' : '\u2248';
-            const distance = from === null ? '' : `  ${about}${at < from ? '' : '+'}${format(at - from)}`;
+            const distance =
+                from === null ? '' : `  ${about}${at < from ? '' : '+'}${format(at - from)}`;
             flags.unshift({x: place.x, text: about + format(at) + distance, colour: 'muted'});
         }
         if (selected)
-            flags.push({x: view.xOfTick(selected.tick), text: format(valueOf(selected.tick)), colour: 'accent'});
+            flags.push({
+                x: view.xOfTick(selected.tick),
+                text: format(valueOf(selected.tick)),
+                colour: 'accent'
+            });
         return flags;
     }
 }

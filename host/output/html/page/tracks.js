@@ -1,8 +1,6 @@
-/* The kinds of track in the timeline. Each is a label and a canvas. */
+/* A track of the timeline is a label and a canvas. These are the ones for events and losses. */
 
 const LANE_HEIGHT = 30;
-const PLOT_HEIGHT = 46;
-const PAIR_HEIGHT = 54;
 const PICK_PIXELS = 6;
 
 /**
@@ -57,18 +55,21 @@ function markPicker(page, key) {
         const middle = markWidth(sheet.view) / 2;
         /** @param {Mark} mark */
         const distance = ({offset}) => Math.abs(sheet.x(offset) + middle - x);
-        const mark = leastBy(sheet.marks.filter(one => distance(one) <= PICK_PIXELS + middle), distance);
+        const mark =
+            leastBy(sheet.marks.filter(one => distance(one) <= PICK_PIXELS + middle), distance);
         if (!mark || mark.item)
             return spotOf(mark?.item);
         const item = await page.source.seek(
             page.section.key, key, {tick: tickOfOffset(sheet.range, mark.offset)}, 1);
-        return spotOf(item && Math.abs(sheet.view.xOfTick(item.tick) - x) <= 2 * WIDEST_MARK ? item : null);
+        return spotOf(
+            item && Math.abs(sheet.view.xOfTick(item.tick) - x) <= 2 * WIDEST_MARK ? item : null);
     };
 }
 
 /** @param {string} colour @param {string} name */
 function laneLabel(colour, name) {
-    const label = element('button', 'label', swatch(colour), nameElement(name), element('span', 'count'));
+    const label =
+        element('button', 'label', swatch(colour), nameElement(name), element('span', 'count'));
     label.disabled = true;
     return label;
 }
@@ -121,82 +122,5 @@ function laneTrack(page, eventClass, name) {
     };
     track.pick = markPicker(page, track.keys[0]);
     track.holds = item => 'eventClass' in item && item.eventClass === eventClass;
-    return track;
-}
-
-/**
- * The label of a plot. It has the most and the least in view, each of which leads to its place.
- * @param {Page} page @param {Content[]} title
- * @param {(range: Columns, point: Point) => Promise<unknown>} goTo
- */
-function scaleLabel(page, title, goTo) {
-    const ends = [element('button'), element('button')];
-    return {
-        label: element('div', 'label', ...title, element('span', 'count scale', ...ends)),
-        /** @param {Plot} plot @param {(value: Scalar) => string} textOf */
-        showScale: ({most, least, sheet}, textOf) => [most, least].forEach((point, i) => {
-            setText(ends[i], point ? (sheet.data.isRounded ? '\u2248' : '') + textOf(point.value) : '');
-            ends[i].hidden = !point;
-            ends[i].onclick = () => point && page.errands.add(() => goTo(sheet.range, point));
-        }),
-    };
-}
-
-/** @param {Page} page @param {FieldKey} key */
-function plotTrack(page, key) {
-    const {eventClass, leaf} = key;
-    const {label, showScale} = scaleLabel(page, [nameElement(visible(leaf.name))], async (range, point) => {
-        const item = await eventOfPoint(page, key, range, point);
-        return item && goToItem(page, item);
-    });
-    const track = new Track('plot', PLOT_HEIGHT, label, [key]);
-    track.paint = ([sheet]) => {
-        const plot = new Plot(sheet, leaf, PLOT_HEIGHT);
-        plot.paint(track.surface, eventClass.colour, hasOneInstance(page, eventClass));
-        showScale(plot, value => scalarText(leaf.type, value));
-    };
-    track.pick = async (sheet, x, y) => {
-        const point = new Plot(sheet, leaf, PLOT_HEIGHT).nearest(x, y);
-        return spotOf(point && (point.item ?? await eventOfPoint(page, key, sheet.range, point)));
-    };
-    return track;
-}
-
-/**
- * Bars while they can be told apart, and a plot of the latencies after that.
- * @param {Page} page @param {number} index
- */
-function pairTrack(page, index) {
-    const name = page.state.pairs[index], colour = 'accent';
-    /** @param {Columns} range @param {Point} point */
-    const pairOf = ({begin}, {offset, value}) =>
-        ({name, first: begin + BigInt(offset), last: begin + BigInt(offset) + BigInt(value)});
-    /** @param {Scalar} ticks */
-    const textOf = ticks => page.inTime ? durationText(page.section, BigInt(ticks), true) : grouped(ticks);
-    const {label, showScale} = scaleLabel(page, [swatch(colour), nameElement(pairTitle(name))], (range, point) => {
-        const pair = pairOf(range, point);
-        page.view.show(pair.first, pair.last, 0.25);
-        return selectPair(page, name, pair, 'start');
-    });
-    const track = new Track('pair', PAIR_HEIGHT, label, [{kind: 'pair', index}]);
-    track.paint = ([sheet]) => {
-        const boxes = pairBoxes(sheet, PAIR_HEIGHT), plot = new Plot(sheet, null, PAIR_HEIGHT);
-        showScale(plot, textOf);
-        if (boxes)
-            paintPairs(track.surface, boxes, colour, textOf);
-        else
-            plot.paint(track.surface, colour, false);
-    };
-    track.pick = async (sheet, x, y) => {
-        const boxes = pairBoxes(sheet, PAIR_HEIGHT);
-        /** @param {Box} box */
-        const distance = ({left, right, top, height}) =>
-            Math.hypot(x - clamp(x, left, right), y - clamp(y, top, top + height));
-        const bar = leastBy(boxes?.filter(box => distance(box) <= PICK_PIXELS) ?? [], distance)?.bar;
-        const point = boxes ? bar && {offset: bar.from, value: bar.to - bar.from} :
-                              new Plot(sheet, null, PAIR_HEIGHT).nearest(x, y);
-        const pair = point && pairOf(sheet.range, point);
-        return pair ? {tick: pair.first, pair} : null;
-    };
     return track;
 }

@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Type
  * @property {'integer' | 'float' | 'text' | 'struct' | 'array' | 'variant'} kind
- * @property {'' | 'flags' | 'boolean' | 'null' | 'optional' | 'display'} form a special case of its kind
+ * @property {'' | 'flags' | 'boolean' | 'null' | 'optional' | 'display'} form a case of its kind
  * @property {string} name
  * @property {number} bits
  * @property {number} exponentBits of a float
@@ -150,6 +150,11 @@ function integerText(type, value) {
 function visible(text) {
     return text.replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu,
         character => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
+
+/** @param {string} text */
+function visibleLines(text) {
+    return text.split('\n').map(visible).join('\n');
 }
 
 /** @param {Type} type @param {Value} value @returns {string} */

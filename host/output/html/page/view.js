@@ -120,3 +120,12 @@ class View {
         return this.xOfOffset(Number(tick - this.begin));
     }
 }
+
+/**
+ * One column that holds both ticks, also where their distance is rounded.
+ * @param {bigint} first @param {bigint} last @returns {Columns}
+ */
+function oneColumn(first, last) {
+    const ticks = Number(last - first) + 1;
+    return {begin: first, fraction: 0, span: ticks < 2 ** 53 ? ticks : ticks * 1.000001, width: 1};
+}

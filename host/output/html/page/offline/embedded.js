@@ -1,54 +1,18 @@
 /* The source of data whose records follow the page in its file. source.js says what it answers. */
 
-/** @param {Trace} trace */
-function noticesOf({statistics, listed, summarised}) {
-    const salvaged = statistics?.salvaged_events ?? '0';
-    return [
-        !statistics && 'This file is cut short. The end of the trace is missing, with any losses ' +
-            'that it had, and so are the statistics.',
-        statistics && !listed && 'There are no events to show.',
-        summarised && `The first ${counted(listed, 'event')} are listed. The other ` +
-            `${grouped(summarised)} are summarised: the statistics count them, and the lanes show ` +
-            'roughly where they are. To reach them all, use ctfprobe view.',
-        salvaged !== '0' &&
-            `Salvaged from damaged packets, and perhaps wrong: ${counted(salvaged, 'event')}.`,
-        ...statistics?.pairs.map(pair => pair.remarks.length && `${pairTitle(pair)}: some pairs ` +
-            'are in doubt, so bars may be missing or wrong. The statistics say why.') ?? [],
-    ].flatMap(notice => notice || []);
-}
-
-/** @param {Loss[]} losses */
-function totalOfLosses(losses) {
-    return {
-        count: losses.reduce((sum, {count}) => sum + count, 0),
-        events: losses.reduce((sum, {events}) => sum + BigInt(events ?? 0), 0n),
-        isExact: losses.every(loss => loss.events && !loss.at_least && loss.count === 1),
-    };
-}
-
-/** @param {Section} section @returns {SectionState} */
-function stateOfSection(section) {
-    const {key, run, unit, clock, first, last, lanes, gaps, trace} = section;
-    const isComplete = Boolean(trace.statistics);
-    return {
-        key, unit, clock, first, last, isComplete,
-        run: run.number,
-        expectedLast: isComplete ? last : last + (last - first) / 8n,
-        lanes: lanes.map(({eventClass, count}) => ({eventClass, count})),
-        rows: section.items.length,
-        unlistedFrom: section.summaryFrom ?? undefined,
-        losses: totalOfLosses(gaps.map(({loss}) => loss)).count,
-        doubtful: section.doubtfulRows.length,
-        matches: 0,
-        foundLines: 0,
-    };
+/**
+ * Those whose events are all in a track.
+ * @param {Section} section @param {TrackKey} track
+ */
+function lanesOf({lanes}, track) {
+    return lanes.filter(({eventClass}) =>
+        track.kind === 'all' || (track.kind === 'lane' && track.eventClass === eventClass));
 }
 
 /** @implements {Source} */
 class EmbeddedSource {
     /** @param {Trace} trace @param {string} name */
     constructor(trace, name) {
-        const lost = totalOfLosses([...trace.losses.values()]);
         this.trace = trace;
         this.sections = sectionsOf(trace);
         /** @type {Search | null} */
@@ -56,14 +20,7 @@ class EmbeddedSource {
         /** @type {Map<string, any>} what took time to work out */
         this.kept = new Map();
         this.onchange = () => {};
-        /** @type {TraceState} */
-        this.state = {
-            name, classes: trace.classes, streams: trace.streams(), pairs: trace.pairs,
-            sections: this.sections.map(stateOfSection),
-            progress: null, findProgress: null, isLive: false, isFixed: true, generation: 0,
-            lost: {...lost, isExact: lost.isExact && Boolean(trace.statistics)},
-            notices: noticesOf(trace),
-        };
+        this.state = stateOfTrace(trace, this.sections, name);
     }
 
     /** @param {string} key */
@@ -91,13 +48,20 @@ class EmbeddedSource {
 
     /** @param {Section} section @param {TrackKey} track @returns {Uint32Array} */
     rows(section, track) {
-        const rows = track.kind === 'all' ? section.eventRows :
-            track.kind === 'doubtful' ? section.doubtfulRows :
-            track.kind === 'found' ? this.search?.results.get(section)?.matches.used() :
-            track.kind === 'field' ? this.field(section, track).rows :
-            track.kind === 'lane' ? section.lanes.find(lane => lane.eventClass === track.eventClass)?.rows :
-            Uint32Array.from(section.gaps, ({row}) => row);
-        return rows ?? new Uint32Array();
+        switch (track.kind) {
+        case 'all':
+            return section.eventRows;
+        case 'doubtful':
+            return section.doubtfulRows;
+        case 'found':
+            return this.search?.results.get(section)?.matches.used() ?? new Uint32Array();
+        case 'field':
+            return this.field(section, track).rows;
+        case 'lane':
+            return lanesOf(section, track)[0]?.rows ?? new Uint32Array();
+        default:
+            return Uint32Array.from(section.gaps, ({row}) => row);
+        }
     }
 
     /** @param {string} query */
@@ -116,15 +80,25 @@ class EmbeddedSource {
         const {search} = this;
         const sections = this.state.sections.map((state, i) => {
             const result = search?.results.get(this.sections[i]);
-            return {...state, matches: result?.matches.length ?? 0, foundLines: result?.listed.length ?? 0};
+            return {
+                ...state,
+                matches: result?.matches.length ?? 0,
+                foundLines: result?.listed.length ?? 0
+            };
         });
         this.state = {
-            ...this.state, sections, findProgress: search?.progress ?? null, findFailure: search?.failure,
+            ...this.state,
+            sections,
+            findProgress: search?.progress ?? null,
+            findFailure: search?.failure,
         };
         this.onchange();
     }
 
-    /** @param {Section} section @param {Columns} range @param {TrackKey} track @returns {TrackData} */
+    /**
+     * @param {Section} section @param {Columns} range @param {TrackKey} track
+     * @returns {TrackData}
+     */
     columns(section, range, track) {
         if (track.kind === 'losses')
             return lossColumns(section, range);
@@ -138,8 +112,7 @@ class EmbeddedSource {
         const rows = this.rows(section, track);
         const data = countColumns(range, offsetsOfRows(section, rows, range.begin));
         data.items = track.kind === 'all' ? null : fewItems(section, range, rows);
-        return addBlocks(data, range, section.lanes.filter(({eventClass}) => track.kind === 'all' ||
-            (track.kind === 'lane' && track.eventClass === eventClass)).flatMap(({blocks}) => blocks));
+        return addBlocks(data, range, lanesOf(section, track).flatMap(({blocks}) => blocks));
     }
 
     /**
@@ -182,13 +155,15 @@ class EmbeddedSource {
 
     /** @type {Source['lineAt']} */
     async lineAt(key, found, at) {
-        const section = this.section(key), rows = this.listed(section, found), row = section.rowFrom(at);
+        const section = this.section(key), rows = this.listed(section, found);
+        const row = section.rowFrom(at);
         return rows ? bisect(0, rows.length, i => rows[i] < row) : row;
     }
 
     /** @type {Source['seek']} */
     async seek(key, track, at, direction) {
-        const section = this.section(key), rows = this.rows(section, track), row = section.rowFrom(at);
+        const section = this.section(key), rows = this.rows(section, track);
+        const row = section.rowFrom(at);
         const index = bisect(0, rows.length, i => rows[i] < row) - Number(direction < 0);
         return index in rows ? section.item(rows[index]) : null;
     }

@@ -45,7 +45,8 @@ class FieldTally {
     figures() {
         const {type, labels} = this, count = String(this.count + this.notFinite);
         const [min, max, mean] = [this.least, this.most, this.sum / this.count].map(
-            figure => typeof figure === 'bigint' || Number.isFinite(figure) ? String(figure) : null);
+            figure =>
+                typeof figure === 'bigint' || Number.isFinite(figure) ? String(figure) : null);
         if (type.kind === 'text')
             return this.notFinite ? {count} : {count, min_length: min, max_length: max};
         return {
@@ -82,7 +83,10 @@ function routeToTallies(fields, type, name) {
     return value => tally.add(value);
 }
 
-/** @param {Section} section @param {TickRange} range @param {PairList} list @param {number} index */
+/**
+ * @param {Section} section @param {TickRange} range @param {PairList} list @param {number} index
+ * @returns {PairFigures}
+ */
 function pairFigures(section, {first, last}, list, index) {
     const {clock, ...name} = section.trace.pairs[index], offsets = list.offsetsFrom(first);
     const [from, to] = [0, Number(last - first) + 1].map(offset => indexAtOffset(offsets, offset));
@@ -94,8 +98,7 @@ function pairFigures(section, {first, last}, list, index) {
         const cycles = clock && !section.clock ? tickOfTime({unit: 'cycles', clock}, ns) : tick;
         return {cycles: String(cycles), ns: String(ns), run: String(section.run.number)};
     };
-    /** @type {PairFigures} */
-    const figures = {
+    return {
         ...name, unit: clock ? 'cycles' : 'ns', count: String(count), remarks: [], histogram: [],
         min: String(sorted[0]), max: String(sorted[count - 1]),
         mean: String(sorted.reduce((a, b) => a + b, 0) / count),
@@ -104,7 +107,6 @@ function pairFigures(section, {first, last}, list, index) {
         worst_start: instant(offsets.at(worst)),
         worst_end: instant(offsets.at(worst) + Number(list.series.values[worst])),
     };
-    return figures;
 }
 
 /**
@@ -120,8 +122,10 @@ async function rangeStatistics(section, range, pairs, signal) {
     const routes = new Map(section.classes.map(eventClass => {
         const {name, type, contextCount} = eventClass;
         const tally = tallies.get(name) ?? {count: 0, fields: new Map()};
-        const members = type.children.map((member, i) =>
-            routeToTallies(tally.fields, member, (i < contextCount ? 'context.' : '') + member.name));
+        const members = type.children.map((member, i) => {
+            const prefix = i < contextCount ? 'context.' : '';
+            return routeToTallies(tally.fields, member, prefix + member.name);
+        });
         return [eventClass.index, (/** @type {Values} */ values) => {
             tally.count++;
             members.forEach((add, i) => add(values[i]));
@@ -138,14 +142,16 @@ async function rangeStatistics(section, range, pairs, signal) {
         (offsets.at(to - 1) - offsets.at(from)) / Number(section.clock?.frequency ?? NS_PER_SECOND);
     /** @param {number} count */
     const rate = count => seconds ? String(count / seconds) : null;
+    const classes = [...tallies].filter(([, {count}]) => count).map(([name, {count, fields}]) => [
+        name, {
+            count: String(count), per_second: rate(count), bits: null,
+            fields: Object.fromEntries([...fields].map(([key, tally]) => [key, tally.figures()])),
+        },
+    ]);
     return {
         events: String(to - from),
         per_second: rate(to - from),
-        classes: Object.fromEntries([...tallies].filter(([, {count}]) => count).map(
-            ([name, {count, fields}]) => [name, {
-                count: String(count), per_second: rate(count), bits: null,
-                fields: Object.fromEntries([...fields].map(([key, tally]) => [key, tally.figures()])),
-            }])),
+        classes: Object.fromEntries(classes),
         pairs: pairs.map((list, index) => pairFigures(section, range, list, index)),
     };
 }

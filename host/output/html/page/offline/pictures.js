@@ -10,7 +10,10 @@ function indexAtOffset({length, at}, offset) {
     return bisect(0, length, i => at(i) < offset);
 }
 
-/** @param {Section} section @param {ArrayLike<number>} rows @param {bigint} tick @returns {Offsets} */
+/**
+ * @param {Section} section @param {ArrayLike<number>} rows @param {bigint} tick
+ * @returns {Offsets}
+ */
 function offsetsOfRows(section, rows, tick) {
     const origin = halves(tick);
     return {length: rows.length, at: i => section.distance(rows[i], origin)};
@@ -55,7 +58,8 @@ function countColumns(range, offsets, visit) {
 
 /** @param {Columns} range @param {Offsets} offsets @param {Series} series @returns {TrackData} */
 function valueColumns(range, offsets, series) {
-    const {values} = series, [lows, highs, latests] = [0, 0, 0].map(() => Array(range.width).fill(0));
+    const {values} = series;
+    const [lows, highs, latests] = [0, 0, 0].map(() => Array(range.width).fill(0));
     const lowAts = new Float64Array(range.width), highAts = new Float64Array(range.width);
     const data = countColumns(range, offsets, (x, from, to) => {
         const [low, high] = series.extremes(from, to);
@@ -68,8 +72,9 @@ function valueColumns(range, offsets, series) {
 /** @param {Section} section @param {Columns} range @param {Uint32Array} rows */
 function fewItems(section, range, rows) {
     const [from, to] = indicesIn(range, offsetsOfRows(section, rows, range.begin));
-    return to - from > range.width / 3 ? null :
-                                         Array.from(rows.subarray(from, to), row => section.item(row));
+    return to - from > range.width / 3 ?
+        null :
+        Array.from(rows.subarray(from, to), row => section.item(row));
 }
 
 /**
@@ -138,7 +143,8 @@ function fieldColumns(section, range, {rows, series}) {
         const offset = offsets.at(index);
         const isCut = section.gaps.some(({row, ticks}) => {
             const start = section.distance(row, origin);
-            return start <= Math.max(offset, edge) && start + Number(ticks) > Math.min(offset, edge);
+            return start <= Math.max(offset, edge) &&
+                start + Number(ticks) > Math.min(offset, edge);
         });
         return isCut ? null : {offset, value: series.values[index]};
     };

@@ -2,9 +2,7 @@
 
 const REPORT_MILLISECONDS = 200;
 
-/**
- * An event as a test sees it. Its values are read only if they are asked for, since that takes time.
- */
+/** An event as a test sees it. Its values take time to read, so that waits until it asks. */
 class Candidate {
     /** @param {Trace} trace @param {number} item */
     constructor(trace, item) {
@@ -92,7 +90,8 @@ class Search {
      */
     examine({items}, row, result) {
         const eventClass = this.trace.classOf(items[row]);
-        const isMatch = eventClass && this.tests[eventClass.index]?.(new Candidate(this.trace, items[row]));
+        const isMatch =
+            eventClass && this.tests[eventClass.index]?.(new Candidate(this.trace, items[row]));
         if (isMatch)
             result.matches.push(row);
         if (isMatch || !eventClass)

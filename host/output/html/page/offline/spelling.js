@@ -34,7 +34,8 @@ class Spelling {
         if (length > LONGEST_SPELT_WORD || word === this.typed)
             return;
         const distance = editsBetween(this.typed, word);
-        const isBetter = distance < this.distance || (distance === this.distance && word < this.best);
+        const isBetter =
+            distance < this.distance || (distance === this.distance && word < this.best);
         if (isBetter && distance * 3 <= length)
             Object.assign(this, {best: word, distance});
     }

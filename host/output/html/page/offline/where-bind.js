@@ -112,11 +112,12 @@ class Binder {
         const isWord = word.kind === 'name' || word.kind === 'text';
         const isLabel = field && isWord && rangesLabelled(field, word).length > 0;
         if (isLabel && (term.kind === '==' || term.kind === '!=')) {
+            const label = word.name ?? '';
             word.wasBound = true;
             return bound(term, 'integer', event => {
                 const value = /** @type {number | bigint | undefined} */ (evaluate(event));
-                return value === undefined ? value :
-                    Number(labelsOf(field, value).includes(word.name ?? '') === (term.kind === '=='));
+                const hasLabel = value !== undefined && labelsOf(field, value).includes(label);
+                return value === undefined ? value : Number(hasLabel === (term.kind === '=='));
             });
         }
         if (!isLabel && (field?.ranges || field?.flags.length) && this.isWordButNoField(word))
@@ -129,7 +130,8 @@ class Binder {
     infix(term) {
         /* The side that is a field goes first, so that the other can be read in its light. */
         const [a, b] = term.operands;
-        const rightFirst = b.kind === 'name' && !this.isField(a) && (this.isField(b) || a.kind === 'text');
+        const rightFirst =
+            b.kind === 'name' && !this.isField(a) && (this.isField(b) || a.kind === 'text');
         const later = rightFirst ? a : b, first = this.bind(rightFirst ? b : a);
         if (!first) {
             if (this.isWordButNoField(later))

@@ -88,7 +88,8 @@ class WhereParser {
     readName() {
         const {at} = this, name = this.take(/[^][\w\x80-\uffff.[\]]*/y);
         if (this.text[this.at] === ':' && name.includes('['))
-            throw new Refusal('bits cannot be sliced', 'shift and mask, as in \'x >> 4 & 0xf\'', at);
+            throw new Refusal(
+                'bits cannot be sliced', 'shift and mask, as in \'x >> 4 & 0xf\'', at);
         if (name[0] === '$' && !['$name', '$cycles', '$stream', '$instance'].includes(name))
             throw new Refusal(
                 'there is no such variable', 'there are $name, $cycles, $stream and $instance', at);
@@ -137,7 +138,8 @@ class WhereParser {
             const symbol = Object.keys(INFIX_LEVELS).find(one => this.text.startsWith(one, at));
             if (!symbol || INFIX_LEVELS[symbol] <= level)
                 return left;
-            if (INFIX_LEVELS[symbol] === COMPARISON_LEVEL && isComparison(left) && !left.isBracketed)
+            if (INFIX_LEVELS[symbol] === COMPARISON_LEVEL && isComparison(left) &&
+                !left.isBracketed)
                 throw new Refusal('comparisons do not chain', 'join them with \'&&\'', at);
             this.at += symbol.length;
             left = this.term(symbol, at, left, this.readExpression(INFIX_LEVELS[symbol]));

@@ -48,8 +48,8 @@ function checkBound(term, classes) {
         checkBound(operand, classes);
     if (term.wasBound)
         return checkEventName(term, classes);
-    const hint = term.spelling?.hint ||
-        (!trouble && name?.includes('[') ? 'only an array has [N]; for a bit, write \'x >> N & 1\'' : '');
+    const ofBits = 'only an array has [N]; for a bit, write \'x >> N & 1\'';
+    const hint = term.spelling?.hint || (!trouble && name?.includes('[') ? ofBits : '');
     throw new Refusal(trouble ?? (name === undefined ? 'no one event has the fields of both sides' :
         `no event has a field or a label '${name}'`), hint, at);
 }
