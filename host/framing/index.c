@@ -44,6 +44,8 @@ size_t ctfp_index_find(const struct ctfp_index *index, uint64_t offset)
 void ctfp_index_add(struct ctfp_index *index, struct ctfp_indexed_packet packet)
 {
     size_t count = ctfp_checkpoint_count(index);
+    if (count && packet.offset < index->end)
+        return;
     const struct ctfp_checkpoint *last = count ? ctfp_checkpoint_at(index, count - 1) : NULL;
     bool goes_on = last && packet.goes_straight_on && packet.offset == index->end;
     index->latest = (struct ctfp_checkpoint){packet.offset, goes_on ? index->latest.packets + 1 : 0,

@@ -20,7 +20,7 @@ struct ctfp_checkpoint {
 
 struct ctfp_index {
     struct ctfp_buffer checkpoints;
-    bool is_complete;
+    _Atomic bool is_complete;      /* one thread may build it while the cursors of others read */
     struct ctfp_checkpoint latest; /* of the packet that was added last */
     uint64_t end;                  /* of that packet */
 };
@@ -45,7 +45,7 @@ struct ctfp_indexed_packet {
     bool goes_straight_on, has_loss;
 };
 
-/* If memory is short, the index only has fewer checkpoints. */
+/* One that it has is passed over. If memory is short, the index only has fewer checkpoints. */
 void ctfp_index_add(struct ctfp_index *index, struct ctfp_indexed_packet packet);
 
 /*

@@ -116,6 +116,8 @@ static bool scan_frames(struct ctfp_scanner *scanner, struct scan *scan, struct 
         scan->file.index = NULL;
     struct ctfp_index *index = scan->file.index;
     scanner->seek.building = index && !index->is_complete ? index : NULL;
+    if (index && ctfp_checkpoint_count(index))
+        scanner->seek.index = index;
     scan->is_text =
         !source->inner && ctfp_is_text(ctfp_source_bytes(source), ctfp_source_size(source));
     for (;;) {

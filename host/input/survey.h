@@ -25,7 +25,7 @@ struct ctfp_survey {
     size_t stream_count;
 };
 
-/* Builds the file's index, if it has yet to be. False if it has none. */
+/* Completes the file's index, which may be of the file before it grew. False if it has none. */
 bool ctfp_index_file(const struct ctfp_input_file *file, const struct ctfp_plan *plan,
                      const struct ctfp_settings *settings);
 

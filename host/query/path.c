@@ -40,7 +40,7 @@ size_t ctfp_scope_offset(const struct ctfp_event_class *class, enum ctfp_scope s
     return offset;
 }
 
-static size_t offset_of(const struct ctfp_hop *hops, size_t count, size_t offset)
+size_t ctfp_hops_offset(const struct ctfp_hop *hops, size_t count, size_t offset)
 {
     for (const struct ctfp_hop *hop = hops; hop < hops + count; hop++) {
         const struct ctfp_field *parent = hop->field->parent;
@@ -120,7 +120,7 @@ struct ctfp_path ctfp_path_find(struct ctfp_arena *arena, const struct ctfp_even
         if (count)
             return ctfp_path_make(
                 arena, (enum ctfp_scope)scope, hops, count,
-                offset_of(hops, count, ctfp_scope_offset(class, (enum ctfp_scope)scope)));
+                ctfp_hops_offset(hops, count, ctfp_scope_offset(class, (enum ctfp_scope)scope)));
     }
     return (struct ctfp_path){0};
 }

@@ -23,6 +23,7 @@ struct ctfp_path {
 /* Offsets among an event's values. Each is CTFP_NO_INDEX if it depends on them, or `offset` is. */
 size_t ctfp_scope_offset(const struct ctfp_event_class *class, enum ctfp_scope scope);
 size_t ctfp_offset_after(const struct ctfp_field *field, uint64_t times, size_t offset);
+size_t ctfp_hops_offset(const struct ctfp_hop *hops, size_t count, size_t offset);
 
 /* Copies the hops. */
 struct ctfp_path ctfp_path_make(struct ctfp_arena *arena, enum ctfp_scope scope,

@@ -300,7 +300,8 @@ CTFP_NOINLINE static enum ctfp_item merge_next(ctfp_reader *reader)
     if (!reader->has_started && !reader->has_failed)
         reader->has_failed = !start(reader);
     while (!reader->has_failed) {
-        reader->has_failed = !ctfp_merge_next(&reader->merge, &reader->error);
+        if (!ctfp_merge_next(&reader->merge, &reader->error))
+            reader->has_failed = true;
         struct ctfp_stream *stream = reader->merge.current;
         if (reader->has_failed)
             break;

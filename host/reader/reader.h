@@ -44,7 +44,7 @@ struct ctfp_reader {
     struct ctfp_message error;
 };
 
-/* Makes the reader fail, unless it has already, and returns false. */
+/* Makes the reader fail, unless it has already, and returns false. A handler may call it. */
 bool ctfp_reader_refuse(ctfp_reader *reader, const char *cause);
 
 /* Whether options and inputs may still be added. If not, the reader has failed. */

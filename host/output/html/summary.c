@@ -78,13 +78,9 @@ static uint64_t saturated_sum(uint64_t a, uint64_t b)
     return a + b < a ? UINT64_MAX : a + b;
 }
 
-void ctfp_html_summary_loss(struct ctfp_html_summary *summary, struct ctfp_out *out,
-                            const struct ctfp_loss *loss)
+void ctfp_html_merge_loss(struct ctfp_loss *merged, const struct ctfp_loss *loss)
 {
-    struct ctfp_loss *merged = &summary->merged;
-    if (loss->run != merged->run)
-        flush_losses(summary, out);
-    if (!summary->merged_count++)
+    if (!merged->cause)
         *merged = (struct ctfp_loss){
             .kind = loss->kind,
             .file = "",
@@ -99,6 +95,16 @@ void ctfp_html_summary_loss(struct ctfp_html_summary *summary, struct ctfp_out *
     merged->bytes += loss->bytes;
     widen(merged, &loss->begin);
     widen(merged, &loss->end);
+}
+
+void ctfp_html_summary_loss(struct ctfp_html_summary *summary, struct ctfp_out *out,
+                            const struct ctfp_loss *loss)
+{
+    if (loss->run != summary->merged.run)
+        flush_losses(summary, out);
+    if (!summary->merged_count++)
+        summary->merged = (struct ctfp_loss){0};
+    ctfp_html_merge_loss(&summary->merged, loss);
 }
 
 void ctfp_html_summary_flush(struct ctfp_html_summary *summary, struct ctfp_out *out)

@@ -31,6 +31,9 @@ void ctfp_html_summary_event(struct ctfp_html_summary *summary, struct ctfp_out 
 void ctfp_html_summary_loss(struct ctfp_html_summary *summary, struct ctfp_out *out,
                             const struct ctfp_loss *loss);
 
+/* Widens one that stands for several, and that starts as all zeros. */
+void ctfp_html_merge_loss(struct ctfp_loss *merged, const struct ctfp_loss *loss);
+
 /* Writes what is still being counted. */
 void ctfp_html_summary_flush(struct ctfp_html_summary *summary, struct ctfp_out *out);
 
