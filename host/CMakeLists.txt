@@ -25,6 +25,7 @@ include(wire/wire.cmake)
 include(scheme/scheme.cmake)
 include(output/html/html.cmake)
 include(capture/capture.cmake)
+include(view/view.cmake)
 
 # Dumps compressed in these ways are read if the library is there.
 find_package(LibLZMA)

@@ -22,7 +22,7 @@ endfunction()
 
 # In each layer's folder, test_NAME.c and test-NAME.sh are the test LAYER.NAME. A script runs
 # the program of its own name itself.
-foreach(layer base model tsdl ctf2 decode source scheme wire reader query output json writer cli)
+foreach(layer base model tsdl ctf2 decode source scheme wire reader query output json writer view cli)
     file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${layer}/test_*.c)
     file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${layer}/test-*.sh)
     foreach(source IN LISTS programs)

@@ -19,6 +19,7 @@ enum exit_code {
 
 /* Each takes the arguments from its own name on. */
 int command_decode(int argc, char **argv);
+int command_view(int argc, char **argv);
 int command_stats(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_convert(int argc, char **argv);

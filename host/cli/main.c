@@ -8,6 +8,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"decode", "print the events of a trace or a dump", command_decode},
+    {"view", "show a trace of any size in the browser, also while it grows", command_view},
     {"stats", "summarise counts, fields, latencies and losses", command_stats},
     {"check", "validate metadata and data, and count the events", command_check},
     {"convert", "cut, clean or translate a trace", command_convert},

@@ -60,12 +60,6 @@ void stop_reading(struct reading *reading)
     ctfp_reader_free(reading->reader);
 }
 
-static int take_key(const struct argument *argument, void *target)
-{
-    struct reading *reading = target;
-    return ctfp_reader_set_key(reading->reader, argument->value) ? GO_ON : fail_reading(reading);
-}
-
 static int refuse_salvage(const struct argument *argument, void *target)
 {
     (void)target;
@@ -73,7 +67,7 @@ static int refuse_salvage(const struct argument *argument, void *target)
                       "salvaged events may be wrong, and a trace cannot mark them");
 }
 
-void add_reading_options(struct reading *reading, bool only_reads)
+void add_input_options(struct reading *reading, bool only_reads)
 {
     static const char *const forms[] = {
         [CTFP_SAVED_AUTO] = "auto",
@@ -94,17 +88,25 @@ void add_reading_options(struct reading *reading, bool only_reads)
          "how a dump was saved, where that cannot be seen: raw, hex-le, hex-be, swap16, swap32, "
          "swap64 or ftdi",
          forms, .choice = &reading->saved_as},
-        {"--key FILE", "the AES key, if packets are encrypted", .handler = take_key, reading},
+        {"--key FILE", "the AES key, if packets are encrypted", .text = &reading->key},
         {"--salvage",
          only_reads ? "also what can be read of damaged packets, marked as such" : NULL,
          .flag = &reading->salvages, .handler = only_reads ? NULL : refuse_salvage},
-        {"--strict", "exit with 1 on any loss or damage", .flag = &reading->strict},
-        {"--all-losses", "a line for every loss, not only the first 20",
-         .flag = &reading->losses.show_all},
         {"-j, --threads N", "use at most N threads; by default, one for each core",
          .number = &reading->threads, .most = UINT_MAX},
     };
+    ADD_OPTIONS(options);
+}
+
+void add_reading_options(struct reading *reading, bool only_reads)
+{
+    const struct option_spec options[] = {
+        {"--strict", "exit with 1 on any loss or damage", .flag = &reading->strict},
+        {"--all-losses", "a line for every loss, not only the first 20",
+         .flag = &reading->losses.show_all},
+    };
     add_filter_options(&reading->filters, only_reads);
+    add_input_options(reading, only_reads);
     ADD_OPTIONS(options);
     add_help_option();
     add_help_text(
@@ -122,28 +124,29 @@ int fail_reading(const struct reading *reading)
     return EXIT_FAILED;
 }
 
-static int load_metadata(struct reading *reading)
+/* A call that fails makes all later ones fail, so one check at the end will do. */
+bool add_inputs(const struct reading *reading, ctfp_reader *reader, char **paths, int count)
 {
-    if (!ctfp_reader_set_metadata(reading->reader, reading->metadata, reading->metadata_count))
-        return fail_reading(reading);
-    return GO_ON;
+    if (reading->key)
+        ctfp_reader_set_key(reader, reading->key);
+    ctfp_reader_set_threads(reader, (unsigned)reading->threads);
+    ctfp_reader_set_saved_as(reader, reading->saved_as);
+    ctfp_reader_set_salvage(reader, reading->salvages);
+    ctfp_reader_set_run(reader, (unsigned)reading->filters.run);
+    ctfp_reader_set_metadata(reader, reading->metadata, reading->metadata_count);
+    for (int i = 0; i < count; i++)
+        ctfp_reader_add_input(reader, paths[i]);
+    return !ctfp_reader_error(reader);
 }
 
 int open_inputs(struct reading *reading, char **paths, int count)
 {
-    ctfp_reader_set_threads(reading->reader, (unsigned)reading->threads);
-    ctfp_reader_set_saved_as(reading->reader, reading->saved_as);
-    ctfp_reader_set_salvage(reading->reader, reading->salvages);
-    ctfp_reader_set_run(reading->reader, (unsigned)reading->filters.run);
     for (int i = 0; i < count; i++)
         if (!*paths[i])
             return fail_usage(reading->command, "the name of an input is empty");
-    int code = load_metadata(reading);
-    for (int i = 0; i < count && code == GO_ON; i++)
-        if (!ctfp_reader_add_input(reading->reader, paths[i]))
-            code = fail_reading(reading);
     bool is_thorough = reading->strict || strcmp(reading->command, "check") == 0;
-    if (code == GO_ON && count && !apply_filters(&reading->filters, reading->reader, is_thorough))
+    if (!add_inputs(reading, reading->reader, paths, count) ||
+        (count && !apply_filters(&reading->filters, reading->reader, is_thorough)))
         return fail_reading(reading);
-    return code;
+    return GO_ON;
 }

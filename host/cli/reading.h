@@ -10,6 +10,7 @@ struct reading {
     ctfp_reader *reader;
     const char *const *metadata;
     size_t metadata_count;
+    const char *key;
     enum ctfp_saved_as saved_as;
     uint64_t threads;
     bool strict, salvages;
@@ -24,10 +25,14 @@ struct reading {
  * neither --salvage nor the filters that count events.
  */
 void add_reading_options(struct reading *reading, bool only_reads);
+void add_input_options(struct reading *reading, bool only_reads); /* those alone */
 
 /* These give GO_ON, or the exit code after saying why. */
 int start_reading(struct reading *reading, const char *command);
 int open_inputs(struct reading *reading, char **paths, int count);
+
+/* Gives a reader the options and the inputs, but no filters. False leaves the reason in it. */
+bool add_inputs(const struct reading *reading, ctfp_reader *reader, char **paths, int count);
 
 /* Shows the reader's error. */
 int fail_reading(const struct reading *reading);

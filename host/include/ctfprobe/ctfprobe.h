@@ -11,6 +11,7 @@
  *     printer.h   a reader to text, JSON lines, statistics and so on
  *     explain.h   a packet or a layout, bit by bit
  *     writer.h    values, or a reader, to a trace
+ *     view.h      a trace to a browser
  *     gen.h       an events file to Verilog
  *     insert.h    the same, into a design that stays as it is
  *     capture.h   a probe to a trace, over a link (link.h)
@@ -47,6 +48,7 @@
 #include <ctfprobe/reader.h>
 #include <ctfprobe/schema.h>
 #include <ctfprobe/statistics.h>
+#include <ctfprobe/view.h>
 #include <ctfprobe/writer.h>
 
 #ifdef __cplusplus

@@ -2,9 +2,16 @@
 file(GLOB html_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
 file(GLOB_RECURSE html_page CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/page/*)
 
-add_custom_command(OUTPUT html_page.c
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_LIST_DIR}/page -DOUTPUT=html_page.c
-        -P ${CMAKE_CURRENT_LIST_DIR}/embed.cmake
-    DEPENDS ${CMAKE_CURRENT_LIST_DIR}/embed.cmake ${html_page}
-    VERBATIM)
-target_sources(ctfp PRIVATE ${html_sources} html_page.c)
+# embed_page(NAME [SERVED]): adds the page to the library, as embed.cmake says.
+function(embed_page name)
+    set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+    add_custom_command(OUTPUT ${name}.c
+        COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder}/page -DNAME=${name} -DSERVED=${ARGN}
+            -P ${folder}/embed.cmake
+        DEPENDS ${folder}/embed.cmake ${html_page} ${ARGN}
+        VERBATIM)
+    target_sources(ctfp PRIVATE ${name}.c)
+endfunction()
+
+embed_page(ctfp_html_page)
+target_sources(ctfp PRIVATE ${html_sources})
