@@ -36,9 +36,8 @@ withBrowser(browser => runAll(browser, {
             return [first, last].map(String);
         });
         const name = (await browser.texts('.lane .name'))[0];
-        const events = ctfprobe('decode', '-f', 'jsonl', '-e', name, '--begin', `${first}c`,
-            '--end', `${last}c`,
-            large).trim().split('\n');
+        const filters = ['--event', name, '--begin', `${first}c`, '--end', `${last}c`];
+        const events = ctfprobe('decode', '-f', 'jsonl', ...filters, large).trim().split('\n');
         await browser.follow(`begin=${first}c&end=${last}c&plot=${name}`);
         const filled = (await inkOn(browser, name)).filter(ink => ink > 8).length;
         assert.ok(filled >= 2 && filled <= 24, `${filled} columns are filled`);

@@ -111,10 +111,9 @@ withBrowser(browser => runAll(browser, {
         await browser.open('trace.html');
         while (await focused(browser) !== 'table')
             await browser.press('Tab');
-        assert.equal(await browser.run(
-                         () => getComputedStyle(document.getElementById('table-window'), '::after')
-                                   .borderTopWidth),
-            '2px');
+        const ring = await browser.run(() =>
+            getComputedStyle(document.getElementById('table-window'), '::after').borderTopWidth);
+        assert.equal(ring, '2px');
         await browser.press('End');
         await hasSelected(browser, 19910);
         await browser.press('Home');

@@ -34,10 +34,9 @@ async function middleFigures() {
 withBrowser(browser => runAll(browser, {
     async 'the figures are those of stats'() {
         const pair = ['--pair', 'request,response,tag'];
-        for (const args of [...['bus', 'runs', 'pipeline'].map(name => [...pair, makeTrace(name)]),
-                 ...[makeTrace('clocks'), makeTrace('states'), ...process.argv.slice(2)].map(
-                     trace => [trace]),
-        ]) {
+        const paired = ['bus', 'runs', 'pipeline'].map(name => [...pair, makeTrace(name)]);
+        const others = [makeTrace('clocks'), makeTrace('states'), ...process.argv.slice(2)];
+        for (const args of [...paired, ...others.map(trace => [trace])]) {
             await show(browser, args);
             const [words, own] = await browser.run(middleFigures);
             const wanted =

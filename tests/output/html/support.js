@@ -36,12 +36,16 @@ async function viewEnds(browser) {
     return (await browser.run(() => [page.view.begin, page.view.end].map(String))).map(BigInt);
 }
 
+/** Calls a function in the page, with the canvas of the track that has this name. */
+function onCanvas(browser, name, work, ...args) {
+    const find = name => [...document.querySelectorAll('.track')]
+        .find(track => track.querySelector('.name').textContent === name).querySelector('canvas');
+    return browser.run(`(name, ...args) => (${work})((${find})(name), ...args)`, name, ...args);
+}
+
 /** Where each run of strong colour starts along the foot of a track, as a share of its width. */
 function marksOn(browser, name) {
-    return browser.run(name => {
-        const canvas = [...document.querySelectorAll('.track')]
-                           .find(track => track.querySelector('.name').textContent === name)
-                           .querySelector('canvas');
+    return onCanvas(browser, name, canvas => {
         const {data} = canvas.getContext('2d').getImageData(0, canvas.height - 8, canvas.width, 1);
         const isMark = x => {
             const [red, green, blue, alpha] = data.subarray(4 * x, 4 * x + 4);
@@ -50,31 +54,24 @@ function marksOn(browser, name) {
         return [...Array(canvas.width).keys()]
             .filter(x => isMark(x) && !isMark(x - 1))
             .map(x => x / canvas.width);
-    }, name);
+    });
 }
 
-/** What is written on a track's canvas, from left to right. A name of null means the axis. */
+/** What is written on a track, from left to right. */
 function writtenOn(browser, name) {
-    return browser.run(name => {
-        const track = name === null ? document.querySelector('.axis') :
-                                      [...document.querySelectorAll('.track')].find(
-                                          one => one.querySelector('.name').textContent === name);
-        const pen = track.querySelector('canvas').getContext('2d'), written = [];
+    return onCanvas(browser, name, canvas => {
+        const pen = canvas.getContext('2d'), written = [];
         pen.fillText = (text, x) => written.push({text, x});
         page.paint();
         delete pen.fillText;
         return written.sort((a, b) => a.x - b.x).map(({text}) => text);
-    }, name);
+    });
 }
 
 /** For each column of a track's pixels, how many are more than tinted, less text and grid. */
 function inkOn(browser, name, leastAlpha = 56) {
-    return browser.run((name, leastAlpha) => {
-        const canvas = [...document.querySelectorAll('.track')]
-                           .find(track => track.querySelector('.name').textContent === name)
-                           .querySelector('canvas');
-        const pen = canvas.getContext('2d'), {width, height} = canvas;
-        const {rulerOf} = window;
+    return onCanvas(browser, name, (canvas, leastAlpha) => {
+        const pen = canvas.getContext('2d'), {width, height} = canvas, {rulerOf} = window;
         window.rulerOf = () => ({title: '', marks: []});
         pen.fillText = () => {};
         page.paint();
@@ -84,7 +81,7 @@ function inkOn(browser, name, leastAlpha = 56) {
         for (let i = 0; i < width * height; i++)
             ink[i % width] += data[4 * i + 3] >= leastAlpha;
         return ink;
-    }, name, leastAlpha);
+    }, leastAlpha);
 }
 
 /** Whether the last so many pixels of a track are hatched. */
@@ -93,13 +90,11 @@ async function endsHatched(browser, name, pixels) {
 }
 
 /** Where on the screen a tick lies in a track, at a share of the track's height. */
-async function placeOf(browser, name, tick, down = 0.5) {
-    return browser.run((name, tick, down) => {
-        const {x, y, height} = [...document.querySelectorAll('.track')]
-            .find(track => track.querySelector('.name').textContent === name)
-            .querySelector('canvas').getBoundingClientRect();
+function placeOf(browser, name, tick, down = 0.5) {
+    return onCanvas(browser, name, (canvas, tick, down) => {
+        const {x, y, height} = canvas.getBoundingClientRect();
         return [x + page.view.xOfTick(BigInt(tick)), y + down * height];
-    }, name, tick, down);
+    }, tick, down);
 }
 
 async function shows(browser, selector, pattern) {
@@ -124,17 +119,6 @@ async function runAll(browser, tests) {
 }
 
 module.exports = {
-    ctfprobe,
-    endsHatched,
-    hasSelected,
-    inkOn,
-    marksOn,
-    parseJson,
-    placeOf,
-    runAll,
-    show,
-    shows,
-    tableLines,
-    viewEnds,
-    writtenOn,
+    ctfprobe, endsHatched, hasSelected, inkOn, marksOn, parseJson, placeOf, runAll, show, shows,
+    tableLines, viewEnds, writtenOn,
 };

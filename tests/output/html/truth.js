@@ -14,6 +14,22 @@ async function inkBetween(browser, name, ...ticks) {
     return (await inkOn(browser, name)).slice(Math.ceil(from) + 8, Math.floor(to) - 8);
 }
 
+/** Runs in the page. */
+function clippedTexts() {
+    return [...document.querySelectorAll('.lane .name, #table td:nth-child(2), nav, header')]
+        .filter(one => one.scrollWidth > one.clientWidth || one.scrollHeight > one.clientHeight + 2)
+        .map(one => one.textContent);
+}
+
+/** Runs in the page. */
+function brokenWords() {
+    return [...document.querySelectorAll('#details dt, #details dd')].flatMap(one => {
+        const word = document.createRange();
+        word.selectNodeContents(document.createTreeWalker(one, NodeFilter.SHOW_TEXT).nextNode());
+        return word.getClientRects().length > 1 ? [String(word)] : [];
+    });
+}
+
 withBrowser(browser => runAll(browser, {
     async 'the measuring label is that of the event that the tooltip names'() {
         await show(browser, [makeTrace('bus')], 'begin=0c&end=8999c&at=7000c');
@@ -21,10 +37,10 @@ withBrowser(browser => runAll(browser, {
         for (const aside of [-3, 0, 1]) {
             await browser.mouse('mouseMoved', x + aside, y);
             await shows(browser, '#tooltip', /\+790 cycles[^]*7,790/);
-            assert.ok((await writtenOn(browser, null)).includes('7,790  +790'));
+            assert.ok((await writtenOn(browser, 'Cycle')).includes('7,790  +790'));
         }
         await browser.mouse('mouseMoved', ...await placeOf(browser, 'response', 7710));
-        assert.match((await writtenOn(browser, null)).join(), /\u22487,7\d\d {2}\u2248\+7\d\d/);
+        assert.match((await writtenOn(browser, 'Cycle')).join(), /\u22487,7\d\d {2}\u2248\+7\d\d/);
     },
 
     async 'a line of a plot runs through no part of a loss'() {
@@ -107,24 +123,7 @@ withBrowser(browser => runAll(browser, {
     async 'in a small window, names can be told apart and no value is broken'() {
         await browser.resize(900, 600);
         await show(browser, [makeTrace('lanes')], 'row=1');
-        assert.deepEqual(
-            await browser.run(() => [...document.querySelectorAll(
-                                         '.lane .name, #table td:nth-child(2), nav, header')]
-                                        .filter(one => one.scrollWidth > one.clientWidth ||
-                                                one.scrollHeight > one.clientHeight + 2)
-                                        .map(one => one.textContent)),
-            []);
-        assert.deepEqual(
-            await browser.run(
-                () => [...document.querySelectorAll('#details dt, #details dd')]
-                          .map(one => {
-                              const word = document.createRange();
-                              word.selectNodeContents(
-                                  document.createTreeWalker(one, NodeFilter.SHOW_TEXT).nextNode());
-                              return word;
-                          })
-                          .filter(word => word.getClientRects().length > 1)
-                          .map(String)),
-            []);
+        assert.deepEqual(await browser.run(clippedTexts), []);
+        assert.deepEqual(await browser.run(brokenWords), []);
     },
 }));

@@ -1,4 +1,7 @@
-/* where.js TRACE...: Find gives the answers and the messages of --where. The first is types.tsdl's. */
+/*
+ * where.js TRACE...: Find gives the answers and the messages of --where. The first trace is of
+ * types.tsdl. CTFP_EXPRESSIONS says how many random expressions each trace gets.
+ */
 'use strict';
 const assert = require('node:assert/strict');
 const {spawnSync} = require('node:child_process');
@@ -6,17 +9,19 @@ const {withBrowser} = require('./browser');
 const {ctfprobe, parseJson, show, shows} = require('./support');
 const {makeTrace} = require('./traces');
 
-const ON_TYPES =
-    `tag == a;b != tag;tag >= b;tag == "b";tag == bb;tag == middle;middle;level == middle
-level == "it's low?";level < "it's low?";level != midle;numbers.level < 0;numbers.levl;bare.core > 99
-core > 100 || tag == a;!(tag == a);!(core > 100 && tag == a);board == 7;$name == "bare";$name != 'bar'
-$name < "c";$cycles & 1;$stream + $instance == 0;$cycle;signed_hex >> 3 < -5;long_hex << 70 > 1e30
-~binary == -4;hex ^ octal | 1 & 0xf > 9;1 << signed_binary > 4;1 << 4097;single > 0.1;wide < -1e-5
-single != single;single & 1;single;-single < 0;long_octal > 1.5e18;grid[1][0] > grid[0][1];grid[2][0]
-grid[0];hex[3];hex[3:0];choice.a.y[4] > 9;choice.c > 0;choice == 1;nothing;list[1].x >= 0x80
-list[0].z;pieces.bits_71_64 == 0b1_01;value == "A";value > 'A\\t';\`te:xt.value\` < "B";value == 1
-value == "A" && tag == a;tag == true;binary == true;tag = a;1 < hex < 9;(1 < hex) < 9;(hex;hex);hex ==
-hex == 8'h80;hex == 12x;hex == 0x;hex == 1e;hex < 1.;hex == "open;hex * 2;hex == 0b12;- - hex > 3`;
+const ON_TYPES = `
+tag == a;b != tag;tag >= b;tag == "b";tag == bb;tag == middle;middle;level == middle
+level == "it's low?";level < "it's low?";level != midle;numbers.level < 0;numbers.levl
+bare.core > 99;core > 100 || tag == a;!(tag == a);!(core > 100 && tag == a);board == 7
+$name == "bare";$name != 'bar';$name < "c";$cycles & 1;$stream + $instance == 0;$cycle
+signed_hex >> 3 < -5;long_hex << 70 > 1e30;~binary == -4;hex ^ octal | 1 & 0xf > 9
+1 << signed_binary > 4;1 << 4097;single > 0.1;wide < -1e-5;single != single;single & 1;single
+-single < 0;long_octal > 1.5e18;grid[1][0] > grid[0][1];grid[2][0];grid[0];hex[3];hex[3:0]
+choice.a.y[4] > 9;choice.c > 0;choice == 1;nothing;list[1].x >= 0x80;list[0].z
+pieces.bits_71_64 == 0b1_01;value == "A";value > 'A\\t';\`te:xt.value\` < "B";value == 1
+value == "A" && tag == a;tag == true;binary == true;tag = a;1 < hex < 9;(1 < hex) < 9;(hex;hex)
+hex ==;hex == 8'h80;hex == 12x;hex == 0x;hex == 1e;hex < 1.;hex == "open;hex * 2;hex == 0b12
+- - hex > 3`;
 
 /** Each path that some event has, with the values that it takes, as --where writes them. */
 function fieldsOf(lines) {
@@ -113,7 +118,7 @@ withBrowser(async browser => {
     const count = Number(process.env.CTFP_EXPRESSIONS ?? 25);
     for (const [i, trace] of [...process.argv.slice(2), ...['bus', 'wide', 'clocks'].map(makeTrace)]
              .entries())
-        await compare(browser, trace, i ? [] : ON_TYPES.split(/[;\n]/), count);
+        await compare(browser, trace, i ? [] : ON_TYPES.trim().split(/[;\n]/), count);
 
     await show(browser, [makeTrace('foreign')]);
     for (const [query, pattern] of [[
