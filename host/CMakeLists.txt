@@ -3,6 +3,7 @@ find_package(ZLIB REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate) # for its fast CRC-32
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
+pkg_check_modules(elf REQUIRED IMPORTED_TARGET libelf)
 
 file(GLOB library_sources CONFIGURE_DEPENDS
     base/*.c model/*.c tsdl/*.c ctf2/*.c metadata/*.c
@@ -12,6 +13,8 @@ add_library(ctfp STATIC ${library_sources})
 target_include_directories(ctfp PUBLIC include PRIVATE .)
 target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ctfp PUBLIC Threads::Threads PRIVATE ZLIB::ZLIB PkgConfig::deflate PkgConfig::yajl m)
+# libsupc++ is static, and only its demangler, which is C, comes along.
+target_link_libraries(ctfp PRIVATE PkgConfig::elf supc++)
 
 # GCC copies and clears structures with x86's string instructions, which are slow to start. That
 # is paid several times for each packet.

@@ -47,7 +47,7 @@ endif()
 
 add_shell_test(layers test-layers.sh)
 add_shell_test(links test-links.sh)
-foreach(kind traces conformance cases)
+foreach(kind traces answers conformance cases)
     add_shell_test(public.${kind} test-public-data.sh ${kind})
 endforeach()
 add_shell_test(public.round-trips writer/public-round-trips.sh)

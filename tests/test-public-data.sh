@@ -1,5 +1,5 @@
 #!/bin/bash
-# test-public-data.sh traces|conformance|cases: other people's data, in the folder CTFP_TEST_DATA.
+# test-public-data.sh traces|answers|conformance|cases: other people's data, in the folder CTFP_TEST_DATA.
 # CONTRIBUTING.md says what it holds.
 # shellcheck source=tests/support/common.sh
 . "$(dirname "$0")/support/common.sh"
@@ -20,6 +20,12 @@ traces)
         find "$data/corpus/traces" -name metadata -printf '%h\n'
         find "$data/corpus/traces" -mindepth 2 -maxdepth 2 -type d '!' -exec test -e '{}/metadata' ';' -print
     )
+    ;;
+answers)
+    need python3
+    find "$data"/corpus/{traces,ctf2} -name metadata -printf '%h\0' |
+        xargs -0 python3 -B "$root/tests/query/answers.py" fields
+    exit
     ;;
 conformance)
     for trace in "$data"/corpus/conformance/*/*/*/; do

@@ -69,6 +69,14 @@ static inline size_t ctfp_bitmap_previous(const struct ctfp_bitmap *set, size_t 
     return set->count;
 }
 
+/* Adds the greatest `count` members of `from` that are below `end`. */
+static inline void ctfp_bitmap_add_last(struct ctfp_bitmap *set, const struct ctfp_bitmap *from,
+                                        size_t end, uint64_t count)
+{
+    while (count-- && (end = ctfp_bitmap_previous(from, end)) < from->count)
+        ctfp_bitmap_add(set, end);
+}
+
 /* Lists the members from `first` up to `end`, and counts them. */
 static inline size_t ctfp_bitmap_list(const struct ctfp_bitmap *set, size_t first, size_t end,
                                       uint32_t *members)

@@ -59,6 +59,19 @@ CTFP_INLINE size_t ctfp_slot_of(uint64_t value, unsigned bits)
     return (size_t)(value * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits));
 }
 
+CTFP_INLINE uint64_t ctfp_mix_key(uint64_t hash, uint64_t more)
+{
+    hash = (hash ^ more) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
+static inline uint64_t ctfp_mix_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = ctfp_mix_key(hash, ((const uint8_t *)bytes)[i]);
+    return hash;
+}
+
 /* `align` is a power of two. */
 CTFP_INLINE uint64_t ctfp_align_up(uint64_t position, uint64_t align)
 {

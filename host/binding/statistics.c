@@ -1,6 +1,7 @@
 #include <ctfprobe/statistics.h>
 #include <stdlib.h>
 
+#include "binding/groups.h"
 #include "query/stats.h"
 #include "reader/reader.h"
 
@@ -89,6 +90,8 @@ static const struct ctfp_pair_figures *show_pair(struct ctfp_arena *arena,
         .disputed = ctfp_latency_disputed(latency),
         .remarks = remarks,
     };
+    if (given->groups)
+        ctfp_show_latency_groups(arena, given->groups, &pair->shown);
     return &pair->shown;
 }
 
@@ -114,6 +117,8 @@ static void show(void *context)
         .dropped_at_least = stats->dropped_at_least,
         .classes = classes,
         .pairs = pairs,
+        .grouping =
+            stats->catalog->groups ? ctfp_show_groups(&stats->arena, stats->catalog->groups) : NULL,
     };
 }
 

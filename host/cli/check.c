@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "reading.h"
+#include "check_assertions.h"
 
 static const char usage[] =
     "Usage: ctfprobe check [OPTION]... [INPUT]...\n"
@@ -12,11 +12,14 @@ static const char usage[] =
     "\n"
     "  ctfprobe check trace\n"
     "  ctfprobe check trace/metadata\n"
+    "  ctfprobe check --never 'status != OK' --expect '$name == \"job_done\"' trace\n"
+    "  ctfprobe check --pair request,response,id --max-latency 2us trace\n"
     "  ctfprobe check --explain=3 trace\n"
     "  ctfprobe check --layout events.tsdl\n";
 
 struct check {
     struct reading reading;
+    struct assertions assertions;
     bool explains, has_packet, draws_layout;
     enum ctfp_packet_choice choice;
     uint64_t packet;
@@ -48,8 +51,12 @@ static int take_options(struct check *check, int argc, char **argv)
          .flag = &check->draws_layout},
     };
     ADD_OPTIONS(options);
+    add_assertion_options(&check->assertions, &check->reading.filters);
+    add_symbol_options(&check->reading.filters);
     add_reading_options(&check->reading, true);
     int code = parse_options(argc, argv);
+    if (code == GO_ON)
+        code = check_symbol_options(&check->reading.filters, "check");
     if (code != GO_ON)
         return code;
     if (check->explains && check->draws_layout)
@@ -65,12 +72,6 @@ static int take_options(struct check *check, int argc, char **argv)
     if (optind == argc && check->reading.metadata_count == 0)
         return fail_usage("check", "name a trace or a dump, or metadata with -m FILE");
     return GO_ON;
-}
-
-static bool write_stdout(void *context, const char *bytes, size_t size)
-{
-    (void)context;
-    return fwrite(bytes, 1, size, stdout) == size;
 }
 
 static int explain(struct check *check, const char *path)
@@ -195,8 +196,13 @@ static int run(struct check *check, char **paths, int count)
         reading->metadata_count = 1;
         count = 0;
     }
-    if (has_filters(&reading->filters) && (count == 0 || check->explains || check->draws_layout))
+    if ((has_filters(&reading->filters) || reading->filters.elf) &&
+        (count == 0 || check->explains || check->draws_layout))
         return fail_usage("check", "filters apply only when the events of a trace are counted");
+    if (has_assertions(&check->assertions) || reading->filters.pair_words)
+        return count == 0 || check->explains || check->draws_layout
+                   ? fail_usage("check", "assertions are about the events of a trace")
+                   : check_assertions(&check->assertions, reading, paths, count);
     if (count == 0 && has_only_events(reading))
         return check_events_file(reading->metadata[0], check->draws_layout ? write_stdout : NULL);
 

@@ -56,6 +56,9 @@ void warn(const char *format, ...) CTFP_PRINTF(1, 2);
 void watch_progress(ctfp_reader *reader);
 void clear_progress(void);
 
+/* A ctfp_write_handler, with no context. */
+bool write_stdout(void *context, const char *bytes, size_t size);
+
 /* Checks that all of standard output was written. */
 int finish_stdout(int code);
 

@@ -28,6 +28,7 @@ int command_decode(int argc, char **argv)
     add_print_flag_options(&printing.flags);
     add_help_text("\nPairs, for perfetto and html:");
     add_pair_options(&printing.reading.filters);
+    add_symbol_options(&printing.reading.filters);
     add_reading_options(&printing.reading, true);
     int code = start_reading(&printing.reading, "decode");
     if (code == GO_ON)

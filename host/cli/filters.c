@@ -90,17 +90,37 @@ void add_filter_options(struct filters *filters, bool may_count)
 void add_pair_options(struct filters *filters)
 {
     const struct option_spec options[] = {
-        {"--pair START,END[,KEY]",
-         "latency from each START to its END, matched on the field KEY (or START_KEY=END_KEY), "
-         "oldest first",
+        {"--pair START,END[,KEY]...",
+         "latency from each START to its END, oldest first, matched on each KEY: a field, an "
+         "expression, or START_KEY=END_KEY",
          .list = &filters->pairs, .count = &filters->pair_words, .lists_name = true},
-        {"--pair-latest START,END[,KEY]", "the same, but an END answers only the latest START",
+        {"--pair-latest START,END[,KEY]...", "the same, but an END answers only the latest START",
          .list = &filters->pairs, .count = &filters->pair_words, .lists_name = true},
         {"--pair-within TIME",
          "no request takes longer, so pairs are certain again after a loss and a longer pause",
          .flag = &filters->has_within, .handler = take_time, &filters->within},
     };
     ADD_OPTIONS(options);
+}
+
+void add_symbol_options(struct filters *filters)
+{
+    const struct option_spec options[] = {
+        {.help = "\nAddresses:"},
+        {"--elf FILE", "show addresses as the functions and variables of that program",
+         .text = &filters->elf},
+        {"--address GLOB",
+         "the fields that hold them; by default, those named like pc or address; may be repeated",
+         .list = &filters->addresses, .count = &filters->address_count},
+    };
+    ADD_OPTIONS(options);
+}
+
+int check_symbol_options(const struct filters *filters, const char *command)
+{
+    return filters->address_count && !filters->elf
+               ? fail_usage(command, "--address goes with --elf")
+               : GO_ON;
 }
 
 bool has_filters(const struct filters *filters)
@@ -112,6 +132,8 @@ bool has_filters(const struct filters *filters)
 /* A call that fails makes all later ones fail, so one check at the end will do. */
 bool apply_filters(const struct filters *filters, ctfp_reader *reader, bool is_thorough)
 {
+    if (filters->elf)
+        ctfp_reader_set_symbols(reader, filters->elf, filters->addresses, filters->address_count);
     ctfp_reader_select_range(reader, filters->has_begin ? &filters->begin : NULL,
                              filters->has_end ? &filters->end : NULL);
     for (size_t i = 0; i < filters->event_count; i++)

@@ -10,12 +10,19 @@ struct filters {
     size_t event_count, where_count, pair_words;
     bool has_begin, has_end, has_limit, has_last, has_context, has_within;
     struct ctfp_moment begin, end, within;
+    const char *elf; /* whose symbols they may name */
+    const char *const *addresses;
+    size_t address_count;
     uint64_t run, limit, last, before, after;
 };
 
 /* Where whole packets are written, the options that count events are refused. */
 void add_filter_options(struct filters *filters, bool may_count);
 void add_pair_options(struct filters *filters);
+void add_symbol_options(struct filters *filters);
+
+/* GO_ON, or the exit code after saying why. */
+int check_symbol_options(const struct filters *filters, const char *command);
 
 bool has_filters(const struct filters *filters);
 

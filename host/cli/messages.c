@@ -119,6 +119,12 @@ int fail_usage(const char *command, const char *format, ...)
     return EXIT_USAGE;
 }
 
+bool write_stdout(void *context, const char *bytes, size_t size)
+{
+    (void)context;
+    return fwrite(bytes, 1, size, stdout) == size;
+}
+
 int finish_stdout(int code)
 {
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -93,9 +93,15 @@ int print_inputs(struct printing *printing, int argc, char **argv)
     if (optind == argc)
         return fail_usage(reading->command, "name a trace folder, a dump, or - for standard input");
     watch_progress(reading->reader);
-    int code = open_inputs(reading, argv + optind, argc - optind);
+    int code = check_symbol_options(&reading->filters, reading->command);
+    if (code == GO_ON)
+        code = open_inputs(reading, argv + optind, argc - optind);
     if (code != GO_ON)
         return code;
+
+    if (printing->key_count &&
+        !ctfp_reader_group(reading->reader, printing->keys, printing->key_count, printing->weight))
+        return fail_reading(reading);
 
     struct output output = {.reading = reading};
     code = open_destination(&output.destination, printing->path, reading->reader);

@@ -9,6 +9,9 @@ struct printing {
     const char *format;
     bool has_format; /* from -f */
     bool is_summary;
+    const char *const *keys; /* by which a summary groups events */
+    size_t key_count;
+    enum ctfp_weight weight;
     unsigned flags;
     const char *path; /* of the output; NULL or "-" for standard output */
 };

@@ -38,6 +38,8 @@ int print_link_needs(struct printing *printing, const struct ctfp_gen_options *o
         return fail_usage("stats", "--baud and --width go with --link");
     if (reading->filters.pair_words)
         return fail_usage("stats", "--link prints no latencies, so it takes no pairs");
+    if (printing->key_count)
+        return fail_usage("stats", "--link prints no groups, so it takes no --by");
     if (optind == argc)
         return fail_usage("stats", "name a trace folder, a dump, or - for standard input");
     watch_progress(reading->reader);

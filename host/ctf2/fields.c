@@ -132,7 +132,7 @@ void ctfp_ctf2_make_boolean(struct ctfp_field *field)
     static const char *const labels[] = {"false", "true"};
     static const struct ctfp_range ranges[] = {{0, 0, 0}, {1, UINT64_MAX, 1}};
     static const struct ctfp_enumeration truths = {
-        (const char **)labels, 2, {.items = (struct ctfp_range *)ranges, .count = 2}};
+        (const char **)labels, 2, {.items = (struct ctfp_range *)ranges, .count = 2}, false};
     field->form = CTFP_FORM_BOOLEAN;
     field->enumeration = &truths;
 }

@@ -2,6 +2,7 @@
 #ifndef CTFP_DECODE_BATCH_H
 #define CTFP_DECODE_BATCH_H
 
+#include "base/bitmap.h"
 #include "decode/event.h"
 #include "decode/packed.h"
 
@@ -31,6 +32,11 @@ struct ctfp_consumer {
     bool (*commit)(void *context, void *result); /* false if memory is short */
     void (*release)(void *result);
     size_t (*size)(const void *result); /* as `add` gives it; NULL if `add_packed` adds none */
+    /*
+     * May be NULL. After `add_packed`, adds to `kept` those of the events that `passed` which the
+     * reader's thread is to see all the same, with their values.
+     */
+    void (*keep)(void *result, const struct ctfp_bitmap *passed, struct ctfp_bitmap *kept);
 };
 
 CTFP_INLINE struct ctfp_event ctfp_batch_event(const struct ctfp_batch *batch, size_t index)

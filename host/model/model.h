@@ -110,6 +110,12 @@ static inline bool ctfp_can_lose_count(const struct ctfp_stream_class *stream)
     return stream->model->is_probe && ctfp_role_mask(stream, CTFP_ROLE_DISCARDED) == INT64_MAX;
 }
 
+/* CTF 1.8 counts drops up to a packet's end; the probe and the draft, up to its beginning. */
+static inline bool ctfp_counts_drops_at_begin(const struct ctfp_model *model)
+{
+    return model->is_probe || model->dialect == CTFP_DIALECT_DRAFT;
+}
+
 /* byte_orders.c. False, with `error` set, if two fields would read each other's bits. */
 bool ctfp_model_check_byte_orders(const struct ctfp_model *model, struct ctfp_message *error);
 

@@ -37,6 +37,7 @@ struct ctfp_enumeration {
     const char **labels; /* each once, in the order of their declaration */
     size_t label_count;
     struct ctfp_ranges ranges;
+    bool is_symbols; /* of a program, and not from the metadata */
 };
 
 #endif

@@ -106,6 +106,15 @@ static void print_boolean(struct ctfp_out *out, const struct ctfp_field *field,
     ctfp_out_text(out, ctfp_field_is_true(field, values) ? "true" : "false");
 }
 
+void ctfp_out_json_scalar(struct ctfp_out *out, const struct ctfp_field *field,
+                          const uint64_t *values)
+{
+    (field->form == CTFP_FORM_BOOLEAN ? print_boolean
+     : field->kind == CTFP_INTEGER    ? ctfp_out_decimal
+     : field->kind == CTFP_FLOAT      ? print_float
+                                      : print_text)(out, field, values);
+}
+
 static void print_enumeration(struct ctfp_out *out, const struct ctfp_field *field,
                               const uint64_t *values)
 {

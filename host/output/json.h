@@ -17,6 +17,10 @@ void ctfp_out_json_real(struct ctfp_out *out, const char *prefix, double value);
 void ctfp_out_json_time(struct ctfp_out *out, const char *prefix, struct ctfp_time time,
                         bool is_known);
 
+/* A number, a boolean or a text. Of an enumeration, only the number. */
+void ctfp_out_json_scalar(struct ctfp_out *out, const struct ctfp_field *field,
+                          const uint64_t *values);
+
 /* One object, with no newline. */
 void ctfp_out_json_loss(struct ctfp_out *out, const struct ctfp_loss *loss);
 

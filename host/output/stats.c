@@ -31,6 +31,14 @@ static void begin(struct ctfp_print *print)
     check(print, summary->stats);
 }
 
+/* Groups take the place of the fields. */
+static void begin_text(struct ctfp_print *print)
+{
+    begin(print);
+    if (stats_of(print))
+        stats_of(print)->skips_fields = print->catalog->groups;
+}
+
 static void add_batch(struct ctfp_print *print, const struct ctfp_batch *batch)
 {
     check(print, ctfp_stats_batch(stats_of(print), batch));
@@ -64,12 +72,12 @@ static void release(void *summary)
     ctfp_stats_free(((struct summary *)summary)->stats);
 }
 
-#define SUMMARY_FORMAT(format_name, finisher)                                                      \
+#define SUMMARY_FORMAT(format_name, beginner, finisher)                                            \
     {                                                                                              \
-        .name = (format_name), .state_size = sizeof(struct summary), .begin = begin,               \
+        .name = (format_name), .state_size = sizeof(struct summary), .begin = (beginner),          \
         .print = add_batch, .consumer = consumer, .loss = add_loss, .finish = (finisher),          \
         .release = release,                                                                        \
     }
 
-const struct ctfp_format ctfp_stats_format = SUMMARY_FORMAT("stats", finish_text);
-const struct ctfp_format ctfp_stats_json_format = SUMMARY_FORMAT("stats-json", finish_json);
+const struct ctfp_format ctfp_stats_format = SUMMARY_FORMAT("stats", begin_text, finish_text);
+const struct ctfp_format ctfp_stats_json_format = SUMMARY_FORMAT("stats-json", begin, finish_json);

@@ -126,6 +126,8 @@ static void out_pair(struct ctfp_out *out, const struct ctfp_latency *stats)
     }
     ctfp_out_text(out, "]");
     out_latencies(out, stats);
+    if (pair->groups)
+        ctfp_out_latency_groups_json(out, pair->groups);
     ctfp_out_text(out, "}");
 }
 
@@ -165,6 +167,8 @@ void ctfp_out_stats_json(struct ctfp_out *out, const struct ctfp_stats *stats)
         out_pair(out, stats->catalog->pairs[i]->latency);
     }
     ctfp_out_text(out, "]");
+    if (stats->catalog->groups)
+        ctfp_out_groups_json(out, stats->catalog->groups);
     out_losses(out, stats);
     ctfp_out_text(out, "\n}");
 }

@@ -220,6 +220,8 @@ static void out_pair(struct ctfp_out *out, const struct ctfp_latency *stats)
         ctfp_out_print(out, "  (%s)\n", remarks.lines[i]);
     if (stats->histogram.count)
         out_latencies(out, stats);
+    if (stats->histogram.count && pair->groups)
+        ctfp_out_latency_groups_text(out, pair->groups);
 }
 
 static void out_losses(struct ctfp_out *out, const struct ctfp_stats *stats)
@@ -257,6 +259,8 @@ void ctfp_out_stats_text(struct ctfp_out *out, const struct ctfp_stats *stats)
     for (size_t i = 0; i < stats->class_count; i++)
         if (stats->classes[i]->field_count)
             out_fields(out, stats->classes[i]);
+    if (stats->catalog->groups)
+        ctfp_out_groups_text(out, stats->catalog->groups);
     for (size_t i = 0; i < stats->catalog->pair_count; i++)
         out_pair(out, stats->catalog->pairs[i]->latency);
     out_losses(out, stats);

@@ -201,5 +201,6 @@ static void release(void *context)
 
 struct ctfp_consumer ctfp_printing_consumer(ctfp_printer *printer)
 {
-    return (struct ctfp_consumer){printer, true, start, add_packed, add, commit, release, size_of};
+    return (struct ctfp_consumer){printer, true,    start,   add_packed, add,
+                                  commit,  release, size_of, NULL};
 }

@@ -37,24 +37,9 @@ static char *split(char *text, char separator)
 }
 
 struct side {
-    const char *glob, *key;
+    const char *glob;
     bool starts;
 };
-
-static bool find_key(struct ctfp_arena *arena, const struct ctfp_event_class *class,
-                     const char *name, struct ctfp_path *key, struct ctfp_message *error)
-{
-    struct ctfp_spelling spelling = {.typed = name};
-    *key = ctfp_path_find(arena, class, name, &spelling);
-    if (!key->field) {
-        ctfp_fail(error, NULL, "event '%s' has no field '%s' to pair by", class->name, name);
-        return spelling.best ? ctfp_hint(error, "did you mean '%s'?", spelling.best)
-                             : ctfp_hint(error, "if the two differ, write START_KEY=END_KEY");
-    }
-    enum ctfp_field_kind kind = key->field->kind;
-    return kind == CTFP_INTEGER || kind == CTFP_STRING || kind == CTFP_TEXT ||
-           ctfp_fail(error, NULL, "the key '%s' is neither an integer nor text", name);
-}
 
 static bool cast_side(const struct ctfp_catalog *catalog, struct ctfp_arena *arena,
                       struct side side, struct ctfp_pair_role *roles, struct ctfp_message *error)
@@ -70,9 +55,6 @@ static bool cast_side(const struct ctfp_catalog *catalog, struct ctfp_arena *are
         if (!class->stream->clock)
             return ctfp_fail(error, NULL, "event '%s' has no time, so it has no latency",
                              class->name);
-        if (side.key && !find_key(arena, class, side.key,
-                                  side.starts ? &roles[i].start_key : &roles[i].end_key, error))
-            return false;
         *(side.starts ? &roles[i].starts : &roles[i].ends) = true;
         may_appear |= ctfp_may_appear(catalog, i);
     }
@@ -112,9 +94,7 @@ struct ctfp_pair *ctfp_pair_new(const struct ctfp_catalog *catalog, struct ctfp_
 {
     char *start = ctfp_arena_text(arena, text, strlen(text));
     char *end = split(start, ',');
-    char *start_key = split(end, ',');
-    const char *key = start_key ? ctfp_arena_text(arena, start_key, strlen(start_key)) : NULL;
-    const char *end_key = split(start_key, '=');
+    const char *key = split(end, ',');
     if (!end) {
         ctfp_fail(error, NULL, "'%s' is not a pair of events", text);
         ctfp_hint(error, "write START,END or START,END,KEY");
@@ -122,9 +102,11 @@ struct ctfp_pair *ctfp_pair_new(const struct ctfp_catalog *catalog, struct ctfp_
     }
 
     struct ctfp_pair_role *roles = ctfp_arena_alloc(arena, catalog->count, sizeof *roles);
-    if (!cast_side(catalog, arena, (struct side){start, start_key, true}, roles, error) ||
-        !cast_side(catalog, arena, (struct side){end, end_key ? end_key : start_key, false}, roles,
-                   error))
+    bool sides_differ = false;
+    if (!cast_side(catalog, arena, (struct side){start, true}, roles, error) ||
+        !cast_side(catalog, arena, (struct side){end, false}, roles, error) ||
+        (key && !ctfp_bind_pair_keys(catalog, arena, ctfp_arena_text(arena, text, strlen(text)),
+                                     (size_t)(key - start), roles, &sides_differ, error)))
         return NULL;
     struct ctfp_pair *pair = CTFP_NEW(arena, struct ctfp_pair);
     *pair = (struct ctfp_pair){
@@ -132,12 +114,21 @@ struct ctfp_pair *ctfp_pair_new(const struct ctfp_catalog *catalog, struct ctfp_
         .end = end,
         .key = key,
         /* An event that is paired with itself is never open twice. */
-        .pairing = strcmp(start, end) == 0 && !end_key ? CTFP_PAIR_LATEST : pairing,
+        .pairing = strcmp(start, end) == 0 && !sides_differ ? CTFP_PAIR_LATEST : pairing,
         .roles = roles,
         .clock = common_clock(catalog, roles),
         .is_numbered = is_numbered(catalog, roles),
     };
     return pair;
+}
+
+bool ctfp_pair_can_measure(const struct ctfp_pair *pair, const struct ctfp_moment *length,
+                           struct ctfp_message *error)
+{
+    return !length->in_cycles || pair->clock ||
+           ctfp_fail(error, NULL,
+                     "'%s' and '%s' are on several clocks, so their longest latency must be a time",
+                     pair->start, pair->end);
 }
 
 int64_t ctfp_catalog_origin(const struct ctfp_catalog *catalog)

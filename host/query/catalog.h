@@ -6,10 +6,16 @@
 
 #include "query/path.h"
 
+/* The expressions of a pair's key, as one class has them. */
+struct ctfp_pair_key {
+    struct ctfp_term **terms;
+    size_t count;
+};
+
 /* What one event class is to a pair. */
 struct ctfp_pair_role {
     bool starts, ends;
-    struct ctfp_path start_key, end_key; /* with no field if the pair has no key */
+    struct ctfp_pair_key start_key, end_key;
 };
 
 struct ctfp_pair {
@@ -20,7 +26,8 @@ struct ctfp_pair {
     const struct ctfp_clock *clock;     /* NULL unless all its events are on clocks alike */
     bool is_numbered; /* are the packets of all its events, so that none is lost unseen */
     uint64_t within;  /* in ns: no request is said to take longer; or 0 */
-    struct ctfp_latency *latency; /* which the reader keeps up */
+    struct ctfp_latency *latency;       /* which the reader keeps up */
+    struct ctfp_latency_groups *groups; /* likewise; may be NULL */
 };
 
 struct ctfp_catalog {
@@ -29,6 +36,7 @@ struct ctfp_catalog {
     const bool *is_left_out; /* by index: the filters let no such event through; may be NULL */
     struct ctfp_pair **pairs;
     size_t pair_count;
+    struct ctfp_groups *groups; /* which the reader keeps up; NULL if events are not grouped */
 };
 
 static inline bool ctfp_may_appear(const struct ctfp_catalog *catalog, size_t index)
@@ -53,6 +61,15 @@ bool ctfp_catalog_match(const struct ctfp_catalog *catalog, const char *glob, bo
 struct ctfp_pair *ctfp_pair_new(const struct ctfp_catalog *catalog, struct ctfp_arena *arena,
                                 const char *text, enum ctfp_pairing pairing,
                                 struct ctfp_message *error);
+
+/* Whether a time or a count of cycles can be held against its latencies. False sets `error`. */
+bool ctfp_pair_can_measure(const struct ctfp_pair *pair, const struct ctfp_moment *length,
+                           struct ctfp_message *error);
+
+/* pair_key.c, for ctfp_pair_new(). Gives the roles the keys that `text` lists from `at` on. */
+bool ctfp_bind_pair_keys(const struct ctfp_catalog *catalog, struct ctfp_arena *arena,
+                         const char *text, size_t at, struct ctfp_pair_role *roles,
+                         bool *sides_differ, struct ctfp_message *error);
 
 /* The whole seconds of the earliest clock offset: formats with short times count from there. */
 int64_t ctfp_catalog_origin(const struct ctfp_catalog *catalog);

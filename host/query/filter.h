@@ -15,6 +15,7 @@ struct ctfp_filter {
     uint64_t before, after;
     bool has_first, has_last;
     uint64_t first, last;
+    bool shows_hidden; /* so the reader must meet, in its place, each event that does not match */
 
     uint64_t ordinal, matches;
     uint64_t after_left;
@@ -48,7 +49,8 @@ enum ctfp_filtering ctfp_filter_loss(struct ctfp_filter *filter, const struct ct
 /* Whether each event passes or not by itself, whatever came before. */
 static inline bool ctfp_filter_is_memoryless(const struct ctfp_filter *filter)
 {
-    return !filter->before && !filter->after && !filter->has_first && !filter->has_last;
+    return !filter->before && !filter->after && !filter->has_first && !filter->has_last &&
+           !filter->shows_hidden;
 }
 
 /* For such a filter. Copies the records that pass, which it may do in place, and counts them. */

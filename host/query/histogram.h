@@ -19,6 +19,16 @@ struct ctfp_histogram {
 
 void ctfp_histogram_add(struct ctfp_histogram *histogram, uint64_t value);
 
+/* The bucket that has a value, and the greatest value in a bucket. */
+size_t ctfp_histogram_bucket(uint64_t value);
+uint64_t ctfp_histogram_top(size_t bucket);
+
+/* How many of the values a percentile must cover. */
+static inline uint64_t ctfp_percentile_rank(uint64_t count, unsigned thousandths)
+{
+    return count / 1000 * thousandths + (count % 1000 * thousandths + 999) / 1000;
+}
+
 /* The least value that so many thousandths of them do not pass; never too low. */
 uint64_t ctfp_histogram_percentile(const struct ctfp_histogram *histogram, unsigned thousandths);
 

@@ -2,19 +2,18 @@
 
 #include <inttypes.h>
 
+#include "query/deadline.h"
+#include "query/latency_groups.h"
+
 enum {
     SPARE_DEFERRED = 1024
 };
 
 CTFP_NOINLINE static void keep_match(struct ctfp_latency *latency,
-                                     const struct ctfp_verdict *verdict, uint64_t length,
-                                     bool is_worst)
+                                     const struct ctfp_verdict *verdict, bool is_worst)
 {
     struct ctfp_matcher *matcher = &latency->matcher;
-    struct ctfp_match match = {
-        {verdict->start.cycles, ctfp_time_at(matcher, verdict->start), verdict->run},
-        {verdict->end.cycles, ctfp_time_at(matcher, verdict->end), verdict->run},
-        length};
+    struct ctfp_match match = ctfp_match_of(matcher, verdict);
     latency->worst = is_worst ? match : latency->worst;
     if (!latency->keeps_matches)
         return;
@@ -27,16 +26,18 @@ CTFP_INLINE void count(struct ctfp_latency *latency, const struct ctfp_verdict *
 {
     latency->counts[verdict->outcome]++;
     latency->shifted += verdict->outcome == CTFP_UNCERTAIN && verdict->is_shifted;
+    if (CTFP_UNLIKELY(latency->deadline))
+        ctfp_deadline_add(latency->deadline, &latency->matcher, verdict);
     if (verdict->outcome != CTFP_PAIRED)
         return;
-    struct ctfp_clock_value start = verdict->start, end = verdict->end;
-    uint64_t length = latency->matcher.pair->clock ? end.cycles - start.cycles
-                                                   : ctfp_elapsed(&latency->matcher, start, end);
+    uint64_t length = ctfp_latency_of(&latency->matcher, verdict);
     bool is_worst = latency->histogram.count == 0 || length > latency->worst.latency;
     latency->disputed += verdict->is_disputed;
     if (CTFP_UNLIKELY(is_worst || latency->keeps_matches))
-        keep_match(latency, verdict, length, is_worst);
+        keep_match(latency, verdict, is_worst);
     ctfp_histogram_add(&latency->histogram, length);
+    if (CTFP_UNLIKELY(verdict->group))
+        ctfp_latency_groups_add(latency->matcher.pair->groups, verdict->group, length);
 }
 
 /* Keeps only the verdicts on events that the filter does hold. */
@@ -87,6 +88,7 @@ struct ctfp_latency *ctfp_latency_new(struct ctfp_arena *arena, const struct ctf
 
 void ctfp_latency_free(struct ctfp_latency *latency)
 {
+    ctfp_latency_groups_free(latency->matcher.pair->groups);
     ctfp_matcher_free(&latency->matcher);
     ctfp_buffer_free(&latency->deferred);
     ctfp_buffer_free(&latency->matches);
@@ -107,7 +109,8 @@ bool ctfp_latency_settle(struct ctfp_latency *latency)
     ctfp_matcher_end(&latency->matcher, CTFP_INTERRUPTED);
     ctfp_matcher_flush(&latency->matcher);
     latency->deferred.size = latency->next_deferred = 0;
-    return !latency->matcher.has_failed;
+    struct ctfp_latency_groups *groups = latency->matcher.pair->groups;
+    return !latency->matcher.has_failed && (!groups || ctfp_latency_groups_finish(groups));
 }
 
 uint64_t ctfp_latency_disputed(const struct ctfp_latency *latency)

@@ -19,6 +19,7 @@ struct ctfp_latency {
     uint64_t shifted; /* of the uncertain ones, those that follow a start that was never answered */
     struct ctfp_match worst;
     struct ctfp_histogram histogram;
+    struct ctfp_deadline *deadline; /* may be NULL */
 
     /* For printers that show each pair: the latest that were counted. */
     bool keeps_matches, has_shown_matches;

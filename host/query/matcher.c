@@ -1,4 +1,5 @@
 /* Fills the window: queues starts by their keys, gives them their ends, and notes the gaps. */
+#include "query/latency_groups.h"
 #include "query/window.h"
 
 void ctfp_matcher_init(struct ctfp_matcher *matcher, const struct ctfp_pair *pair,
@@ -110,6 +111,7 @@ struct arrival {
     struct ctfp_pair_standing standing;
     struct ctfp_clock_value now;
     uint64_t key;
+    uint32_t group;
 };
 
 /* While there is only one key, that takes no search. */
@@ -166,7 +168,7 @@ CTFP_INLINE struct ctfp_pair_entry *add_entry(struct ctfp_matcher *matcher,
     struct ctfp_pair_entry *entry = entry_at(matcher, matcher->count + 1);
     *entry = (struct ctfp_pair_entry){
         .verdict = {arrival->standing.ordinal, arrival->now, arrival->now, matcher->run,
-                    (uint8_t)outcome, arrival->standing.is_chosen, false, false},
+                    (uint8_t)outcome, arrival->standing.is_chosen, false, false, arrival->group},
         .key = arrival->key,
         .earlier = *bucket,
         .pause = pause,
@@ -187,6 +189,7 @@ CTFP_INLINE void add_start(struct ctfp_matcher *matcher, const struct arrival *a
         start->oldest_open = matcher->count;
     } else if (matcher->pair->pairing == CTFP_PAIR_LATEST) {
         before->verdict.outcome = CTFP_UNANSWERED;
+        before->verdict.end = arrival->now;
         start->verdict.is_disputed = true;
         start->oldest_open = matcher->count;
         start->ahead = 0;
@@ -221,6 +224,8 @@ CTFP_INLINE void pair_up(struct ctfp_matcher *matcher, const struct arrival *end
     uint64_t nanoseconds = ctfp_elapsed(matcher, start->verdict.start, end->now);
     start->verdict.end = end->now;
     start->verdict.outcome = CTFP_PAIRED;
+    if (CTFP_UNLIKELY(end->group) && matcher->pair->groups->goes_by_end)
+        start->verdict.group = end->group;
 
     producer->has_sure_pair |= is_before_gaps(producer, start);
     producer->latest_answered = CTFP_MAX(producer->latest_answered, serial);
@@ -257,15 +262,15 @@ static bool begins_in_flight(const struct producer *producer, const struct ctfp_
     return producer->began_in_flight || origin->joined_late || producer->now.clock->is_absolute;
 }
 
-CTFP_INLINE bool read_key(const struct ctfp_path *path, const struct ctfp_batch *batch,
+CTFP_INLINE bool read_key(const struct ctfp_pair_key *parts, const struct ctfp_batch *batch,
                           const struct ctfp_record *record, struct arrival *arrival)
 {
     arrival->key = 0;
-    if (!path->field)
+    if (!parts->count)
         return true;
     struct ctfp_event event = ctfp_batch_event(batch, (size_t)(record - batch->records));
     uint64_t key;
-    bool has_key = ctfp_read_key(path, &event, &key);
+    bool has_key = ctfp_read_key(parts, &event, &key);
     arrival->key = key;
     return has_key;
 }
@@ -277,6 +282,11 @@ CTFP_INLINE void take_part(struct ctfp_matcher *matcher, const struct ctfp_pair_
     struct producer *producer = arrival->producer;
     bool is_in_loss = producer->has_loss && ctfp_time_compare(ctfp_time_at(matcher, arrival->now),
                                                               producer->gap_end) <= 0;
+
+    if (CTFP_UNLIKELY(matcher->pair->groups)) {
+        struct ctfp_event event = ctfp_batch_event(batch, (size_t)(record - batch->records));
+        arrival->group = ctfp_latency_group_of(matcher->pair->groups, &event);
+    }
 
     /* The end comes first, so that an event paired with itself measures its intervals. */
     bool is_unasked =
@@ -305,7 +315,7 @@ void ctfp_matcher_batch(struct ctfp_matcher *matcher, const struct ctfp_batch *b
             : NULL;
     if (!producer)
         return;
-    struct arrival arrival = {producer, standing, {clock, 0}, 0};
+    struct arrival arrival = {producer, standing, {clock, 0}, 0, 0};
     producer->now.clock = clock;
     /* Starts and ends come in no order that can be foreseen, so each is looked up a turn early. */
     const struct ctfp_pair_role *roles = matcher->pair->roles;

@@ -41,13 +41,14 @@ enum ctfp_pair_outcome {
 };
 
 struct ctfp_verdict {
-    uint64_t ordinal; /* of its event, as that was given */
-    struct ctfp_clock_value start, end;
+    uint64_t ordinal;                   /* of its event, as that was given */
+    struct ctfp_clock_value start, end; /* with no end, the latest time at which it was open */
     unsigned run;
     uint8_t outcome;
     bool is_chosen;
     bool is_disputed; /* a start has no end, and the other rule gives another latency */
     bool is_shifted;  /* and that start is long overdue */
+    uint32_t group;   /* as ctfp_latency_group_of() gives it */
 };
 
 /* Hears verdicts in the order of their events. Returns whether this one may count. */
@@ -134,17 +135,31 @@ CTFP_INLINE uint64_t ctfp_elapsed(struct ctfp_matcher *matcher, struct ctfp_cloc
     return elapsed;
 }
 
-/*
- * pair_key.c. An integer of up to 64 bits is its own key, and anything else is hashed. A path with
- * no field gives 0. False if the event lacks the field.
- */
-bool ctfp_read_key(const struct ctfp_path *path, const struct ctfp_event *event, uint64_t *key);
-
-static inline uint64_t ctfp_mix_key(uint64_t hash, uint64_t more)
+/* In cycles of the pair's clock, or in nanoseconds if it has none. */
+CTFP_INLINE uint64_t ctfp_latency_of(struct ctfp_matcher *matcher,
+                                     const struct ctfp_verdict *verdict)
 {
-    hash = (hash ^ more) * 0x9e3779b97f4a7c15U;
-    return hash ^ hash >> 32;
+    return matcher->pair->clock
+               ? verdict->end.cycles - CTFP_MIN(verdict->start.cycles, verdict->end.cycles)
+               : ctfp_elapsed(matcher, verdict->start, verdict->end);
 }
+
+static inline struct ctfp_match ctfp_match_of(struct ctfp_matcher *matcher,
+                                              const struct ctfp_verdict *verdict)
+{
+    struct ctfp_time start = ctfp_time_at(matcher, verdict->start);
+    struct ctfp_time end = ctfp_time_at(matcher, verdict->end);
+    return (struct ctfp_match){{verdict->start.cycles, start, verdict->run},
+                               {verdict->end.cycles, end, verdict->run},
+                               ctfp_latency_of(matcher, verdict)};
+}
+
+/*
+ * pair_key.c. One integer of up to 64 bits is its own key, and anything else is hashed. False if
+ * the event lacks a field of it.
+ */
+bool ctfp_read_key(const struct ctfp_pair_key *parts, const struct ctfp_event *event,
+                   uint64_t *key);
 
 static inline struct ctfp_instant ctfp_instant_of(const struct ctfp_event *event)
 {

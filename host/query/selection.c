@@ -83,14 +83,6 @@ static void need_context(struct ctfp_selection *selection)
     }
 }
 
-static void need_last_matches(struct ctfp_selection *selection, uint64_t wanted)
-{
-    const struct ctfp_bitmap *matches = &selection->matches;
-    for (size_t at = matches->count;
-         wanted-- && (at = ctfp_bitmap_previous(matches, at)) < matches->count;)
-        ctfp_bitmap_add(&selection->needed, at);
-}
-
 void ctfp_select_needed(struct ctfp_selection *selection, bool are_consumed, const uint32_t *ends,
                         size_t packet_count)
 {
@@ -98,16 +90,16 @@ void ctfp_select_needed(struct ctfp_selection *selection, bool are_consumed, con
     const struct ctfp_bitmap *matches = &selection->matches;
     struct ctfp_bitmap *needed = &selection->needed;
     bool has_context = filter->before || filter->after;
-    if (!selection->is_alone && (has_context || selection->is_paired)) {
+    if (filter->shows_hidden || (!selection->is_alone && (has_context || selection->is_paired))) {
         ctfp_bitmap_add_range(needed, 0, needed->count);
     } else if (has_context) {
         need_context(selection);
     } else if (are_consumed) { /* their span of time */
         size_t first = ctfp_bitmap_next(matches, 0);
         ctfp_bitmap_add_range(needed, first, CTFP_MIN(first + 1, needed->count));
-        need_last_matches(selection, 1);
+        ctfp_bitmap_add_last(needed, matches, matches->count, 1);
     } else if (filter->has_last && !filter->has_first && selection->is_exact) {
-        need_last_matches(selection, filter->last);
+        ctfp_bitmap_add_last(needed, matches, matches->count, filter->last);
     } else {
         for (size_t i = 0; i <= matches->count / 64; i++)
             needed->words[i] |= matches->words[i];

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "query/columns.h"
+#include "query/groups.h"
 
 enum {
     MOST_ROWS = 256,
@@ -147,7 +148,8 @@ static void meet_class(void *context)
     struct ctfp_class_stats *known = ctfp_map_add(&stats->names, arena, NULL, fresh->name, fresh);
     stats->depends_on_order |= known != NULL;
 
-    struct ctfp_columns columns = ctfp_columns_of(arena, meeting->class, 0);
+    struct ctfp_columns columns =
+        stats->skips_fields ? (struct ctfp_columns){0} : ctfp_columns_of(arena, meeting->class, 0);
     struct ctfp_class_tally tally = {
         .stats = known ? known : fresh,
         .rows = ctfp_arena_alloc(arena, MOST_ROWS, sizeof *tally.rows),
@@ -276,7 +278,10 @@ static bool start_part(void *whole, void **result)
     struct ctfp_stats *part = *result;
     if (!part || part->depends_on_order || part->arena.size > LARGEST_PART) {
         ctfp_stats_free(part);
-        return (*result = new_stats(((struct ctfp_stats *)whole)->catalog, make_tallies));
+        *result = part = new_stats(((struct ctfp_stats *)whole)->catalog, make_tallies);
+        if (part)
+            part->skips_fields = ((struct ctfp_stats *)whole)->skips_fields;
+        return part;
     }
     part->events = 0;
     for (size_t index = 0; index < part->catalog->count; index++) {
@@ -472,7 +477,8 @@ bool ctfp_stats_finish(struct ctfp_stats *stats)
     for (size_t i = 0; i < stats->catalog->pair_count; i++)
         if (!ctfp_latency_settle(stats->catalog->pairs[i]->latency))
             return false;
-    if (!ctfp_arena_try(&stats->arena, list_classes, stats))
+    if ((stats->catalog->groups && !ctfp_groups_finish(stats->catalog->groups)) ||
+        !ctfp_arena_try(&stats->arena, list_classes, stats))
         return false;
     find_rates(stats);
     return true;

@@ -47,6 +47,7 @@ struct ctfp_stats {
     struct ctfp_arena arena;
     struct ctfp_map names;
     struct ctfp_class_tally *tallies; /* by class index */
+    bool skips_fields; /* set it before the first event, if their figures will not be shown */
     bool has_namesakes;
     bool depends_on_order; /* it has met namesakes, or floats or very wide integers to add up */
 

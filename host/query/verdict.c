@@ -27,6 +27,7 @@ void ctfp_abandon_start(struct ctfp_matcher *matcher, uint64_t serial,
     struct ctfp_pair_entry *start = entry_at(matcher, serial);
     bool is_shifted = is_overdue(matcher, serial);
     start->verdict.outcome = (uint8_t)outcome;
+    start->verdict.end = producer_at(matcher, start->producer)->now;
     latest_like(matcher, start)->oldest_open = start->behind;
     if (start->behind)
         entry_at(matcher, start->behind)->ahead = 0;

@@ -7,7 +7,7 @@
 #ifndef CTFP_QUERY_WHERE_H
 #define CTFP_QUERY_WHERE_H
 
-#include "decode/packed.h"
+#include "decode/batch.h"
 #include "query/catalog.h"
 
 enum ctfp_term_kind {
@@ -85,11 +85,27 @@ struct ctfp_term {
 struct ctfp_term *ctfp_where_parse(struct ctfp_arena *arena, const char *text,
                                    struct ctfp_message *error);
 
+/*
+ * One of several in the text of an option. It starts at `*at`, which it moves to the end of the
+ * text or to one of the `stops`.
+ */
+struct ctfp_term *ctfp_where_parse_part(struct ctfp_arena *arena, const char *option,
+                                        const char *text, size_t *at, const char *stops,
+                                        struct ctfp_message *error);
+
 /* Fills `bound`, by class index, for the classes that may appear: NULL if no such event can match.
  */
 bool ctfp_where_bind(struct ctfp_arena *arena, struct ctfp_term *parsed,
                      const struct ctfp_catalog *catalog, struct ctfp_term **bound,
                      struct ctfp_message *error);
+
+/* The same for a value of any type, where that is a condition. */
+bool ctfp_where_bind_value(struct ctfp_arena *arena, struct ctfp_term *parsed,
+                           const struct ctfp_catalog *catalog, struct ctfp_term **bound,
+                           struct ctfp_message *error);
+
+/* Leaves its value in the term. False if it is absent. */
+bool ctfp_where_evaluate(struct ctfp_term *bound, const struct ctfp_event *event);
 
 bool ctfp_where_holds(struct ctfp_term *bound, const struct ctfp_event *event);
 
@@ -102,6 +118,18 @@ bool ctfp_where_holds_timeless(struct ctfp_term *bound, const struct ctfp_event 
  */
 bool ctfp_where_narrow(const struct ctfp_term *bound, const struct ctfp_packed *packed,
                        struct ctfp_event_group *group, uint64_t instance);
+
+/* Likewise, these fill a column: with its value, or with 1 where it holds. False if they cannot. */
+bool ctfp_where_column(const struct ctfp_term *bound, struct ctfp_block *block, uint64_t *out,
+                       bool *is_signed);
+bool ctfp_where_test_column(const struct ctfp_term *bound, struct ctfp_block *block, uint64_t *out);
+
+/* For a consumer of expressions, since only the reader's thread can work one out for a row. */
+static inline size_t ctfp_decline_rows(void *result, const struct ctfp_batch *batch)
+{
+    (void)result, (void)batch;
+    return SIZE_MAX;
+}
 
 /* exact.c. Below, at or above 0, as an integer is below, at or above a real that is finite. */
 int ctfp_compare_exactly(const struct ctfp_term *integer, const struct ctfp_term *real);

@@ -78,11 +78,17 @@ static struct ctfp_term *bind_label(struct binder *b, struct ctfp_term *parsed,
     return term;
 }
 
+/* A program's many names must not take the place of the trace's own. */
+static bool has_symbols(const struct ctfp_field *field)
+{
+    return field->enumeration && field->enumeration->is_symbols;
+}
+
 /* The one enumeration within `field` that has the label, in `*found`. False if there are more. */
 static bool find_owner(const struct ctfp_field *field, struct ctfp_term *parsed,
                        const struct ctfp_field **found)
 {
-    if (field && find_label(field, parsed) != CTFP_NO_INDEX) {
+    if (field && !has_symbols(field) && find_label(field, parsed) != CTFP_NO_INDEX) {
         if (*found && (*found)->enumeration != field->enumeration)
             return false;
         *found = field;
@@ -151,12 +157,20 @@ static struct ctfp_term *bind_name(struct binder *b, struct ctfp_term *parsed)
     return owner ? bind_label(b, parsed, owner, find_label(owner, parsed)) : bind_truth(b, parsed);
 }
 
+static bool is_field(struct binder *b, const struct ctfp_term *parsed)
+{
+    return parsed->kind == CTFP_TERM_NAME && find_field(b, parsed->name, NULL).field;
+}
+
 /* Beside an enumeration, a word or a string is first of all one of its labels. */
-static size_t label_beside(const struct ctfp_term *field, struct ctfp_term *parsed)
+static size_t label_beside(struct binder *b, const struct ctfp_term *field,
+                           struct ctfp_term *parsed)
 {
     bool is_word = parsed->kind == CTFP_TERM_NAME || parsed->kind == CTFP_TERM_TEXT;
-    return field && field->kind == CTFP_TERM_NAME && is_word ? find_label(field->path.field, parsed)
-                                                             : CTFP_NO_INDEX;
+    if (!field || field->kind != CTFP_TERM_NAME || !is_word ||
+        (has_symbols(field->path.field) && is_field(b, parsed)))
+        return CTFP_NO_INDEX;
+    return find_label(field->path.field, parsed);
 }
 
 static struct ctfp_term *bind_label_test(struct binder *b, struct ctfp_term *parsed,
@@ -179,11 +193,6 @@ static bool is_enumeration(const struct ctfp_term *term)
     return term && term->kind == CTFP_TERM_NAME && term->path.field->enumeration;
 }
 
-static bool is_field(struct binder *b, const struct ctfp_term *parsed)
-{
-    return parsed->kind == CTFP_TERM_NAME && find_field(b, parsed->name, NULL).field;
-}
-
 static bool is_word_but_no_field(struct binder *b, const struct ctfp_term *parsed)
 {
     return parsed->kind == CTFP_TERM_TEXT ||
@@ -194,7 +203,7 @@ static bool is_word_but_no_field(struct binder *b, const struct ctfp_term *parse
 static struct ctfp_term *bind_beside(struct binder *b, struct ctfp_term *parsed,
                                      const struct ctfp_term *other)
 {
-    size_t label = label_beside(other, parsed);
+    size_t label = label_beside(b, other, parsed);
     if (label != CTFP_NO_INDEX)
         return bind_label(b, parsed, other->path.field, label);
     if (is_enumeration(other) && is_word_but_no_field(b, parsed))
@@ -231,7 +240,7 @@ static struct ctfp_term *bind_infix(struct binder *b, struct ctfp_term *parsed)
     struct ctfp_term *later = right_first ? parsed->left : parsed->right;
     struct ctfp_term *first = bind(b, right_first ? parsed->right : parsed->left, false);
 
-    size_t label = label_beside(first, later);
+    size_t label = label_beside(b, first, later);
     if (label != CTFP_NO_INDEX &&
         (parsed->kind == CTFP_TERM_EQUAL || parsed->kind == CTFP_TERM_UNEQUAL)) {
         later->was_bound = true;
@@ -259,6 +268,12 @@ static struct ctfp_term *bind_infix(struct binder *b, struct ctfp_term *parsed)
         copy_of(b, parsed, parsed->kind, CTFP_TYPE_INTEGER, result_words(parsed, left, right));
     term->left = left;
     term->right = right;
+    /* A test of $name is settled now, which leaves jobs a constant where they have no text. */
+    if (left->kind == CTFP_TERM_TEXT && right->kind == CTFP_TERM_TEXT) {
+        ctfp_where_evaluate(term, NULL);
+        term->kind = CTFP_TERM_INTEGER;
+        term->left = term->right = NULL;
+    }
     return term;
 }
 
@@ -378,6 +393,9 @@ static bool check_bound(const struct ctfp_term *parsed, const struct ctfp_catalo
                      catalog->is_left_out ? "chosen " : "", parsed->name);
     else
         ctfp_fail_at(error, parsed->place, "no one event has the fields of both sides");
+    for (size_t i = 0; !parsed->trouble && parsed->name && i < catalog->count; i++)
+        if (strcmp(catalog->classes[i]->name, parsed->name) == 0)
+            return ctfp_hint(error, "to name an event, write '$name == \"%s\"'", parsed->name);
     if (!parsed->trouble && parsed->name && strchr(parsed->name, '[') && !parsed->spelling.best)
         return ctfp_hint(error, "only an array has [N]; for a bit, write 'x >> N & 1'");
     return parsed->spelling.best && ctfp_hint(error, "did you mean '%s'?", parsed->spelling.best);
@@ -390,5 +408,20 @@ bool ctfp_where_bind(struct ctfp_arena *arena, struct ctfp_term *parsed,
     for (size_t i = 0; i < catalog->count; i++)
         if (ctfp_may_appear(catalog, i))
             bound[i] = bind_condition(&(struct binder){arena, catalog->classes[i]}, parsed, true);
+    return check_bound(parsed, catalog, error);
+}
+
+bool ctfp_where_bind_value(struct ctfp_arena *arena, struct ctfp_term *parsed,
+                           const struct ctfp_catalog *catalog, struct ctfp_term **bound,
+                           struct ctfp_message *error)
+{
+    for (size_t i = 0; i < catalog->count; i++) {
+        struct binder binder = {arena, catalog->classes[i]};
+        bool may_be_value = parsed->kind != CTFP_TERM_NAME || is_field(&binder, parsed);
+        struct ctfp_term *term = ctfp_may_appear(catalog, i) ? bind(&binder, parsed, false) : NULL;
+        if (term && term->kind != CTFP_TERM_NAME && term->word_count >= CTFP_MAX_NUMBER_BITS / 64)
+            return ctfp_fail_at(error, parsed->place, "this can be too wide a number");
+        bound[i] = may_be_value ? term : NULL; /* and not a label that is named like the field */
+    }
     return check_bound(parsed, catalog, error);
 }

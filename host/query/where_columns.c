@@ -249,3 +249,19 @@ bool ctfp_where_narrow(const struct ctfp_term *bound, const struct ctfp_packed *
     group->count = kept;
     return evaluation.is_exact;
 }
+
+bool ctfp_where_column(const struct ctfp_term *bound, struct ctfp_block *block, uint64_t *out,
+                       bool *is_signed)
+{
+    struct evaluation evaluation = {block, block->packed->origin->stream_instance, true};
+    struct width width = compute(&evaluation, bound, 0, out);
+    *is_signed = width.is_signed;
+    return width.bits && width.bits <= 64;
+}
+
+bool ctfp_where_test_column(const struct ctfp_term *bound, struct ctfp_block *block, uint64_t *out)
+{
+    struct evaluation evaluation = {block, block->packed->origin->stream_instance, true};
+    may_be(true, &evaluation, bound, 0, out);
+    return evaluation.is_exact;
+}

@@ -212,6 +212,11 @@ static bool evaluate(struct ctfp_term *term, const struct ctfp_event *event)
     }
 }
 
+bool ctfp_where_evaluate(struct ctfp_term *bound, const struct ctfp_event *event)
+{
+    return evaluate(bound, event);
+}
+
 bool ctfp_where_holds(struct ctfp_term *bound, const struct ctfp_event *event)
 {
     return bound && evaluate(bound, event) && is_true(bound);

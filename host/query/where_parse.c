@@ -11,7 +11,7 @@ enum {
 
 struct parser {
     struct ctfp_arena *arena;
-    const char *text, *at;
+    const char *option, *text, *at;
     unsigned depth;
     struct ctfp_message *error;
 };
@@ -36,7 +36,7 @@ static struct ctfp_term *read_expression(struct parser *p, int level);
 
 static struct ctfp_place here(const struct parser *p)
 {
-    return (struct ctfp_place){"--where", p->text, 1, (uint32_t)(p->at - p->text)};
+    return (struct ctfp_place){p->option, p->text, 1, (uint32_t)(p->at - p->text)};
 }
 
 static struct ctfp_term *refuse(struct parser *p, struct ctfp_place place, const char *cause,
@@ -234,16 +234,25 @@ static struct ctfp_term *read_expression(struct parser *p, int level)
     return left;
 }
 
-struct ctfp_term *ctfp_where_parse(struct ctfp_arena *arena, const char *text,
-                                   struct ctfp_message *error)
+struct ctfp_term *ctfp_where_parse_part(struct ctfp_arena *arena, const char *option,
+                                        const char *text, size_t *at, const char *stops,
+                                        struct ctfp_message *error)
 {
-    struct parser p = {.arena = arena, .text = text, .at = text, .error = error};
+    struct parser p = {
+        .arena = arena, .option = option, .text = text, .at = text + *at, .error = error};
     struct ctfp_term *term = read_expression(&p, 0);
-    if (!term || !*p.at)
+    *at = (size_t)(p.at - text);
+    if (!term || strchr(stops, *p.at))
         return term;
     const char *hint = *p.at == '=' ? "compare with '=='"
                        : *p.at == ')'
                            ? "it closes nothing"
                            : "the operators are == != < <= > >= && || ! & | ^ ~ << >> + -";
     return refuse(&p, here(&p), "expected an operator", hint);
+}
+
+struct ctfp_term *ctfp_where_parse(struct ctfp_arena *arena, const char *text,
+                                   struct ctfp_message *error)
+{
+    return ctfp_where_parse_part(arena, "--where", text, &(size_t){0}, "", error);
 }

@@ -62,6 +62,11 @@ bool ctfp_reader_count_all(ctfp_reader *reader, uint64_t *counts, ctfp_loss_hand
                            void *context)
 {
     struct counting counting = {ctfp_reader_class_count(reader), counts, on_loss, context};
-    struct ctfp_consumer consumer = {&counting, false, start, add_packed, add, commit, free, NULL};
+    struct ctfp_consumer consumer = {.context = &counting,
+                                     .start = start,
+                                     .add_packed = add_packed,
+                                     .add = add,
+                                     .commit = commit,
+                                     .release = free};
     return ctfp_reader_drain(reader, &(struct ctfp_taker){&counting, take, take_loss}, &consumer);
 }

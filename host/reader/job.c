@@ -160,8 +160,10 @@ static bool take_events(struct ctfp_job *job, const struct events *events, size_
         job->matches += ctfp_bitmap_size(&selection->matches);
     struct ctfp_batches *batches = &job->batches;
     ctfp_select_needed(selection, job->consumer, events->ends, events->packet_count);
-    bool is_bare = job->consumer && !events->records && !selection->has_keys &&
-                   !selection->filter->expression_count;
+    if (job->consumer && job->consumer->keep)
+        job->consumer->keep(job->result, &selection->matches, &selection->needed);
+    bool is_bare = job->consumer && !job->consumer->keep && !events->records &&
+                   !selection->has_keys && !selection->filter->expression_count;
     for (size_t i = is_bare ? events->packet_count - 1 : 0; i < events->packet_count; i++)
         if (!add_batch(job, events, i, &selection->needed, batches, is_bare))
             return false;

@@ -11,7 +11,8 @@ void ctfp_pairing_start(ctfp_reader *reader)
     reader->settings.range = reader->is_pairing ? (struct ctfp_time_range){0} : reader->range;
     reader->workers.is_paired = reader->is_pairing ? reader->is_paired : NULL;
     for (size_t i = 0; i < reader->catalog.pair_count; i++)
-        reader->workers.has_keys |= reader->catalog.pairs[i]->key != NULL;
+        reader->workers.has_keys |=
+            reader->catalog.pairs[i]->key || reader->catalog.pairs[i]->groups;
     reader->span_clock = NULL;
     reader->span = ctfp_span_on(&reader->range, NULL);
 }
@@ -90,17 +91,26 @@ static struct ctfp_loss_edge end_of(const struct ctfp_stream *stream, const stru
     return ctfp_stream_edge(stream, stream->ready[stream->record_count - 1].cycles);
 }
 
-static bool take_loss(ctfp_reader *reader)
+const struct ctfp_stream *ctfp_place_loss(const ctfp_reader *reader, struct ctfp_loss *loss)
 {
     const struct ctfp_stream *stream = reader->merge.current;
     if (!stream || !stream->next_report ||
-        reader->loss != &stream->reports[stream->next_report - 1].loss) {
-        /* It is of no stream, and comes when its run is over. */
+        reader->loss != &stream->reports[stream->next_report - 1].loss)
+        return NULL;
+    *loss = *reader->loss;
+    loss->end = end_of(stream, loss);
+    return stream;
+}
+
+static bool take_loss(ctfp_reader *reader)
+{
+    struct ctfp_loss loss;
+    const struct ctfp_stream *stream = ctfp_place_loss(reader, &loss);
+    if (!stream) {
+        /* It comes when its run is over. */
         end_run(reader, false);
         return true;
     }
-    struct ctfp_loss loss = *reader->loss;
-    loss.end = end_of(stream, &loss);
     for (size_t i = 0; i < reader->catalog.pair_count; i++)
         ctfp_matcher_loss(&reader->catalog.pairs[i]->latency->matcher, &loss, stream->key.stream,
                           stream->origin.recording);

@@ -12,8 +12,10 @@ static bool may_move(ctfp_reader *reader)
     return !reader->has_failed;
 }
 
-static bool may_select(ctfp_reader *reader)
+bool ctfp_reader_may_select(ctfp_reader *reader)
 {
+    if (reader->catalog.groups)
+        ctfp_reader_refuse(reader, "filters and pairs must be set before events are grouped");
     return may_move(reader) &&
            (!reader->has_printer ||
             ctfp_reader_refuse(reader, "filters and pairs must be set before a printer is made"));
@@ -78,8 +80,33 @@ bool ctfp_reader_seek(ctfp_reader *reader, const struct ctfp_moment *begin)
     return ctfp_reader_select_range(reader, begin, range.has_end ? &range.end : NULL);
 }
 
-struct request {
+struct compilation {
     ctfp_reader *reader;
+    bool (*step)(ctfp_reader *reader, void *request);
+    void *request;
+    bool good;
+};
+
+static void compile(void *context)
+{
+    struct compilation *compilation = context;
+    compilation->good = compilation->step(compilation->reader, compilation->request);
+}
+
+bool ctfp_reader_compile(ctfp_reader *reader, bool (*step)(ctfp_reader *reader, void *request),
+                         void *request)
+{
+    struct compilation compilation = {reader, step, request, false};
+    if (reader->has_failed)
+        return false;
+    if (!ctfp_arena_try(&reader->inputs.arena, compile, &compilation))
+        ctfp_fail_memory(&reader->error);
+    ctfp_blame(&reader->error, CTFP_BAD_FILTER);
+    reader->has_failed = !compilation.good;
+    return compilation.good;
+}
+
+struct request {
     enum {
         GLOB,
         WHERE,
@@ -87,7 +114,6 @@ struct request {
     } kind;
     const char *text;
     enum ctfp_pairing pairing;
-    bool good;
 };
 
 static bool add_pair(ctfp_reader *reader, const char *text, enum ctfp_pairing pairing)
@@ -106,60 +132,46 @@ static bool add_pair(ctfp_reader *reader, const char *text, enum ctfp_pairing pa
     return true;
 }
 
-static void compile(void *context)
+static bool add_request(ctfp_reader *reader, void *context)
 {
-    struct request *request = context;
-    ctfp_reader *reader = request->reader;
-    struct ctfp_arena *arena = &reader->inputs.arena;
-    if (request->kind == PAIR && request->pairing > CTFP_PAIR_LATEST)
-        ctfp_fail(&reader->error, NULL, "this version knows no such pairing");
-    else if (request->kind == PAIR)
-        request->good = add_pair(reader, request->text, request->pairing);
-    else if (request->kind == GLOB && reader->filter.expression_count)
-        ctfp_fail(&reader->error, NULL, "globs must be given before expressions");
-    else
-        request->good = (request->kind == GLOB ? ctfp_filter_add_glob : ctfp_filter_add_where)(
-            &reader->filter, arena, &reader->catalog, request->text, &reader->error);
+    const struct request *request = context;
     reader->filter.is_active = true;
+    if (request->kind == PAIR && request->pairing > CTFP_PAIR_LATEST)
+        return ctfp_fail(&reader->error, NULL, "this version knows no such pairing");
+    if (request->kind == PAIR)
+        return add_pair(reader, request->text, request->pairing);
+    if (request->kind == GLOB && reader->filter.expression_count)
+        return ctfp_fail(&reader->error, NULL, "globs must be given before expressions");
+    return (request->kind == GLOB ? ctfp_filter_add_glob : ctfp_filter_add_where)(
+        &reader->filter, &reader->inputs.arena, &reader->catalog, request->text, &reader->error);
 }
 
-static bool submit(struct request request)
+static bool submit(ctfp_reader *reader, struct request request)
 {
-    ctfp_reader *reader = request.reader;
-    if (!may_select(reader))
-        return false;
-    if (!ctfp_arena_try(&reader->inputs.arena, compile, &request))
-        ctfp_fail_memory(&reader->error);
-    ctfp_blame(&reader->error, CTFP_BAD_FILTER);
-    reader->has_failed = !request.good;
-    return request.good;
+    return ctfp_reader_may_select(reader) && ctfp_reader_compile(reader, add_request, &request);
 }
 
 bool ctfp_reader_select_events(ctfp_reader *reader, const char *glob)
 {
-    return submit((struct request){.reader = reader, .kind = GLOB, .text = glob});
+    return submit(reader, (struct request){.kind = GLOB, .text = glob});
 }
 
 bool ctfp_reader_select_where(ctfp_reader *reader, const char *expression)
 {
-    return submit((struct request){.reader = reader, .kind = WHERE, .text = expression});
+    return submit(reader, (struct request){.kind = WHERE, .text = expression});
 }
 
 bool ctfp_reader_pair(ctfp_reader *reader, const char *pair, enum ctfp_pairing pairing)
 {
-    return submit(
-        (struct request){.reader = reader, .kind = PAIR, .text = pair, .pairing = pairing});
+    return submit(reader, (struct request){PAIR, pair, pairing});
 }
 
 static bool set_within(ctfp_reader *reader, struct ctfp_pair *pair,
                        const struct ctfp_moment *longest)
 {
     struct ctfp_time from = {0}, to = longest->time;
-    if (longest->in_cycles && !pair->clock)
-        return ctfp_fail(
-            &reader->error, NULL,
-            "'%s' and '%s' are on several clocks, so their longest latency must be a time",
-            pair->start, pair->end);
+    if (!ctfp_pair_can_measure(pair, longest, &reader->error))
+        return false;
     if (longest->in_cycles) {
         from = ctfp_clock_time(pair->clock, 0);
         to = ctfp_clock_time(pair->clock, longest->cycles);
@@ -171,7 +183,7 @@ static bool set_within(ctfp_reader *reader, struct ctfp_pair *pair,
 
 bool ctfp_reader_pair_within(ctfp_reader *reader, const struct ctfp_moment *longest)
 {
-    if (may_select(reader) && !reader->catalog.pair_count)
+    if (ctfp_reader_may_select(reader) && !reader->catalog.pair_count)
         reader->has_failed = !ctfp_fail(&reader->error, NULL, "a longest latency needs a pair");
     for (size_t i = 0; i < reader->catalog.pair_count && !reader->has_failed; i++)
         reader->has_failed = !set_within(reader, reader->catalog.pairs[i], longest);
@@ -180,7 +192,7 @@ bool ctfp_reader_pair_within(ctfp_reader *reader, const struct ctfp_moment *long
 
 bool ctfp_reader_select_context(ctfp_reader *reader, uint64_t before, uint64_t after)
 {
-    if (!may_select(reader))
+    if (!ctfp_reader_may_select(reader))
         return false;
     reader->filter.before = before;
     reader->filter.after = after;
@@ -189,7 +201,7 @@ bool ctfp_reader_select_context(ctfp_reader *reader, uint64_t before, uint64_t a
 
 bool ctfp_reader_select_first(ctfp_reader *reader, uint64_t count)
 {
-    if (!may_select(reader))
+    if (!ctfp_reader_may_select(reader))
         return false;
     reader->filter.is_active = reader->filter.has_first = true;
     reader->filter.first = count;
@@ -198,7 +210,7 @@ bool ctfp_reader_select_first(ctfp_reader *reader, uint64_t count)
 
 bool ctfp_reader_select_last(ctfp_reader *reader, uint64_t count)
 {
-    if (!may_select(reader))
+    if (!ctfp_reader_may_select(reader))
         return false;
     reader->filter.is_active = reader->filter.has_last = true;
     reader->filter.last = count;

@@ -4,6 +4,7 @@
 
 #include "base/reserved.h"
 #include "input/survey.h"
+#include "query/intervals.h"
 
 ctfp_reader *ctfp_reader_new(void)
 {
@@ -23,6 +24,8 @@ void ctfp_reader_rewind(ctfp_reader *reader)
     ctfp_merge_free(&reader->merge);
     ctfp_filter_rewind(&reader->filter);
     ctfp_pairing_rewind(reader);
+    if (reader->catalog.groups && reader->catalog.groups->intervals)
+        ctfp_intervals_end(reader->catalog.groups, CTFP_APART_END);
     reader->burst = NULL;
     reader->has_started = reader->has_ended = false;
 }
@@ -33,6 +36,7 @@ void ctfp_reader_free(ctfp_reader *reader)
         return;
     ctfp_reader_rewind(reader);
     ctfp_pairing_free(reader);
+    ctfp_groups_free(reader->catalog.groups);
     ctfp_workers_stop(&reader->workers);
     if (reader->is_cursor)
         ctfp_arena_free(&reader->inputs.arena);
@@ -136,7 +140,7 @@ void ctfp_reader_set_run(ctfp_reader *reader, unsigned run)
         reader->wanted_run = run;
 }
 
-static void note_argument(ctfp_reader *reader, const char *option, const char *value)
+void ctfp_note_argument(ctfp_reader *reader, const char *option, const char *value)
 {
     struct ctfp_buffer *arguments = &reader->inputs.arguments;
     if (!reader->has_failed && (!ctfp_buffer_append(arguments, option, strlen(option)) ||
@@ -154,14 +158,15 @@ void ctfp_reader_set_saved_as(ctfp_reader *reader, enum ctfp_saved_as form)
     if (!reader->has_failed)
         reader->settings.saved_as = form;
     if (!reader->has_failed && *names[form])
-        note_argument(reader, "--saved-as=", names[form]);
+        ctfp_note_argument(reader, "--saved-as=", names[form]);
 }
 
 bool ctfp_reader_set_key(ctfp_reader *reader, const char *path)
 {
     reader->has_failed =
         !ctfp_reader_may_add(reader) || !ctfp_inputs_set_key(&reader->inputs, path);
-    note_argument(reader, "--key=", "KEY_FILE"); /* a page is not to tell where a key is kept */
+    ctfp_note_argument(reader,
+                       "--key=", "KEY_FILE"); /* a page is not to tell where a key is kept */
     return !reader->has_failed;
 }
 
@@ -170,7 +175,7 @@ bool ctfp_reader_set_metadata(ctfp_reader *reader, const char *const *paths, siz
     reader->has_failed =
         !may_prepare(reader) || !ctfp_inputs_set_metadata(&reader->inputs, paths, count);
     for (size_t i = 0; i < count; i++)
-        note_argument(reader, "--metadata=", paths[i]);
+        ctfp_note_argument(reader, "--metadata=", paths[i]);
     return !reader->has_failed;
 }
 
@@ -178,7 +183,7 @@ bool ctfp_reader_add_input(ctfp_reader *reader, const char *path)
 {
     reader->has_failed = !ctfp_reader_may_add(reader) ||
                          !ctfp_discover(&reader->inputs, path, ctfp_survey_files, NULL);
-    note_argument(reader, path[0] == '-' && path[1] ? "./" : "", path);
+    ctfp_note_argument(reader, path[0] == '-' && path[1] ? "./" : "", path);
     return !reader->has_failed;
 }
 
@@ -366,6 +371,8 @@ CTFP_NOINLINE static enum ctfp_item next_filtered(ctfp_reader *reader)
             ctfp_pairing_choose(reader, filter->ordinal);
         if (outcome == CTFP_FILTER_PASSED)
             return item;
+        if (filter->shows_hidden && item == CTFP_EVENT)
+            ctfp_intervals_hide(reader->catalog.groups, &reader->event);
         if (outcome == CTFP_FILTER_NO_MEMORY)
             reader->has_failed = !ctfp_fail_memory(&reader->error);
         reader->has_ended = item <= CTFP_END || reader->has_failed;
@@ -374,14 +381,26 @@ CTFP_NOINLINE static enum ctfp_item next_filtered(ctfp_reader *reader)
     }
 }
 
-enum ctfp_item ctfp_reader_next(ctfp_reader *reader)
+CTFP_NOINLINE static enum ctfp_item next_grouped(ctfp_reader *reader)
 {
-    return reader->filter.is_active ? next_filtered(reader) : next_unfiltered(reader);
+    enum ctfp_item item = next_filtered(reader);
+    struct ctfp_batch batch = {0};
+    if (item == CTFP_EVENT)
+        batch = ctfp_batch_of(reader->shown, &reader->held_record);
+    return ctfp_grouping_take(reader, item, &batch);
 }
 
-enum ctfp_item ctfp_reader_next_batch(ctfp_reader *reader, struct ctfp_batch *batch)
+enum ctfp_item ctfp_reader_next(ctfp_reader *reader)
 {
-    enum ctfp_item item = ctfp_reader_next(reader);
+    if (!reader->filter.is_active)
+        return next_unfiltered(reader);
+    return reader->catalog.groups ? next_grouped(reader) : next_filtered(reader);
+}
+
+static enum ctfp_item next_batch(ctfp_reader *reader, struct ctfp_batch *batch)
+{
+    enum ctfp_item item =
+        reader->filter.is_active ? next_filtered(reader) : next_unfiltered(reader);
     if (item != CTFP_EVENT)
         return item;
     if (reader->shown != &reader->event) {
@@ -408,6 +427,12 @@ enum ctfp_item ctfp_reader_next_batch(ctfp_reader *reader, struct ctfp_batch *ba
     return item;
 }
 
+enum ctfp_item ctfp_reader_next_batch(ctfp_reader *reader, struct ctfp_batch *batch)
+{
+    enum ctfp_item item = next_batch(reader, batch);
+    return reader->catalog.groups ? ctfp_grouping_take(reader, item, batch) : item;
+}
+
 /* Whether a job can tell by itself which events the reader would give. */
 static bool may_consume_in_jobs(const ctfp_reader *reader)
 {
@@ -421,6 +446,9 @@ bool ctfp_reader_drain(ctfp_reader *reader, const struct ctfp_taker *taker,
     if (reader->is_draining)
         return ctfp_reader_refuse(reader, "a handler cannot read from the reader that called it");
     reader->is_draining = true;
+    struct ctfp_grouping_jobs jobs = {reader->catalog.groups, consumer};
+    struct ctfp_consumer grouping = ctfp_grouping_consumer(&jobs);
+    consumer = jobs.groups ? &grouping : consumer;
     reader->workers.consumer = consumer->start && may_consume_in_jobs(reader) ? consumer : NULL;
     struct ctfp_batch batch;
     enum ctfp_item item;

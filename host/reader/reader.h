@@ -50,6 +50,9 @@ bool ctfp_reader_refuse(ctfp_reader *reader, const char *cause);
 /* Whether options and inputs may still be added. If not, the reader has failed. */
 bool ctfp_reader_may_add(ctfp_reader *reader);
 
+/* Adds to the words with which a command would read the same. */
+void ctfp_note_argument(ctfp_reader *reader, const char *option, const char *value);
+
 /* If an input is a pipe, the reader has failed. */
 bool ctfp_reader_can_read_again(ctfp_reader *reader);
 
@@ -76,10 +79,24 @@ void ctfp_store_indexes(const char *folder);
 /* Back to before the first ctfp_reader_next(). */
 void ctfp_reader_rewind(ctfp_reader *reader);
 
+/* query.c. Whether filters and pairs may still be added. If not, the reader has failed. */
+bool ctfp_reader_may_select(ctfp_reader *reader);
+
+/* Runs a step within the reader's arena. One that returns false has set `error`. */
+bool ctfp_reader_compile(ctfp_reader *reader, bool (*step)(ctfp_reader *reader, void *request),
+                         void *request);
+
+/* grouping.c. Takes each item that the reader gives, and returns it, or else CTFP_FAILED. */
+enum ctfp_item ctfp_grouping_take(ctfp_reader *reader, enum ctfp_item item,
+                                  const struct ctfp_batch *batch);
+
 /* pairing.c */
 void ctfp_pairing_start(ctfp_reader *reader);
 void ctfp_pairing_rewind(ctfp_reader *reader);
 void ctfp_pairing_free(ctfp_reader *reader);
+
+/* The stream that has just had a loss, and that loss with its end if need be. NULL if none has. */
+const struct ctfp_stream *ctfp_place_loss(const ctfp_reader *reader, struct ctfp_loss *loss);
 
 /* Takes each item on its way to the filter. False if it lies outside the range. */
 bool ctfp_pairing_take(ctfp_reader *reader, enum ctfp_item item);

@@ -197,11 +197,9 @@ void ctfp_report_arrival(struct ctfp_stream *stream, struct ctfp_loss_edge begin
         report_missing(stream, begin);
     if (!is_in_turn)
         report_stray(stream, begin, end);
-    /* CTF 1.8 counts drops up to a packet's end; the probe and the draft, up to its beginning. */
-    const struct ctfp_model *model = stream->key.stream->model;
     if (frame->progress.discarded_events || frame->progress.at_least)
         report_discarded(stream,
-                         model->is_probe || model->dialect == CTFP_DIALECT_DRAFT ? begin : end);
+                         ctfp_counts_drops_at_begin(stream->key.stream->model) ? begin : end);
     if (stream->packet->source_damage)
         ctfp_line_add(add_report(stream, CTFP_LOSS_CUT_SHORT, stream->edge, unknown)->cause, "%s",
                       stream->packet->source_damage);

@@ -8,6 +8,7 @@
  *     schema.h    what the metadata declares, and handles for fields
  *     arrow.h     a reader to tables, for Arrow
  *     statistics.h  a reader to figures
+ *     assertions.h  a reader to a pass or a failure
  *     printer.h   a reader to text, JSON lines, statistics and so on
  *     explain.h   a packet or a layout, bit by bit
  *     writer.h    values, or a reader, to a trace
@@ -34,6 +35,7 @@
 #define CTFPROBE_CTFPROBE_H
 
 #include <ctfprobe/arrow.h>
+#include <ctfprobe/assertions.h>
 #include <ctfprobe/capture.h>
 #include <ctfprobe/event.h>
 #include <ctfprobe/explain.h>

@@ -63,8 +63,8 @@ enum ctfp_pairing {
 
 /*
  * Names two events whose latency printers are to measure: "START,END", "START,END,KEY" or
- * "START,END,START_KEY=END_KEY". Fails if there is no such event or key, if the filters leave one
- * out, or if one has no time.
+ * "START,END,START_KEY=END_KEY". A key is an expression, and more may follow after commas. Fails if
+ * there is no such event or key, if the filters leave one out, or if one has no time.
  *
  * The reader pairs events before it chooses any by time or number, so a range then makes it no
  * quicker. Printers count the pairs that are certain, and whose start the reader gives.
@@ -77,6 +77,28 @@ bool ctfp_reader_pair(ctfp_reader *reader, const char *pair, enum ctfp_pairing p
  * several clocks.
  */
 bool ctfp_reader_pair_within(ctfp_reader *reader, const struct ctfp_moment *longest);
+
+enum ctfp_weight {
+    CTFP_WEIGHT_COUNT,
+    CTFP_WEIGHT_TIME, /* each event weighs the time until the next of its kind */
+};
+
+/*
+ * Has the statistics count the events, and measure the pairs, for each value of these expressions.
+ * docs/statistics.md has the rules. Call it once, after the filters and pairs. Fails if no event
+ * has them all, or if time is weighed with context, with only the last matches, or with no clock.
+ */
+bool ctfp_reader_group(ctfp_reader *reader, const char *const *expressions, size_t count,
+                       enum ctfp_weight weight);
+
+/*
+ * Gives the fields that hold addresses the symbols of an ELF file as their labels. `fields` are
+ * globs for their names; if `count` is 0, they are those that are named like an address. Call it
+ * before any filter but the range, and before a cursor is made. Fails if the file has no symbols,
+ * or if there is no such field.
+ */
+bool ctfp_reader_set_symbols(ctfp_reader *reader, const char *elf_path, const char *const *fields,
+                             size_t count);
 
 #ifdef __cplusplus
 }
