@@ -41,6 +41,7 @@ median() {
 
 # How many times as fast as babeltrace2 each should be, on one thread and on the workloads.
 declare -A aims=([check]=70 ['decode --where']=65 [stats]=40 ['stats --pair']=25 ['decode --last']=150
+    ['stats --by']=20 ['check --never']=20
     [decode]=40 ['decode -f jsonl']=35 ['decode -f csv']=30 ['decode -f vcd']=14 ['decode -f perfetto']=10)
 
 label() {
@@ -79,16 +80,20 @@ rows() {
 }
 
 # The search is for the first large number in the trace, in every class that has such a field. The pair
-# is the two events that come first.
+# is the two events that come first. The groups are of that field's low byte, and the assertion is that it
+# never has a value that it is not likely to.
 compare() {
-    local search pair
+    local search pair never
     search=$(ctfprobe decode -f jsonl -n 100 "$1" 2>/dev/null |
         jq -rs '[.[].fields // {} | to_entries[] | select(.value | type == "number" and . > 999 and . < 1e15)] |
             first // {key: "$cycles", value: 1} | "\(.key)==\(.value)"')
     pair=$(ctfprobe decode -f jsonl -n 100 "$1" 2>/dev/null |
         jq -rs '[.[] | select(.fields).name] | first + "," + (. - [first] + . | first)')
     echo "$(basename "$1"): $(events_in "$1") events; --where $search; --pair $pair"
-    rows "$1" 'babeltrace2 -o dummy' check "decode --where=$search" stats "stats --pair=$pair" 'decode --last=10'
+    never=("check --never=${search%==*}==0x4000000000000001")
+    ctfprobe check "${never[0]#check }" "$1" >/dev/null 2>&1 || never=() # a loss leaves it undecided
+    rows "$1" 'babeltrace2 -o dummy' check "${never[@]}" "decode --where=$search" stats \
+        "stats --by=${search%==*}&0xff" "stats --pair=$pair" 'decode --last=10'
     rows "$1" babeltrace2 decode 'decode -f '{jsonl,csv,vcd,perfetto}
 }
 
