@@ -102,7 +102,7 @@ withBrowser(browser => runAll(browser, {
     async 'a mistake in Find is refused, and hides nothing'() {
         await browser.open('trace.html', 'find=op!=WRIT');
         await shows(browser, '#refusal',
-            /no such label\n {2}op!=WRIT\n {6}\^\nhint: did you mean 'WRITE'\?/);
+            /no such label\nop!=WRIT\n {4}\^\nhint: did you mean 'WRITE'\?/);
         await shows(browser, '#found', /^$/);
         assert.deepEqual((await cyclesInTable(browser)).slice(0, 2), [0n, 10n]);
     },

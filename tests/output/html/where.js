@@ -103,7 +103,7 @@ async function compare(browser, trace, written, count) {
         const [cause, , caret, hint] = Array.isArray(answer) ? [] : answer.split('\n');
         if (cause?.startsWith('this page cannot') && i >= written.length)
             return counts['beyond the page']++;
-        const own = cause ? {cause, column: caret.length - 2, hint: hint?.replace('hint: ', '')} :
+        const own = cause ? {cause, column: caret.length, hint: hint?.replace('hint: ', '')} :
                             answer.map(item => lines[item]).sort();
         const wanted = answerOfCommand(trace, expressions[i]);
         assert.deepEqual({expression: expressions[i], answer: own},

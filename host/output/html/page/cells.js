@@ -44,7 +44,7 @@ function tableColumns({section, inTime, state: {streams}}, pixels) {
 
 /** @param {bigint | string | null} cycles @param {bigint | string | null} ns @returns {Cells} */
 function timeCells(cycles, ns) {
-    return cycles === null || ns === null ? {} :
+    return cycles === null || ns === null ? {Cycle: '?'} :
         {Cycle: grouped(cycles), Time: secondsText(BigInt(ns))};
 }
 

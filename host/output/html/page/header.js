@@ -50,7 +50,7 @@ class Header {
         return oldest ? `${roundedText(String(Number(rate.toPrecision(3))))} a second lately` : '';
     }
 
-    totalsText() {
+    facts() {
         const {section, state} = this.page, {clock, unit, isComplete} = section;
         const ticks = section.last - section.first;
         const count = section.lanes.reduce((sum, lane) => sum + lane.count, 0);
@@ -62,13 +62,22 @@ class Header {
             unit !== 'events' && durationText(section, ticks, true),
             rate ? `${counted(ticks, 'cycle')} at ${rate}` :
                 count && (unit === 'ns' ? 'several clocks' : 'no clock'),
-        ].filter(Boolean).join(' \u00b7 ');
+        ].flatMap(fact => fact || []);
+    }
+
+    /** Where room is short, a fact is left out whole: half a number would read as another. */
+    showFacts() {
+        const facts = this.facts(), totals = byId('totals'), title = facts.join(' \u00b7 ');
+        if (totals.title !== title)
+            totals.replaceChildren(...facts.flatMap(
+                (fact, i) => [element('span', 'word', i ? `\u00b7 ${fact}` : fact), ' ']));
+        totals.title = title;
     }
 
     update() {
         const {state, section, inTime, isFollowing, failures} = this.page;
         document.title = `${state.name} \u00b7 ctfprobe`;
-        setText(byId('totals'), this.totalsText());
+        this.showFacts();
         byId('units').hidden = !section.clock;
         byId('unit-cycles').setAttribute('aria-pressed', String(!inTime));
         byId('unit-time').setAttribute('aria-pressed', String(inTime));

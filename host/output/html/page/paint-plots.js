@@ -98,12 +98,14 @@ class Plot {
 
     /** @param {Surface} surface @param {string} colour @param {boolean} isOneInstance */
     paint(surface, colour, isOneInstance) {
-        const {sheet} = this, {pen} = surface, {total, view, data: {lows = [], highs = []}} = sheet;
+        const {sheet} = this, {pen} = surface;
+        const {total, view, data: {counts, lows = [], highs = []}} = sheet;
         if (total > view.width / 3) {
             surface.use(colour, 0.7);
             for (const x of sheet.columns) {
                 const top = this.y(highs[x]), left = sheet.xOfColumn(x);
-                pen.fillRect(left, top - 1, Math.max(1, sheet.xOfColumn(x + 1) - left),
+                const least = counts[x + 1] ? 1 : NARROWEST_MARK;
+                pen.fillRect(left, top - 1, Math.max(least, sheet.xOfColumn(x + 1) - left),
                     this.y(lows[x]) - top + 2);
             }
             return;

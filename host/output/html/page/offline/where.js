@@ -15,7 +15,7 @@ class Refusal extends Error {
      */
     describe(expression) {
         const caret = `${' '.repeat([...expression.slice(0, this.at)].length)}^`;
-        return `${this.message}\n  ${expression}\n  ${caret}${this.hint && `\nhint: ${this.hint}`}`;
+        return `${this.message}\n${expression}\n${caret}${this.hint && `\nhint: ${this.hint}`}`;
     }
 }
 
