@@ -41,6 +41,7 @@ int command_stats(int argc, char **argv)
          link_choices(), .choice = &probe.link},
         {"--baud N", "of a UART; by default, the rate that gen would choose", .handler = take_baud,
          &probe.baud},
+        {"--phy NAME", "of Ethernet: rmii, mii or gmii (rmii)", .text = &probe.phy},
         {"--width BITS", "of a link that has a choice", .number = &probe.width},
         {.help = "\nPairs:"},
     };
@@ -55,7 +56,7 @@ int command_stats(int argc, char **argv)
         code = fail_usage("stats", "--weight goes with --by");
     printing.format = strcmp(printing.format, "json") == 0 ? "stats-json" : "stats";
     if (code == GO_ON)
-        code = probe.link || probe.baud || probe.width
+        code = probe.link || probe.baud || probe.phy || probe.width
                    ? print_link_needs(&printing, &probe, argc, argv)
                    : print_inputs(&printing, argc, argv);
     stop_reading(&printing.reading);

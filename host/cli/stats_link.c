@@ -35,7 +35,7 @@ int print_link_needs(struct printing *printing, const struct ctfp_gen_options *o
 {
     struct reading *reading = &printing->reading;
     if (!options->link)
-        return fail_usage("stats", "--baud and --width go with --link");
+        return fail_usage("stats", "--baud, --phy and --width go with --link");
     if (reading->filters.pair_words)
         return fail_usage("stats", "--link prints no latencies, so it takes no pairs");
     if (printing->key_count)

@@ -62,6 +62,11 @@ bears_each_phy() {
         follows t log start end
         has_no_loss
     done
+
+    # A packet costs its own 60 bytes, and 66 more on the line.
+    exits 0 ctfprobe stats --link ethernet --phy gmii t
+    has out '^ethernet gmii carries 125 MB/s'
+    awk '/packet headers/ { good = $4 == 126 * $3 } END { exit !good }' out || fail "$(cat out)"
 }
 
 # The board's user is not root, and its network has nothing but the link.

@@ -82,8 +82,8 @@ static const char *check(const struct ctfp_gen_options *options)
     return options->udp_port > UINT16_MAX ? "the UDP port must be from 1 to 65535" : NULL;
 }
 
-/* It is not asked for in `check`, since a link's rate can be known without it. */
-static void settle(struct ctfp_design *design)
+/* Only a module needs one. Advice on a trace does not, and neither does a table of rates. */
+static void require_address(struct ctfp_design *design)
 {
     if (!design->options.ip_address)
         ctfp_gen_fail(design, ctfp_whole_file(NULL),
@@ -93,6 +93,7 @@ static void settle(struct ctfp_design *design)
 
 static void add_ports(struct ctfp_design *design, struct ctfp_fixed_ports *ports)
 {
+    require_address(design);
     const struct phy *phy = phy_of(&design->options);
     const struct ctfp_fixed_port sending[] = {
         {phy->tx_clock, "input", 1, "", phy->tx_clock_remark},
@@ -176,7 +177,6 @@ const struct ctfp_gen_link ctfp_gen_ethernet = {
     .frame_bytes = frame_bytes,
     .more_cells = phy_cells,
     .check = check,
-    .settle = settle,
     .print_setting = print_phy,
     .print_capture_options = print_capture_options,
 };
