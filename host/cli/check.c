@@ -55,8 +55,6 @@ static int take_options(struct check *check, int argc, char **argv)
     add_symbol_options(&check->reading.filters);
     add_reading_options(&check->reading, true);
     int code = parse_options(argc, argv);
-    if (code == GO_ON)
-        code = check_symbol_options(&check->reading.filters, "check");
     if (code != GO_ON)
         return code;
     if (check->explains && check->draws_layout)

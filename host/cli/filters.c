@@ -116,13 +116,6 @@ void add_symbol_options(struct filters *filters)
     ADD_OPTIONS(options);
 }
 
-int check_symbol_options(const struct filters *filters, const char *command)
-{
-    return filters->address_count && !filters->elf
-               ? fail_usage(command, "--address goes with --elf")
-               : GO_ON;
-}
-
 bool has_filters(const struct filters *filters)
 {
     return filters->event_count || filters->where_count || filters->has_begin || filters->has_end ||

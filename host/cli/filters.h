@@ -21,9 +21,6 @@ void add_filter_options(struct filters *filters, bool may_count);
 void add_pair_options(struct filters *filters);
 void add_symbol_options(struct filters *filters);
 
-/* GO_ON, or the exit code after saying why. */
-int check_symbol_options(const struct filters *filters, const char *command);
-
 bool has_filters(const struct filters *filters);
 
 /* False leaves the reason in the reader. */

@@ -93,9 +93,7 @@ int print_inputs(struct printing *printing, int argc, char **argv)
     if (optind == argc)
         return fail_usage(reading->command, "name a trace folder, a dump, or - for standard input");
     watch_progress(reading->reader);
-    int code = check_symbol_options(&reading->filters, reading->command);
-    if (code == GO_ON)
-        code = open_inputs(reading, argv + optind, argc - optind);
+    int code = open_inputs(reading, argv + optind, argc - optind);
     if (code != GO_ON)
         return code;
 

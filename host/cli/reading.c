@@ -144,6 +144,8 @@ int open_inputs(struct reading *reading, char **paths, int count)
     for (int i = 0; i < count; i++)
         if (!*paths[i])
             return fail_usage(reading->command, "the name of an input is empty");
+    if (reading->filters.address_count && !reading->filters.elf)
+        return fail_usage(reading->command, "--address goes with --elf");
     bool is_thorough = reading->strict || strcmp(reading->command, "check") == 0;
     if (!add_inputs(reading, reading->reader, paths, count) ||
         (count && !apply_filters(&reading->filters, reading->reader, is_thorough)))
