@@ -83,39 +83,34 @@ static bool is_about(const struct ctfp_assertion *assertion, size_t index)
 }
 
 /*
- * Damage may have been any stream's packet, and a reset is of them all. Noise is harmless only
- * between two packets whose numbers follow on.
+ * Damage may have been any stream's packet, and so may a loss with no times, such as a reset. Noise
+ * is harmless only between two packets whose numbers follow on.
  */
 static bool may_hide(const struct ctfp_loss *loss, const struct ctfp_stream_class *stream,
                      bool needs_order)
 {
-    bool is_own = loss->stream == stream->id;
+    bool is_own = loss->stream == stream->id, has_times = loss->begin.known || loss->end.known;
     if (loss->kind == CTFP_LOSS_OUT_OF_ORDER || loss->kind == CTFP_LOSS_PACKET_LATE)
         return is_own && needs_order;
     if (loss->kind == CTFP_LOSS_BYTES_SKIPPED && !(is_own && loss->begin.known && loss->end.known))
         return true;
-    return (is_own || loss->is_damage || loss->kind == CTFP_LOSS_RESET) &&
-           ctfp_loss_may_hide_events(loss, stream);
+    return (is_own || loss->is_damage || !has_times) && ctfp_loss_may_hide_events(loss, stream);
 }
 
-static bool is_clouded_by(const struct ctfp_assertion *assertion,
-                          const struct ctfp_catalog *catalog, const struct ctfp_loss *loss)
+static bool is_put_in_doubt_by(const struct ctfp_assertion *assertion,
+                               const struct ctfp_catalog *catalog, const struct ctfp_loss *loss)
 {
-    bool is_of_known_stream = false;
-    for (size_t i = 0; i < catalog->count; i++) {
-        const struct ctfp_stream_class *stream = catalog->classes[i]->stream;
-        if (is_about(assertion, i) && may_hide(loss, stream, assertion->pair))
+    for (size_t i = 0; i < catalog->count; i++)
+        if (is_about(assertion, i) && may_hide(loss, catalog->classes[i]->stream, assertion->pair))
             return true;
-        is_of_known_stream |= stream->id == loss->stream;
-    }
-    return !is_of_known_stream;
+    return false;
 }
 
 bool ctfp_checker_loss(struct ctfp_checker *checker, const struct ctfp_loss *loss)
 {
     for (size_t i = 0; i < checker->count; i++) {
         struct ctfp_assertion *assertion = &checker->assertions[i];
-        if (is_clouded_by(assertion, checker->catalog, loss) && assertion->losses++ == 0)
+        if (is_put_in_doubt_by(assertion, checker->catalog, loss) && assertion->losses++ == 0)
             ctfp_line_add(assertion->first_loss, "%s", loss->cause);
     }
     return !needs_recent(checker) || ctfp_recent_loss(&checker->recent, loss);

@@ -89,6 +89,9 @@ static struct ctfp_timed_stream *new_timed_stream(struct ctfp_intervals *all,
         return NULL;
     *timed =
         (struct ctfp_timed_stream){.next = all->streams, .stream = stream, .recording = recording};
+    /* Sequence numbers would show such a loss, if it lay between two events. */
+    if (all->has_listed_loss && !stream->roles[CTFP_ROLE_SEQUENCE])
+        timed->sure_from = UINT64_MAX;
     for (size_t i = 0; i < stream->event_count; i++)
         timed->intervals[i] = (struct ctfp_interval){.row = CTFP_NO_INDEX};
     return all->streams = timed;

@@ -25,7 +25,8 @@ struct ctfp_timed_stream {
 };
 
 struct ctfp_intervals {
-    const size_t *kinds; /* by class index: the place in its stream of the first of that name */
+    const size_t *kinds;  /* by class index: the place in its stream of the first of that name */
+    bool has_listed_loss; /* which a file beside the streams tells of, with no place */
     unsigned run;
     struct ctfp_timed_stream *streams;
     struct ctfp_table index; /* of those */

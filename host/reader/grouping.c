@@ -30,6 +30,8 @@ static bool add_groups(ctfp_reader *reader, void *context)
     if (!ctfp_groups_init(catalog->groups, arena, catalog, request->expressions, request->count,
                           request->weight, &reader->error))
         return false;
+    if (weighs_time)
+        catalog->groups->intervals->has_listed_loss = reader->inputs.listed_loss_count;
     for (size_t i = 0; i < catalog->pair_count; i++)
         if (!ctfp_group_latencies(catalog->pairs[i], arena, catalog, request->expressions,
                                   request->count))

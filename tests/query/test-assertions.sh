@@ -59,6 +59,11 @@ tail -c +$((first + 1)) clean/stream0 >late/stream0
 exits 1 ctfprobe check --pair request,response --max-latency 1s late
 has out '^UNDECIDED: .*may answer a start that the trace lacks'
 
+# What led up to it may lie in many jobs.
+exits 1 ctfprobe check --never '$cycles > 5800' --before 1500 clean
+ctfprobe decode --clock-cycles --no-delta --where '$cycles > 5800' --limit 1 --before 1500 clean >wanted
+same <(tail -n +2 out | cut -c 5-) wanted
+
 # A pipe gives the same, but for the events of a late pair.
 exits 1 ctfprobe check --never 'state == DONE && $cycles > 5000' clean
 mv out whole
@@ -77,3 +82,30 @@ exits 2 ctfprobe check --max-latency 1s clean
 exits 2 ctfprobe check "$pair" clean
 exits 2 ctfprobe check --never 'port > 2' clean/metadata
 exits 2 ctfprobe check --never 'port > 2' -A 1 clean
+
+# A drop matters only to its own stream, but a loss that convert could only list may be of any.
+mkdir two
+cat >two/metadata <<'END'
+/* CTF 1.8 */
+typealias integer { size = 8; } := u8;
+trace { major = 1; minor = 8; byte_order = le; packet.header := struct { u8 stream_id; }; };
+clock { name = clk; freq = 1000; };
+typealias integer { size = 8; map = clock.clk.value; } := time;
+struct context { time timestamp_begin; time timestamp_end; u8 packet_size; u8 events_discarded; };
+stream { id = 0; packet.context := struct context; event.header := struct { time timestamp; }; };
+stream { id = 1; packet.context := struct context; event.header := struct { time timestamp; }; };
+event { name = a; stream_id = 0; fields := struct { u8 x; }; };
+event { name = b; stream_id = 1; fields := struct { u8 y; }; };
+END
+bytes 00 01 02 38 00 01 00 00 05 06 38 03 05 00 >two/first
+bytes 01 01 09 48 00 01 00 08 00 >two/second
+exits 1 ctfprobe check --never 'x == 1' --never 'y == 1' two
+has out '^UNDECIDED: never x'
+has out '^passed: never y'
+exits 0 ctfprobe stats --by y --weight time two
+has out '^ +7 +100.0% +0 +2  0$'
+echo 'a file with no good packet' >two/.losses
+exits 1 ctfprobe check --never 'y == 1' two
+has out '^UNDECIDED'
+exits 0 ctfprobe stats --by y --weight time two
+has out '^ +0 +- +7 +2  0$'
