@@ -6,7 +6,9 @@
 #include "gen/sizes.h"
 
 enum {
-    RAM_LATENCY = 2, /* cycles, for a row that passes through block RAM */
+    RAM_LATENCY = 2,    /* cycles, for a row that passes through block RAM */
+    FIGURES_WIDTH = 25, /* of the columns from id to depth */
+    RATE_WIDTH = 5,
 };
 
 /* To three digits, with a prefix such as k or m. */
@@ -17,7 +19,8 @@ static const char *scaled(struct ctfp_design *design, double value, const char *
 }
 
 struct rate_column {
-    const char *heading;
+    const char *name, *setting;
+    int width;
     double bytes_a_second;
     unsigned frame_bytes;
 };
@@ -32,12 +35,15 @@ static size_t list_links(struct ctfp_design *design, struct rate_column **column
             ctfp_gen_check_link(&options))
             continue;
         const struct ctfp_gen_link *link = ctfp_gen_link_of(&options);
-        struct ctfp_page heading = {.arena = &design->arena};
-        ctfp_print(&heading, "%s", ctfp_link_name(options.link));
+        const char *name = ctfp_link_name(options.link);
+        struct ctfp_page setting = {.arena = &design->arena};
+        ctfp_print(&setting, "%s", link->print_setting ? "" : " ");
         if (link->print_setting)
-            link->print_setting(&options, &heading);
+            link->print_setting(&options, &setting);
         *CTFP_PUSH(&design->arena, *columns, count) = (struct rate_column){
-            heading.text, link->bytes_a_second(&options), ctfp_gen_frame_bytes(&options)};
+            name, setting.text,
+            (int)CTFP_MAX(CTFP_MAX(strlen(name), setting.size - 1), RATE_WIDTH) + 2,
+            link->bytes_a_second(&options), ctfp_gen_frame_bytes(&options)};
     }
     return count;
 }
@@ -78,7 +84,10 @@ void ctfp_gen_report_rates(struct ctfp_design *design, const struct ctfp_sizes *
                "sustains:\n\n    %-*s %5s %5s %6s %5s",
                width, "event", "id", "bytes", "cycles", "depth");
     for (size_t k = 0; k < count; k++)
-        ctfp_print(page, " %14s", links[k].heading);
+        ctfp_print(page, "%*s", links[k].width, links[k].name);
+    ctfp_print(page, "\n    %*s", width + FIGURES_WIDTH, "");
+    for (size_t k = 0; k < count; k++)
+        ctfp_print(page, "%*s", links[k].width, links[k].setting);
     for (size_t i = 0; i < design->point_count; i++) {
         const struct ctfp_tracepoint *point = &design->points[i];
         ctfp_print(page, "\n    %-*s %5" PRIu64 " %5" PRIu64 " %6" PRIu64 " %5" PRIu64, width,
@@ -86,7 +95,7 @@ void ctfp_gen_report_rates(struct ctfp_design *design, const struct ctfp_sizes *
                    sizes->pause + ctfp_gen_event_words(point), sizes->groups[point->group].depth);
         for (size_t k = 0; k < count; k++) {
             double rate = events_a_second(design, sizes, point, &links[k]);
-            ctfp_print(page, " %14s", scaled(design, rate, ""));
+            ctfp_print(page, "%*s", links[k].width, scaled(design, rate, ""));
         }
     }
     ctfp_print(page, "\n\n");
