@@ -1,4 +1,4 @@
-// Carries out the commands of docs/commands.md, and asks for a reply to each.
+// Carries out the commands of docs/wire-format.md, and asks for a reply to each.
 //
 //   host ---> receiver ---> phases, masks, triggers ---> a sample of the time ---> reply
 //

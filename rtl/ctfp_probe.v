@@ -52,7 +52,7 @@ module ctfp_probe #(
     // least 1.5 times the cycles that its clock has in one of `clk`.
     parameter [16*(DOMAINS > 0 ? DOMAINS : 1)-1:0] CROSSING_DEPTHS =
         {DOMAINS > 0 ? DOMAINS : 1{16'd16}},
-    // 1: take the commands of docs/commands.md. All the parameters below need this.
+    // 1: take the commands of docs/wire-format.md. All the parameters below need this.
     parameter integer CONTROL = 0,
     // The low bits of a payload that a trigger can match: a multiple of 8 from 32 to 512. With 0
     // there are no triggers.

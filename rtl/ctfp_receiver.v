@@ -1,4 +1,4 @@
-// Finds the commands of docs/commands.md among the host's bytes, which may come in every cycle.
+// Finds the commands of docs/wire-format.md among the host's bytes, which may come in every cycle.
 // `execute` pulses for each whose CRC is right. `argument` has been steady for four cycles by
 // then, and the command stays until `busy` has fallen again. No command starts while it is high.
 //

@@ -1,4 +1,4 @@
-/* Every limit on input. docs/limits.md states them for users. */
+/* Every limit on input. docs/reading.md states them for users. */
 #ifndef CTFP_BASE_LIMITS_H
 #define CTFP_BASE_LIMITS_H
 

@@ -1,4 +1,5 @@
-/* Commands to the probe and its replies, while its packets go by. docs/commands.md has the rules.
+/* Commands to the probe and its replies, while its packets go by. docs/wire-format.md has the
+ * rules.
  */
 #ifndef CTFP_CAPTURE_DIALOGUE_H
 #define CTFP_CAPTURE_DIALOGUE_H

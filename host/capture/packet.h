@@ -24,7 +24,7 @@ struct ctfp_packet_header {
     bool at_least; /* the gap before it lost more than was counted */
 };
 
-/* As in docs/commands.md. Only the first three hold if the version is not ours. */
+/* As in docs/wire-format.md. Only the first three hold if the version is not ours. */
 struct ctfp_reply {
     uint8_t uuid[CTFP_UUID_BYTES];
     uint8_t instance, version;

@@ -1,4 +1,4 @@
-/* Checks a link with the knock and the test pattern of docs/commands.md. */
+/* Checks a link with the knock and the test pattern of docs/wire-format.md. */
 #include "capture/capture.h"
 
 enum {

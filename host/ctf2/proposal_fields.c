@@ -1,4 +1,11 @@
-/* The field types and field paths of the CTF 2 proposal (layer 1). */
+/*
+ * The field types and field paths of the CTF 2 proposal (layer 1).
+ *
+ * Where its text is unclear: a scope that is no structure is one field named `value`; an array or a
+ * variant has only the alignment that it states; a union has the largest of its own and its
+ * members'; and a union whose members end in different places is refused, or is damage if that
+ * depends on the data.
+ */
 #include "ctf2/reader.h"
 
 /* The text's own example gives one name with no array around it. */

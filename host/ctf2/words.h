@@ -1,4 +1,11 @@
-/* The words of final CTF 2 that both the front end and the back end use. */
+/*
+ * The words of final CTF 2 that both the front end and the back end use.
+ *
+ * What CTF 2 cannot say goes into attributes, from which the front end reads it back. Other readers
+ * see a float of an odd width as a bit array, the padding between C bit-fields as integers, a
+ * timestamp outside the event header as a plain integer, and a null as an empty structure. A
+ * probe's replies hold no events, so their stream class is left out.
+ */
 #ifndef CTFP_CTF2_WORDS_H
 #define CTFP_CTF2_WORDS_H
 

@@ -1,6 +1,22 @@
 /*
  * Finds the good packets among any bytes. It does no I/O, and can stop and go on at any byte, so
- * files, pipes and live links all pass through it. docs/damage.md gives its rules.
+ * files, pipes and live links all pass through it.
+ *
+ * A CRC settles whether a packet is good. Without one, a packet is held back if:
+ *
+ * - its magic number, UUID, stream id or sizes are wrong, or it ends before it begins;
+ * - an id in it is unknown, a field passes its end, or a time lies outside its own;
+ * - its padding holds a later packet;
+ * - its stream's next header does not follow it, and another packet starts within it;
+ * - its number, time or count of drops does not fit between those of its neighbours.
+ *
+ * If anything but the next header follows a packet, all its ids, times and its length must be
+ * exactly right. Otherwise an event may lie a little outside its packet, as real tracers' do: by 10
+ * ms or a quarter of the timestamp's period, whichever is less.
+ *
+ * A payload may hold a magic number, or even a whole packet. So a header inside a packet is
+ * believed only if the outer packet is in doubt, and there is evidence for the inner one: it has
+ * the next number, further packets follow it, it reaches beyond the outer one, or its CRC is right.
  */
 #ifndef CTFP_FRAMING_FRAMER_H
 #define CTFP_FRAMING_FRAMER_H

@@ -1,4 +1,11 @@
-/* What a file's packets so far say of the next: whether it follows on, repeats, or starts anew. */
+/*
+ * What a file's packets so far say of the next: whether it follows on, repeats, or starts anew.
+ *
+ * A design may send the same packets after each reset, and a link may send a packet twice. Packets
+ * count as a new run if they start at or near the first one, and the next twelve do not leap back
+ * to the old run. Where packets have no full time, a reset is a 64-bit time that falls to less than
+ * half.
+ */
 #ifndef CTFP_FRAMING_HISTORY_H
 #define CTFP_FRAMING_HISTORY_H
 

@@ -1,6 +1,11 @@
 /*
  * Decides which files belong together, once all are known, so that it does not matter how or in
  * what order they were named. A recording is the chains of one folder and its runs.
+ *
+ * Within a folder, files with the same instance id that follow one another in time are one rotated
+ * stream. Those that overlap are separate streams, or separate recordings if they are a probe's,
+ * since it has only one stream. In a folder with no metadata, files with a gap between them are one
+ * stream only if their names differ in nothing but digits.
  */
 #include <stdlib.h>
 

@@ -1,4 +1,10 @@
-/* The calls of <ctfprobe/insert.h>. */
+/*
+ * The calls of <ctfprobe/insert.h>.
+ *
+ * Yosys expands the macros and elaborates the design. The ports are added to that netlist, Yosys
+ * writes it as Verilog, and the probe's instance is added as text, so that the probe keeps its own
+ * source.
+ */
 #include "base/ascii.h"
 #include "base/limits.h"
 #include "base/reserved.h"

@@ -1,4 +1,9 @@
-/* Finds the statements that only a simulator runs, and marks each or takes it out. */
+/*
+ * Finds the statements that only a simulator runs, and marks each or takes it out.
+ *
+ * Yosys keeps too little of a $display to print it again. So each is replaced by one that has only
+ * a number and the arguments.
+ */
 #include "insert/insertion.h"
 
 static const char printing_tasks[] =

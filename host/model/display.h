@@ -1,8 +1,12 @@
 /*
- * How metadata holds the text of a $display: docs/insert.md has the entries of `env`.
+ * How metadata holds the text of a $display.
  *
  * The text is a format of Verilog. Each conversion takes the event's next field, but for those that
  * start with %(time) or %(realtime), which take the event's time.
+ *
+ * The entries are display_format_EVENT, display_instance_EVENT and display_source_EVENT. For times,
+ * display_unit_EVENT and display_precision are powers of ten of a second, and display_start_fs is
+ * the start time in femtoseconds.
  */
 #ifndef CTFP_MODEL_DISPLAY_H
 #define CTFP_MODEL_DISPLAY_H

@@ -150,7 +150,7 @@ static inline bool ctfp_field_is_true(const struct ctfp_field *field, const uint
     return ctfp_field_label(field, words, 0) != 0;
 }
 
-/* Makes one integer of a structure of bits_63_0, bits_127_64 and so on: see docs/metadata.md. */
+/* Makes one integer of a structure of bits_63_0, bits_127_64 and so on: see docs/dialects.md. */
 void ctfp_field_join_pieces(struct ctfp_field *structure);
 
 #define CTFP_VARIABLE_SIZE UINT64_MAX

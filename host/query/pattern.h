@@ -8,7 +8,7 @@ enum {
     CTFP_PATTERN_WORDS = 16
 };
 
-/* Of the bits of a payload, lowest first, as in "Conditions" of docs/commands.md. */
+/* Of the bits of a payload, lowest first, as in "Conditions" of docs/wire-format.md. */
 struct ctfp_pattern {
     uint32_t value[CTFP_PATTERN_WORDS];
     uint32_t mask[CTFP_PATTERN_WORDS];

@@ -1,6 +1,32 @@
 /*
  * The three steps by which CTF may store a packet's body: compression, then encryption, then a
- * checksum. docs/schemes.md gives the bytes. Nothing here knows where a packet keeps its fields.
+ * checksum. Nothing here knows where a packet keeps its fields.
+ *
+ * The specification leaves the bytes open, so this layout is ctfprobe's own.
+ *
+ *   | header | context | body | padding |
+ *   |------ head ------|
+ *   |------ content_size -----|
+ *
+ * - The head stays plain. The body is the events, aligned as in the plain packet. If the head ends
+ *   within a byte, the stored body starts at the next, and the plain body with a copy of that byte.
+ * - Sizes count stored bits, so a reader can pass over packets with no key. If the plain content
+ *   leaves N bits of its last byte unused, content_size is N less than the stored bytes come to.
+ * - A compressed body is a whole file of its format, as gzip, bzip2 or xz writes it.
+ * - The checksum covers the context, with `checksum` as 0, and the stored body. A sum of the body
+ *   alone is accepted too, but does not count as verified. An integer holds the digest's leading
+ *   bits, and an array its leading bytes. CRC-32 is that of gzip.
+ * - A metadata packet's head is its 37-byte header, and its checksum covers only the body.
+ * - If there is no packet_seq_num, stream_packet_count numbers the packets, in as many low bits as
+ *   stream_packet_count_bits says; 0 means all.
+ *
+ * An encrypted body is AES in counter mode, with HMAC-SHA-256:
+ *
+ *   8 bytes   the key's id: the start of HMAC(key, "ctf id")
+ *   16        the first counter block, random for each packet
+ *   any       the cipher text, under the start of HMAC(key, "ctf cipher"), as long as the key
+ *   16        the start of HMAC(HMAC(key, "ctf tag"), head + counter block + cipher text), with
+ *             `checksum` as 0
  */
 #ifndef CTFP_SCHEME_SCHEME_H
 #define CTFP_SCHEME_SCHEME_H

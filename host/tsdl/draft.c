@@ -1,6 +1,11 @@
 /*
  * The draft from before CTF 1.7: how it is told from 1.8, and what it fixes that 1.8 leaves to the
  * metadata. It shares the parser, whose few branches for it all go by `is_draft`.
+ *
+ * Where the draft is unclear, sizes include the header and the context, and up to 7 bits at a
+ * packet's end are padding if no event fits in them. A sequence that is an element or an option is
+ * a structure of `length` and `elements`. Of two fields named `checksum`, the second is
+ * `checksum_scheme`. `events_discarded` counts up to a packet's first event.
  */
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
-/* The numbers of docs/commands.md. rtl/ctfp_control.v and rtl/ctfp_reply.v are the other side. */
+/* The numbers of docs/wire-format.md. rtl/ctfp_control.v and rtl/ctfp_reply.v are the other side.
+ */
 #ifndef CTFP_WIRE_PROTOCOL_H
 #define CTFP_WIRE_PROTOCOL_H
 

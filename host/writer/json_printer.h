@@ -1,4 +1,4 @@
-/* Packets to JSON CTF. docs/writing.md has the schema. */
+/* Packets to JSON CTF. docs/dialects.md has the schema. */
 #ifndef CTFP_WRITER_JSON_PRINTER_H
 #define CTFP_WRITER_JSON_PRINTER_H
 

@@ -1,4 +1,10 @@
-/* Gives a copy the losses of its input: in its packets if they can show them, or else in a list. */
+/*
+ * Gives a copy the losses of its input: in its packets if they can show them, or else in a list.
+ *
+ * Dropped events raise events_discarded, and missing, damaged or partly read packets leave a gap in
+ * packet_seq_num. Empty packets stand on each side of a loss where no others do, so that it keeps
+ * its times.
+ */
 #include <inttypes.h>
 
 #include "input/manifest.h"

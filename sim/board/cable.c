@@ -1,6 +1,6 @@
 #include "cable.h"
 
-/* The magic number and the operation, as docs/commands.md has them. */
+/* The magic number and the operation, as docs/wire-format.md has them. */
 #define START_COMMAND 0xC57A02
 
 void cable_carry_up(struct cable *cable, uint8_t *bytes, size_t size)

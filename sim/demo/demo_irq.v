@@ -1,5 +1,5 @@
 // An interrupt controller. A pulse on a bit of `raise` is to stay in `pending` until the CPU
-// writes that bit to IRQ_PENDING. The demo's planted bug is here: see docs/demo.md.
+// writes that bit to IRQ_PENDING. The demo's planted bug is here: see docs/tutorial.md.
 `default_nettype none
 
 module demo_irq (

@@ -2,6 +2,9 @@
 // Times are exact if it is the FPGA's own clock, and good to a cycle with any other.
 // ftdi_model.vh describes the USB side.
 //
+// Its rules: no access while a flag is high or about to be, pulses of 30 ns, data steady from 5 ns
+// before WR# falls until 5 ns after it rises, and never two drivers on the bus.
+//
 // It answers each edge as late as it may, and is ready again as early as it may. With `awkward`
 // it often stays busy for longer.
 `default_nettype none

@@ -1,6 +1,9 @@
 // An FT232H in synchronous 245 FIFO mode, cycle by cycle. `clk` is CLKOUT: the bench makes it,
 // and may stop it. ftdi_model.vh describes the USB side.
 //
+// Its rules: WR# falls only after TXE#, OE# falls a cycle before RD#, and each turn of the bus has a
+// free cycle.
+//
 // With `awkward` it also raises its flags with no need: for one cycle or several, and most often
 // just as WR# or OE# falls, or just after TXE# has.
 `default_nettype none

@@ -35,7 +35,7 @@ client() {
     board "${words[@]}" -- ftdi-client ${opening[${words[1]}]} "${@:2}"
 }
 
-# probe_command OPERATION TAG [ARGUMENT]: as docs/commands.md has it. gzip ends with the same CRC.
+# probe_command OPERATION TAG [ARGUMENT]: as docs/wire-format.md has it. gzip ends with the same CRC.
 probe_command() {
     bytes c57a "$1" "$2" "${3:-00000000}" >command.head
     head -c 12 /dev/zero

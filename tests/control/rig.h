@@ -1,6 +1,6 @@
 /*
  * A design and a host around control_bench. It logs what it drives, and reads the link by
- * docs/wire-format.md and docs/commands.md, with nothing from the RTL or the library.
+ * docs/wire-format.md, with nothing from the RTL or the library.
  */
 #ifndef CTFP_TESTS_RIG_H
 #define CTFP_TESTS_RIG_H

@@ -1,4 +1,4 @@
-/* The probe's side of docs/commands.md, but for triggers. */
+/* The probe's side of docs/wire-format.md, but for triggers. */
 #include <stdio.h>
 #include <string.h>
 #include <zlib.h>

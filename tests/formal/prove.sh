@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: prove.sh NAME [FOLDER]
-# Follows the plan NAME.txt for the module NAME_proof in NAME.v: docs/proofs.md explains both.
+# Follows the plan NAME.txt for the module NAME_proof in NAME.v: docs/testing.md explains both.
 # A failure's waveform is kept in FOLDER. CTFP_PROOF_SECONDS limits each run of a solver.
 keep=${2:+$(mkdir -p "$2" && realpath "$2")}
 here=$(cd "$(dirname "$0")" && pwd)

@@ -10,7 +10,7 @@ same "$here/layout.txt" output "the drawing has changed"
 echo 'event { name = e; id = 31; fields := struct { int7_t x; }; };' >events.tsdl
 exits 0 ctfprobe check --layout events.tsdl
 mv output drawing
-sed -n 's/^| \([0-9]*\) | \([0-9]*\) | .\([a-z_]*\). |.*/\1 \2 \3/p' \
+sed -n '/^## An event/q; s/^| \([0-9]*\) | \([0-9]*\) | .\([a-z_]*\). |.*/\1 \2 \3/p' \
     "$here/../../docs/wire-format.md" >documented
 [ "$(wc -l <documented)" = 10 ] || fail "the table in docs/wire-format.md has changed"
 while read -r byte bits name; do

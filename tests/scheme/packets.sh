@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Makes packets as docs/schemes.md describes them, with the system's tools and no code of ours.
+# Makes packets as host/scheme/scheme.h describes them, with the system's tools and no code of ours.
 
 order=le # of all that follows
 sum_bytes=4 sum_is_array=false

@@ -13,7 +13,12 @@
  *
  * Open it; then either set metadata and write events, or copy a reader; then finish. A call that
  * fails leaves its reason in ctfp_writer_error(), and all later calls fail too, so it is enough to
- * check the last. Memory does not grow with the trace. docs/writing.md says more.
+ * check the last. Memory does not grow with the trace.
+ *
+ * Each event gets the shortest header from which a reader finds its id and time. A packet ends at
+ * 64 KiB, at what its size fields can say, at a loss, or where no header can reach the next time.
+ * Whatever would not read back the same is an error, such as a value that does not fit or time that
+ * goes back.
  */
 #ifndef CTFPROBE_WRITER_H
 #define CTFPROBE_WRITER_H
