@@ -125,5 +125,8 @@ withBrowser(browser => runAll(browser, {
         await show(browser, [makeTrace('lanes')], 'row=1');
         assert.deepEqual(await browser.run(clippedTexts), []);
         assert.deepEqual(await browser.run(brokenWords), []);
+        const lefts = await browser.run(
+            () => [...document.querySelectorAll('canvas')].map(c => c.getBoundingClientRect().x));
+        assert.equal(new Set(lefts).size, 1, 'the lanes do not line up');
     },
 }));
