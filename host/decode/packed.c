@@ -198,6 +198,7 @@ bool ctfp_packed_group(struct ctfp_packed *packed)
     struct tally *tallies = memset(packed->tallies.data, 0, key_count * sizeof *tallies);
     const struct ctfp_packed_event *events = packed->events;
     size_t half = packed->count / 2;
+#pragma GCC unroll 4
     for (size_t i = 0; i < half; i++) {
         tallies[events[i].key.index].halves[0]++;
         tallies[events[half + i].key.index].halves[1]++;
@@ -226,6 +227,7 @@ void ctfp_packed_sort(struct ctfp_packed *packed)
     struct tally *next = CTFP_ITEMS(packed->tallies, struct tally);
     const struct ctfp_packed_event *events = packed->events;
     uint32_t half = (uint32_t)packed->count / 2;
+#pragma GCC unroll 2
     for (uint32_t i = 0; i < half; i++) {
         members[next[events[i].key.index].halves[0]++] = i;
         members[next[events[half + i].key.index].halves[1]++] = half + i;
@@ -284,6 +286,7 @@ CTFP_MULTIVERSION(read_column,
         }
     }
     uint32_t shift = leaf.offset - block->window;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         column[i] = ctfp_leaf_value(&leaf, block->words[i] >> shift);
 }

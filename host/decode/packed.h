@@ -11,7 +11,7 @@
 enum {
     CTFP_PACKETS_IN_STEP = 4,
     CTFP_MOST_LISTED = 64, /* packets at a time */
-    CTFP_COLUMN_LENGTH = 256,
+    CTFP_COLUMN_LENGTH = 512,
 };
 
 /* Where a packet's events lie among some bytes, and what its header allows of their times. */

@@ -330,6 +330,7 @@ CTFP_INLINE void print_lines(struct ctfp_print *print, const struct ctfp_batch b
     }
 
     struct ctfp_out *out = &print->out;
+    ctfp_time_pattern_enter(&csv->times, stream->clock);
     char *at = out->at;
     for (size_t i = 0; i < batch.count; i++) {
         const struct ctfp_record *record = &batch.records[i];
@@ -337,9 +338,7 @@ CTFP_INLINE void print_lines(struct ctfp_print *print, const struct ctfp_batch b
         if (CTFP_UNLIKELY(!bodies && !body))
             break;
         at = ctfp_out_room_at(out, at);
-        at = stream->clock
-                 ? ctfp_put_cycles_and_ns(at, &csv->times, stream->clock, record->cycles, ",")
-                 : CTFP_PUT(at, ",");
+        at = ctfp_put_cycles_and_ns(at, &csv->times, stream->clock, record->cycles, ",", ",");
         at = put_stream(at, csv, stream->id, instance);
         if (bodies) {
             at = ctfp_copy_body(out, at, ctfp_record_body(bodies, record));

@@ -54,7 +54,9 @@ CTFP_INLINE char *ctfp_put_unsigned(char *at, uint64_t value)
     if (value < CTFP_TEN_TO_8)
         return ctfp_put_up_to_eight(at, (uint32_t)value);
     uint64_t high = value / CTFP_TEN_TO_8;
-    if (high < CTFP_TEN_TO_8) {
+    if (high < 10000) {
+        at = ctfp_put_up_to_four(at, (uint32_t)high);
+    } else if (high < CTFP_TEN_TO_8) {
         at = ctfp_put_up_to_eight(at, (uint32_t)high);
     } else {
         at = ctfp_put_up_to_eight(at, (uint32_t)(high / CTFP_TEN_TO_8));

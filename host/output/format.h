@@ -22,7 +22,7 @@ struct ctfp_known_stream {
 struct ctfp_print {
     void *state;
     const char *bodies; /* while a batch is printed whose bodies a job has printed; else NULL */
-    struct ctfp_second second;
+    struct ctfp_second second; /* which each job has for itself */
     const struct ctfp_catalog *catalog;
     const struct ctfp_listener *listener; /* only for the caller's thread */
     /* Those that showed before reading, some more than once. A pipe's do not. */
@@ -38,23 +38,12 @@ struct ctfp_print {
     struct ctfp_out out;
 };
 
-/*
- * An event's body is the part of its text that depends on no other event, so that a job can print
- * it. In a format that `has_bodies`, what `prepare` gives starts with this.
- */
-struct ctfp_body {
-    const struct ctfp_step *packet_context; /* may be NULL */
-    const struct ctfp_step *steps;          /* NULL if it takes `print_body` */
-    bool needs_order;                       /* in this class it does depend on others */
-};
-
 /* Any may be NULL but `print`. */
 struct ctfp_format {
     const char *name;
     size_t state_size; /* zeroed at the start */
-    bool has_bodies;
-    bool is_bulky; /* they have no templates, so that one thread gains nothing by printing them
-                      ahead */
+    bool has_bodies;   /* what `prepare` gives starts with a struct ctfp_body, so jobs can print */
+    bool is_bulky;     /* none has steps, so one thread gains nothing by printing them ahead */
     void (*begin)(struct ctfp_print *print);
     /* Once for each class, when ctfp_prepared() is first asked for it. It may run in a job. */
     void *(*prepare)(struct ctfp_print *print, const struct ctfp_event_class *class);
@@ -77,14 +66,6 @@ CTFP_INLINE void *ctfp_prepared(struct ctfp_print *print, const struct ctfp_even
     return CTFP_UNLIKELY(!prepared) ? print->prepare(print, class) : prepared;
 }
 
-CTFP_INLINE char *ctfp_put_body(struct ctfp_out *out, char *at, const struct ctfp_body *body,
-                                const uint64_t *values, const struct ctfp_origin *origin)
-{
-    if (body->packet_context)
-        at = ctfp_template_put(out, at, body->packet_context, origin->packet_context);
-    return ctfp_template_put(out, at, body->steps, values);
-}
-
 enum {
     CTFP_BODY_PIECE = 128 /* always copied whole, so that many may be read after any body */
 };
@@ -101,9 +82,10 @@ CTFP_INLINE struct ctfp_text ctfp_record_body(const char *bodies, const struct c
     return (struct ctfp_text){bodies + record->first_value, record->bits};
 }
 
+/* There must be room for a piece. */
 CTFP_INLINE char *ctfp_copy_body(struct ctfp_out *out, char *at, struct ctfp_text body)
 {
-    at = ctfp_copy_vectors(ctfp_out_room_at(out, at), body.bytes, CTFP_BODY_PIECE);
+    at = ctfp_copy_vectors(at, body.bytes, CTFP_BODY_PIECE);
     if (!CTFP_UNLIKELY(body.length > CTFP_BODY_PIECE))
         return at + body.length;
     out->at = at;

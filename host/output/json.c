@@ -221,11 +221,11 @@ static void claim_names(struct ctfp_arena *arena, struct object *object,
                          (void *)structure);
 }
 
-struct ctfp_json_event ctfp_json_event_of(struct ctfp_arena *arena,
-                                          const struct ctfp_event_class *class, const char *ending)
+struct ctfp_body ctfp_json_event_of(struct ctfp_arena *arena, const struct ctfp_event_class *class,
+                                    const char *ending)
 {
     const struct ctfp_stream_class *stream = class->stream;
-    struct ctfp_json_event json;
+    struct ctfp_body json = {0};
     struct object context = {.before = ", \"context\": {"};
     claim_names(arena, &context, class->context);
     claim_names(arena, &context, stream->event_context);
@@ -239,7 +239,7 @@ struct ctfp_json_event ctfp_json_event_of(struct ctfp_arena *arena,
     ctfp_add_text(&builder, context.has_keys ? "}, \"fields\": " : ", \"fields\": ");
     add_struct(&builder, class->payload);
     ctfp_add_text(&builder, ending);
-    json.body = ctfp_template_finish(&builder);
+    json.steps = ctfp_template_finish(&builder);
     return json;
 }
 

@@ -31,21 +31,8 @@ void ctfp_add_json_field(struct ctfp_builder *builder, const struct ctfp_field *
  * Prints `, "context": {...}` if there is any, and then `, "fields": {...}`, and then the text
  * that it was made with.
  */
-struct ctfp_json_event {
-    const struct ctfp_step *packet_context; /* may be NULL */
-    const struct ctfp_step *body;
-};
-
-struct ctfp_json_event ctfp_json_event_of(struct ctfp_arena *arena,
-                                          const struct ctfp_event_class *class, const char *ending);
-
-static inline void ctfp_out_json_event(struct ctfp_out *out, const struct ctfp_json_event *json,
-                                       const struct ctfp_event *event)
-{
-    if (json->packet_context)
-        ctfp_template_print(out, json->packet_context, event->origin->packet_context);
-    ctfp_template_print(out, json->body, event->values);
-}
+struct ctfp_body ctfp_json_event_of(struct ctfp_arena *arena, const struct ctfp_event_class *class,
+                                    const char *ending);
 
 enum {
     CTFP_JSON_ORIGIN_BYTES = 160

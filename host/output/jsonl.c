@@ -17,8 +17,7 @@ static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *cl
 
     struct line *line = CTFP_NEW(&print->arena, struct line);
     line->heading = ctfp_template_finish(&builder);
-    struct ctfp_json_event rest = ctfp_json_event_of(&print->arena, class, "}\n");
-    line->body = (struct ctfp_body){rest.packet_context, rest.body, false};
+    line->body = ctfp_json_event_of(&print->arena, class, "}\n");
     return line;
 }
 
@@ -28,19 +27,20 @@ CTFP_INLINE void print_lines(struct ctfp_print *print, const struct ctfp_batch b
     const struct ctfp_stream_class *stream = batch.records->event->stream;
     const struct ctfp_clock *clock = stream->clock;
     struct ctfp_time_pattern *times = print->state;
+    ctfp_time_pattern_enter(times, clock);
     char origin[CTFP_JSON_ORIGIN_BYTES];
     size_t origin_size = (size_t)(ctfp_put_json_origin(origin, stream->id, &batch.origin) - origin);
 
     struct ctfp_out *out = &print->out;
     char *at = out->at;
-    for (size_t i = 0; i < batch.count; i++) {
-        const struct ctfp_record *record = &batch.records[i];
+    for (const struct ctfp_record *record = batch.records; record < batch.records + batch.count;
+         record++) {
         const struct line *line = ctfp_prepared(print, record->event);
         if (CTFP_UNLIKELY(!line))
             break;
-        at = ctfp_out_room_at(out, ctfp_put_text_steps(out, at, line->heading));
-        at = clock ? ctfp_put_cycles_and_ns(at, times, clock, record->cycles, ", \"ns\": ")
-                   : CTFP_PUT(at, "null, \"ns\": null");
+        at = ctfp_put_text_steps(out, at, line->heading);
+        at = ctfp_put_cycles_and_ns(at, times, clock, record->cycles,
+                                    ", \"ns\": ", "null, \"ns\": null");
         ctfp_copy_vectors(at, origin, CTFP_PIECE);
         if (CTFP_UNLIKELY(origin_size > CTFP_PIECE))
             memcpy(at, origin, sizeof origin);

@@ -13,7 +13,7 @@
 
 enum {
     CTFP_OUT_BYTES = 64 * 1024,
-    CTFP_OUT_ROOM = 256
+    CTFP_OUT_ROOM = 512
 };
 
 struct ctfp_out {

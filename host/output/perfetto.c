@@ -74,8 +74,7 @@ static void *prepare(struct ctfp_print *print, const struct ctfp_event_class *cl
     track->body.needs_order =
         !class->stream->clock || print->has_several_recordings || print->catalog->pair_count;
     track->heading = make_heading(arena, class->name, ", \"ph\": \"i\", \"s\": \"t\"");
-    struct ctfp_json_event arguments = ctfp_json_event_of(arena, class, "}}");
-    track->arguments = (struct ctfp_body){arguments.packet_context, arguments.body, false};
+    track->arguments = ctfp_json_event_of(arena, class, "}}");
 
     struct ctfp_columns columns = ctfp_columns_of(arena, class, COUNTED_ELEMENTS);
     for (const struct ctfp_column *column = columns.items;

@@ -202,13 +202,27 @@ CTFP_INLINE char *ctfp_template_put(struct ctfp_out *out, char *at, const struct
 void ctfp_template_print(struct ctfp_out *out, const struct ctfp_step *steps,
                          const uint64_t *values);
 
+/* The part of an event's text that depends on no other event. */
+struct ctfp_body {
+    const struct ctfp_step *packet_context; /* may be NULL */
+    const struct ctfp_step *steps;          /* NULL if the format has to print it */
+    bool needs_order;                       /* in this class it does depend on others */
+};
+
+CTFP_INLINE char *ctfp_put_body(struct ctfp_out *out, char *at, const struct ctfp_body *body,
+                                const uint64_t *values, const struct ctfp_origin *origin)
+{
+    if (body->packet_context)
+        at = ctfp_template_put(out, at, body->packet_context, origin->packet_context);
+    return ctfp_template_put(out, at, body->steps, values);
+}
+
 /* template_columns.c. The most bytes that one event can take; 0 if columns do not suit the steps.
  */
 size_t ctfp_template_room(const struct ctfp_step *steps);
 
-/* Prints each event at its own end, and moves that on. False if some value needs a row after all.
- */
-bool ctfp_template_put_columns(const struct ctfp_step *steps, struct ctfp_block *block,
-                               char **ends);
+/* Gives each event that room in `text`, and sets its end. False if some value needs a row. */
+bool ctfp_template_put_columns(const struct ctfp_step *steps, struct ctfp_block *block, char *text,
+                               size_t room, char **ends);
 
 #endif

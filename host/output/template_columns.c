@@ -32,25 +32,26 @@ size_t ctfp_template_room(const struct ctfp_step *step)
     for (size_t room = SHORT_PIECE;; step++) {
         room += step->length + longest_value(step);
         if (step->action >= CTFP_STEP_QUOTE)
-            return step->action == CTFP_STEP_END ? room : 0;
+            return step->action == CTFP_STEP_END ? CTFP_MAX(room, (size_t)CTFP_PIECE) : 0;
     }
 }
 
-/* `next` is where the text ends, from `at`, which is after the step's own text. */
-#define EACH(next)                                                                                 \
-    _Pragma("GCC unroll 2") for (size_t i = 0; i < count; i++)                                     \
+/* `end` is where the value ends, from `at`. The next step's text follows. */
+#define EACH(end)                                                                                  \
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++)                                     \
     {                                                                                              \
-        char *at = (char *)memcpy(ends[i], step.text, piece) + step.length;                        \
-        ends[i] = (next);                                                                          \
+        char *at = ends[i];                                                                        \
+        ends[i] = (char *)memcpy(end, next.text, piece) + next.length;                             \
     }                                                                                              \
     return true
 
 /* `offset` is that of the step's value among the event's. */
-CTFP_INLINE bool put_column(const struct ctfp_step step, size_t piece, struct ctfp_block *block,
-                            size_t offset, char **restrict ends)
+CTFP_INLINE bool put_column(const struct ctfp_step step, const struct ctfp_step next, size_t piece,
+                            struct ctfp_block *block, size_t offset, char **restrict ends)
 {
     size_t count = block->count;
-    if (step.action == CTFP_STEP_PASS || step.action == CTFP_STEP_END) {
+    if (step.action == CTFP_STEP_PASS) {
+        count = next.length ? count : 0;
         EACH(at);
     }
     uint64_t values[CTFP_COLUMN_LENGTH];
@@ -81,21 +82,27 @@ CTFP_INLINE bool put_column(const struct ctfp_step step, size_t piece, struct ct
 }
 
 CTFP_MULTIVERSION(put_columns,
-                  (const struct ctfp_step *step, struct ctfp_block *block, char **ends, bool *good),
-                  (step, block, ends, good))
+                  (const struct ctfp_step *step, struct ctfp_block *block, char *text, size_t room,
+                   char **ends, bool *good),
+                  (step, block, text, room, ends, good))
 {
-    for (uint32_t offset = 0;;
-         offset += step->action == CTFP_STEP_PASS ? step->target : 1, step++) {
-        *good = step->length <= SHORT_PIECE ? put_column(*step, SHORT_PIECE, block, offset, ends)
-                                            : put_column(*step, CTFP_PIECE, block, offset, ends);
-        if (!*good || step->action == CTFP_STEP_END)
-            return;
+    char first[CTFP_PIECE];
+    ctfp_copy_vectors(first, step->text, CTFP_PIECE);
+#pragma GCC unroll 4
+    for (size_t i = 0, count = block->count, length = step->length; i < count; i++, text += room)
+        ends[i] = ctfp_copy_vectors(text, first, CTFP_PIECE) + length;
+    for (uint32_t offset = 0; *good && step->action != CTFP_STEP_END; step++) {
+        *good = step[1].length <= SHORT_PIECE
+                    ? put_column(*step, step[1], SHORT_PIECE, block, offset, ends)
+                    : put_column(*step, step[1], CTFP_PIECE, block, offset, ends);
+        offset += step->action == CTFP_STEP_PASS ? step->target : 1;
     }
 }
 
-bool ctfp_template_put_columns(const struct ctfp_step *steps, struct ctfp_block *block, char **ends)
+bool ctfp_template_put_columns(const struct ctfp_step *steps, struct ctfp_block *block, char *text,
+                               size_t room, char **ends)
 {
-    bool good;
-    put_columns(steps, block, ends, &good);
+    bool good = true;
+    put_columns(steps, block, text, room, ends, &good);
     return good;
 }

@@ -280,6 +280,7 @@ CTFP_INLINE void print_lines(struct ctfp_print *print, const struct ctfp_batch b
     const struct ctfp_clock *clock = batch.records->event->stream->clock;
     struct ctfp_text_time *state = print->state;
     struct ctfp_out *out = &print->out;
+    ctfp_text_time_enter(state, clock, batch.origin.run);
     char *at = out->at;
     for (const struct ctfp_record *record = batch.records; record < batch.records + batch.count;
          record++) {
@@ -289,8 +290,7 @@ CTFP_INLINE void print_lines(struct ctfp_print *print, const struct ctfp_batch b
         at = ctfp_out_room_at(out, at);
         if (CTFP_UNLIKELY(!bodies && batch.origin.trust == CTFP_SALVAGED))
             at = CTFP_PUT(at, "(salvaged) ");
-        if (clock)
-            at = ctfp_put_text_time(at, state, out->flags, clock, record->cycles, batch.origin.run);
+        at = ctfp_put_text_time(at, state, out->flags, clock, record->cycles, batch.origin.run);
         at = bodies
                  ? ctfp_copy_body(out, at, ctfp_record_body(bodies, record))
                  : ctfp_put_body(out, at, body, batch.values + record->first_value, &batch.origin);

@@ -61,13 +61,18 @@ static void make_pattern(struct ctfp_text_time *state, unsigned flags, const cha
 char *ctfp_put_any_text_time(char *at, struct ctfp_text_time *state, unsigned flags,
                              const struct ctfp_clock *clock, uint64_t cycles, unsigned run)
 {
+    if (!clock)
+        return at;
     bool in_cycles = flags & CTFP_PRINT_CLOCK_CYCLES;
     bool has_last = state->run == run;
-    struct ctfp_time last_time = state->time;
+    struct ctfp_time last_time = {state->time.seconds,
+                                  state->time.nanoseconds / CTFP_TEN_TO_8 * CTFP_TEN_TO_8 +
+                                      state->low_nanoseconds};
     uint64_t last_cycles = state->cycles;
     state->run = run;
     state->cycles = cycles;
     state->time = ctfp_second_time(&state->pattern.second, clock, cycles);
+    state->low_nanoseconds = state->time.nanoseconds % CTFP_TEN_TO_8;
 
     const char *line = at;
     at = flags & CTFP_PRINT_COLOR ? CTFP_PUT(at, "\033[33m[") : CTFP_PUT(at, "[");

@@ -16,14 +16,17 @@ void ctfp_time_pattern_start(struct ctfp_time_pattern *pattern, uint64_t cycles,
     pattern->cycle_count = time.seconds < 0 ? 0
                                             : CTFP_MIN(CTFP_MIN(end, second->cycle_count) - later,
                                                        CTFP_TEN_TO_8 - cycles % CTFP_TEN_TO_8);
-    pattern->high_cycles = cycles - cycles % CTFP_TEN_TO_8;
-    pattern->high_nanoseconds = tenth * CTFP_TEN_TO_8;
+    pattern->low_cycles = (uint32_t)(cycles % CTFP_TEN_TO_8);
+    pattern->low_nanoseconds = time.nanoseconds % CTFP_TEN_TO_8;
+    pattern->ns_per_cycle = second->clock->ns_per_cycle;
 }
 
 char *ctfp_put_any_cycles_and_ns(char *at, struct ctfp_time_pattern *pattern,
                                  const struct ctfp_clock *clock, uint64_t cycles,
-                                 const char *between)
+                                 const char *between, const char *none)
 {
+    if (!clock)
+        return stpcpy(at, none);
     struct ctfp_time time = ctfp_second_time(&pattern->second, clock, cycles);
     char *first_end = ctfp_put_unsigned(at, cycles), *middle = stpcpy(first_end, between);
     char *end = ctfp_put_nanoseconds(middle, time);

@@ -49,9 +49,9 @@ CTFP_INLINE char *ctfp_put_nanoseconds(char *at, struct ctfp_time time)
  */
 struct ctfp_time_pattern {
     struct ctfp_second second;
-    uint64_t first_cycle, cycle_count; /* for which it holds */
-    uint64_t high_cycles;              /* what the last eight digits leave out */
-    uint32_t high_nanoseconds;
+    uint64_t first_cycle, cycle_count;    /* for which it holds */
+    uint32_t low_cycles, low_nanoseconds; /* the last eight digits, at the first cycle */
+    uint32_t ns_per_cycle;
     size_t length, ends[2];
     char text[64];
 };
@@ -60,10 +60,20 @@ struct ctfp_time_pattern {
 void ctfp_time_pattern_start(struct ctfp_time_pattern *pattern, uint64_t cycles,
                              struct ctfp_time time);
 
-/* Of its own clock. */
-CTFP_INLINE bool ctfp_time_pattern_holds(const struct ctfp_time_pattern *pattern, uint64_t cycles)
+/* Before each batch. The clock may be NULL. */
+CTFP_INLINE void ctfp_time_pattern_enter(struct ctfp_time_pattern *pattern,
+                                         const struct ctfp_clock *clock)
 {
-    return cycles - pattern->first_cycle < pattern->cycle_count;
+    pattern->cycle_count = clock == pattern->second.clock ? pattern->cycle_count : 0;
+}
+
+/* The last eight digits, so many cycles after the first. */
+CTFP_INLINE uint32_t ctfp_low_nanoseconds(const struct ctfp_time_pattern *pattern, uint64_t later)
+{
+    if (CTFP_UNLIKELY(!pattern->ns_per_cycle))
+        return ctfp_second_nanoseconds(&pattern->second, pattern->first_cycle + later) %
+               CTFP_TEN_TO_8;
+    return pattern->low_nanoseconds + (uint32_t)later * pattern->ns_per_cycle;
 }
 
 CTFP_INLINE char *ctfp_put_time_pattern(char *restrict at, const struct ctfp_time_pattern *pattern,
@@ -78,18 +88,18 @@ CTFP_INLINE char *ctfp_put_time_pattern(char *restrict at, const struct ctfp_tim
 /* The careful path of the next. Either may write 80 bytes. */
 char *ctfp_put_any_cycles_and_ns(char *at, struct ctfp_time_pattern *pattern,
                                  const struct ctfp_clock *clock, uint64_t cycles,
-                                 const char *between);
+                                 const char *between, const char *none);
 
-/* `between` has up to eight characters, and is always the same. */
+/* `between` has up to eight characters, and is always the same. `none` is for no clock. */
 CTFP_INLINE char *ctfp_put_cycles_and_ns(char *at, struct ctfp_time_pattern *pattern,
                                          const struct ctfp_clock *clock, uint64_t cycles,
-                                         const char *between)
+                                         const char *between, const char *none)
 {
-    if (CTFP_UNLIKELY(clock != pattern->second.clock || !ctfp_time_pattern_holds(pattern, cycles)))
-        return ctfp_put_any_cycles_and_ns(at, pattern, clock, cycles, between);
-    return ctfp_put_time_pattern(at, pattern, (uint32_t)(cycles - pattern->high_cycles),
-                                 ctfp_second_nanoseconds(&pattern->second, cycles) -
-                                     pattern->high_nanoseconds);
+    uint64_t later = cycles - pattern->first_cycle;
+    if (CTFP_UNLIKELY(later >= pattern->cycle_count))
+        return ctfp_put_any_cycles_and_ns(at, pattern, clock, cycles, between, none);
+    return ctfp_put_time_pattern(at, pattern, pattern->low_cycles + (uint32_t)later,
+                                 ctfp_low_nanoseconds(pattern, later));
 }
 
 #endif

@@ -551,7 +551,7 @@ CTFP_INLINE void print_event(struct ctfp_print *print, const struct class *class
     }
     raise_until(print, &strobe->fire, fall);
     if (bodies) {
-        out->at = ctfp_copy_body(out, out->at, ctfp_record_body(bodies, record));
+        out->at = ctfp_copy_body(out, ctfp_out_room(out), ctfp_record_body(bodies, record));
     } else {
         struct ctfp_event event = ctfp_batch_event(batch, index);
         if (class->body.steps)

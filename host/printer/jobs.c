@@ -84,7 +84,7 @@ static size_t add(void *context, const struct ctfp_batch *batch)
     return result->print.out.error ? SIZE_MAX : size_of(result);
 }
 
-/* Like the next, it puts each record at its event's index. */
+/* These two put each record at its event's index. */
 static bool print_rows(struct result *result, const struct ctfp_body *body,
                        const struct ctfp_block *block, struct ctfp_record *records)
 {
@@ -108,17 +108,16 @@ static bool print_columns(struct result *result, const struct ctfp_body *body,
         return false;
     char *const text = (char *)result->text.data, *ends[CTFP_COLUMN_LENGTH];
     size_t first = result->text.size;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++)
-        ends[i] = text + first + i * room;
-    if (!ctfp_template_put_columns(body->steps, block, ends))
+    if (!ctfp_template_put_columns(body->steps, block, text + first, room, ends))
         return false;
     const struct ctfp_packed_event *events = block->packed->events;
     const struct ctfp_event_class *class = block->shortcut->event;
     const uint32_t *members = block->members;
-    for (size_t i = 0; i < count; i++, first += room)
-        records[members[i]] = ctfp_record_of_body(class, events[members[i]].cycles, first,
-                                                  (size_t)(ends[i] - text) - first);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++, first += room) {
+        size_t index = members[i], size = (size_t)(ends[i] - (text + first));
+        records[index] = ctfp_record_of_body(class, events[index].cycles, first, size);
+    }
     result->text.size = first;
     return true;
 }
@@ -201,6 +200,12 @@ static void release(void *context)
 
 struct ctfp_consumer ctfp_printing_consumer(ctfp_printer *printer)
 {
-    return (struct ctfp_consumer){printer, true,    start,   add_packed, add,
-                                  commit,  release, size_of, NULL};
+    return (struct ctfp_consumer){.context = printer,
+                                  .needs_order = true,
+                                  .start = start,
+                                  .add_packed = add_packed,
+                                  .add = add,
+                                  .commit = commit,
+                                  .release = release,
+                                  .size = size_of};
 }

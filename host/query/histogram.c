@@ -17,7 +17,7 @@ static unsigned bit_length(uint64_t value)
 /* How many low bits a value's bucket ignores. */
 static unsigned blur_of(uint64_t value)
 {
-    return CTFP_MAX(bit_length(value), CTFP_HISTOGRAM_BITS + 1U) - CTFP_HISTOGRAM_BITS - 1;
+    return bit_length(value >> CTFP_HISTOGRAM_BITS | 1) - 1;
 }
 
 size_t ctfp_histogram_bucket(uint64_t value)

@@ -1,6 +1,10 @@
 /* Decides, as a pair leaves the window, whether it is certain. */
 #include "query/window.h"
 
+enum {
+    PREFETCHED = 16 /* entries */
+};
+
 static struct ctfp_pair_entry *latest_like(const struct ctfp_matcher *matcher,
                                            const struct ctfp_pair_entry *entry)
 {
@@ -72,6 +76,10 @@ void ctfp_judge_oldest(struct ctfp_matcher *matcher)
 {
     struct ctfp_pair_entry *entry = entry_at(matcher, matcher->judged + 1);
     struct ctfp_verdict *verdict = &entry->verdict;
+    /* The window is larger than the nearer caches. */
+    const struct ctfp_pair_entry *later = entry_at(matcher, matcher->judged + PREFETCHED);
+    __builtin_prefetch(&later->verdict);
+    __builtin_prefetch(&later->behind);
     if (verdict->outcome == CTFP_OPEN)
         give_up(matcher, matcher->judged + 1);
     if (verdict->outcome == CTFP_PAIRED && !is_certain(matcher, entry))

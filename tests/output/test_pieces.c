@@ -40,6 +40,7 @@ static void times_from_a_pattern_with_every_option(void **state)
                 i % 31 == 30 ? -UINT64_C(9) : random_below(&random, i % 23 ? 1000000 : 90000000);
             const struct ctfp_clock *clock = &clocks[i % 37 == 0];
             char lines[2][CTFP_OUT_ROOM];
+            ctfp_text_time_enter(&quick, clock, 1 + i / 200);
             *ctfp_put_text_time(lines[0], &quick, flags, clock, cycles, 1 + i / 200) = '\0';
             *ctfp_put_any_text_time(lines[1], &careful, flags, clock, cycles, 1 + i / 200) = '\0';
             assert_string_equal(lines[0], lines[1]);
@@ -64,7 +65,7 @@ static void cycles_and_ns_from_a_pattern(void **state)
             cycles = nears_end ? pattern.first_cycle + pattern.cycle_count - 2
                                : cycles + random_below(&random, k % 50 < 9 ? 2 : 100000);
             char quick[CTFP_OUT_ROOM], careful[CTFP_OUT_ROOM];
-            *ctfp_put_cycles_and_ns(quick, &pattern, &clock, cycles, ",") = '\0';
+            *ctfp_put_cycles_and_ns(quick, &pattern, &clock, cycles, ",", "") = '\0';
             char *at = CTFP_PUT(ctfp_put_unsigned(careful, cycles), ",");
             *ctfp_put_nanoseconds(at, ctfp_clock_time(&clock, cycles)) = '\0';
             assert_string_equal(quick, careful);
