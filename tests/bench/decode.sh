@@ -120,7 +120,8 @@ other_work() {
     events=$(events_in "$1")
     printf '\nOther work on %s, million events a second on 1 thread\n' "$(basename "$1")"
     rate 'text into a file' "$events" ctfprobe decode -j 1 -o "$work/text" "$1"
-    rm "$work/text"
+    rate 'dd of that text into another' "$events" dd bs=64K if="$work/text" of="$work/same"
+    rm "$work/text" "$work/same"
     # shellcheck disable=SC2016 # the inner shell expands them
     {
         rate 'check, through a pipe' "$events" sh -c 'cat "$0"/stream* | ctfprobe check -j 1 -m "$0/metadata" -' "$1"

@@ -92,8 +92,11 @@ static struct outcome read_all(const char *folder, unsigned threads, bool salvag
     ctfp_reader_set_salvage(reader, salvage);
     reader->has_no_jobs = !threads;
     assert_true(ctfp_reader_add_input(reader, folder));
-    struct ctfp_consumer consumer = {&consumed,  false,      start_sum, NULL,
-                                     add_events, merge_sums, free,      NULL};
+    struct ctfp_consumer consumer = {.context = &consumed,
+                                     .start = start_sum,
+                                     .add = add_events,
+                                     .commit = merge_sums,
+                                     .release = free};
     assert_true(ctfp_reader_drain(reader, &(struct ctfp_taker){&outcome, take_batch, take_loss},
                                   &consumer));
     const struct ctfp_totals *totals = ctfp_reader_totals(reader);
