@@ -67,7 +67,7 @@ class Chromium {
     async start() {
         const {targetId} = await this.send('Target.createTarget', {url: 'about:blank'});
         this.tab = (await this.send('Target.attachToTarget', {targetId, flatten: true})).sessionId;
-        for (const domain of ['Page', 'Runtime', 'Log', 'Network'])
+        for (const domain of ['Page', 'Runtime', 'Log', 'Network', 'Performance'])
             await this.send(`${domain}.enable`);
         await this.send('Emulation.setFocusEmulationEnabled', {enabled: true});
     }
@@ -118,6 +118,12 @@ class Chromium {
 
     type(text) {
         return this.send('Input.insertText', {text});
+    }
+
+    /** How many milliseconds of a core the page's own thread has had. Other work does not add. */
+    async threadTime() {
+        const {metrics} = await this.send('Performance.getMetrics');
+        return 1000 * metrics.find(({name}) => name === 'ThreadTime').value;
     }
 
     async screenshot() {

@@ -57,6 +57,8 @@ withBrowser(browser => runAll(browser, {
         await browser.clickAt(...await placeOf(browser, 'request', 12500), true);
         await shows(
             browser, '#range', /4,800 cycles[^]*A loss reaches into this range[^]*\b57 events\n/);
+        await browser.clickAt(...await placeOf(browser, 'request', 9000));
+        await shows(browser, '#tab-range', /4,800 cycles/);
     },
 
     async 'the command saves the range, whatever the trace is called'() {

@@ -94,12 +94,12 @@ class Gestures {
         page.update();
     }
 
-    /** @param {Position} position @param {boolean} extendsRange */
-    async click(position, extendsRange) {
+    /** @param {Position} position @param {boolean} withShift */
+    async click(position, withShift) {
         const {page} = this, spot = await page.timeline.pointer.pick(position);
         if (spot?.pair)
             return selectPair(page, spot.pair.name, spot.pair, 'start');
-        page.mark ??= extendsRange ? page.selected?.tick ?? null : null;
+        page.prepareClick(withShift);
         page.select(spot?.item ?? null);
     }
 

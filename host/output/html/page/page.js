@@ -164,6 +164,17 @@ class Page {
         this.changed();
     }
 
+    /**
+     * Before a click selects. With Shift it extends the range, and without it leaves one as it is.
+     * @param {boolean} withShift
+     */
+    prepareClick(withShift) {
+        if (withShift)
+            this.mark ??= this.selected?.tick ?? null;
+        else if (this.range)
+            this.mark = null;
+    }
+
     /** @param {{first: bigint, last: bigint} | null} ticks */
     selectRange(ticks) {
         this.mark = null;

@@ -169,7 +169,7 @@ class EventTable {
         line.classList.toggle('selected', item.row === page.selected?.row);
         /* Not a click: lines may be replaced under a pressed button. */
         line.onpointerdown = ({button, shiftKey}) => button || page.errands.add(() => {
-            page.mark ??= shiftKey ? page.selected?.tick ?? null : null;
+            page.prepareClick(shiftKey);
             return goToItem(page, item);
         });
         return line;
