@@ -1,60 +1,7 @@
 #include "binding/column.h"
 
-#include <stdlib.h>
-
-#include "base/page.h"
 #include "base/utf8.h"
-
-static void describe_number(struct ctfp_arena *arena, struct ctfp_arrow_column *column,
-                            const struct ctfp_field *field)
-{
-    static const char *const formats[2][4] = {{"C", "S", "I", "L"}, {"c", "s", "i", "l"}};
-    size_t size = field->bits > 32 ? 3 : field->bits > 16 ? 2 : field->bits > 8;
-    column->format = formats[field->is_signed][size];
-    column->width = (size_t)1 << size;
-    if (field->form == CTFP_FORM_BOOLEAN) {
-        column->format = "b";
-        column->width = 0;
-    } else if (field->kind == CTFP_FLOAT) {
-        column->format = "g";
-        column->width = sizeof(double);
-    } else if (field->bits > 64) {
-        column->width = (field->bits + 7) / 8;
-        column->format = ctfp_format(arena, "w:%zu", column->width);
-    }
-}
-
-/* A variant is a structure whose other options are null. */
-struct ctfp_arrow_column ctfp_arrow_column_for(struct ctfp_arena *arena, const char *name,
-                                               const struct ctfp_field *field)
-{
-    while (field->form == CTFP_FORM_OPTIONAL)
-        field = field->children;
-    struct ctfp_arrow_column column = {.name = name, .format = "u"};
-    if (field->bits)
-        describe_number(arena, &column, field);
-    if (field->kind < CTFP_STRUCT)
-        return column;
-    column.format = field->kind == CTFP_ARRAY ? "+l" : "+s";
-    for (const struct ctfp_field *child = field->children;
-         child && child < field->children + field->child_count; child++) {
-        if (child->role == CTFP_ROLE_PADDING)
-            continue;
-        struct ctfp_arrow_column inner =
-            ctfp_arrow_column_for(arena, child->name ? child->name : "item", child);
-        *CTFP_PUSH(arena, column.children, column.child_count) = inner;
-    }
-    return column;
-}
-
-bool ctfp_arrow_same_type(const struct ctfp_arrow_column *a, const struct ctfp_arrow_column *b)
-{
-    bool is_same = !strcmp(a->name, b->name) && !strcmp(a->format, b->format) &&
-                   a->child_count == b->child_count;
-    for (size_t i = 0; is_same && i < a->child_count; i++)
-        is_same = ctfp_arrow_same_type(&a->children[i], &b->children[i]);
-    return is_same;
-}
+#include "base/vectors.h"
 
 void ctfp_arrow_column_free(struct ctfp_arrow_column *column)
 {
@@ -63,6 +10,14 @@ void ctfp_arrow_column_free(struct ctfp_arrow_column *column)
     ctfp_buffer_free(&column->validity);
     ctfp_buffer_free(&column->offsets);
     ctfp_buffer_free(&column->data);
+}
+
+void ctfp_arrow_clear(struct ctfp_arrow_column *column)
+{
+    for (size_t i = 0; i < column->child_count; i++)
+        ctfp_arrow_clear(&column->children[i]);
+    column->length = column->null_count = 0;
+    column->validity.size = column->offsets.size = column->data.size = 0;
 }
 
 size_t ctfp_arrow_bytes(const struct ctfp_arrow_column *column)
@@ -77,21 +32,54 @@ CTFP_INLINE bool add_bit(struct ctfp_buffer *bits, size_t index, bool bit)
 {
     if (index % 8 == 0 && !ctfp_buffer_append(bits, "", 1))
         return false;
-    bits->data[index / 8] |= (uint8_t)(bit << index % 8);
+    bits->data[index / 8] |= (uint8_t)(bit ? 1U << index % 8 : 0);
     return true;
 }
 
-static bool has_offsets(const struct ctfp_arrow_column *column)
+/* Counts one more value. */
+CTFP_INLINE bool add_validity(struct ctfp_arrow_column *column, bool is_valid)
 {
-    return column->format[0] == 'u' || (column->format[0] == '+' && column->format[1] == 'l');
+    size_t index = column->length++;
+    if (is_valid && column->null_count == 0)
+        return true;
+    for (size_t i = column->null_count ? index : 0; i < index; i++)
+        if (!add_bit(&column->validity, i, true))
+            return false;
+    column->null_count += !is_valid;
+    return add_bit(&column->validity, index, is_valid);
 }
 
-/* Where the next text or list starts. */
-static bool add_offset(struct ctfp_arrow_column *column)
+static size_t end_offset(const struct ctfp_arrow_column *column)
 {
-    size_t offset = column->child_count ? column->children->length : column->data.size;
+    return column->child_count ? column->children->length : column->data.size;
+}
+
+static bool put_offset(struct ctfp_arrow_column *column, size_t offset)
+{
     return offset <= INT32_MAX &&
            ctfp_buffer_append(&column->offsets, &(int32_t){(int32_t)offset}, sizeof(int32_t));
+}
+
+bool ctfp_arrow_add_offset(struct ctfp_arrow_column *column)
+{
+    return put_offset(column, end_offset(column));
+}
+
+static bool is_plain_integer(const struct ctfp_arrow_column *column, const struct ctfp_field *field)
+{
+    return field->kind == CTFP_INTEGER && column->width && !column->dictionary &&
+           !column->null_count;
+}
+
+/* The index of the value's first label; NULL if it has none. */
+static const uint64_t *find_label(const struct ctfp_arrow_dictionary *dictionary,
+                                  const struct ctfp_field *field, const uint64_t *values)
+{
+    const struct ctfp_translation *translation = dictionary->translations;
+    while (translation->enumeration != field->enumeration)
+        translation++;
+    size_t label = ctfp_field_label(field, values, 0);
+    return label == CTFP_NO_INDEX ? NULL : &translation->indexes[label];
 }
 
 static bool add_number(struct ctfp_arrow_column *column, const struct ctfp_field *field,
@@ -106,7 +94,8 @@ static bool add_number(struct ctfp_arrow_column *column, const struct ctfp_field
         memset(at, 0, column->width);
     } else if (field->kind == CTFP_FLOAT) {
         memcpy(at, &(double){ctfp_float_to_double(field, values)}, sizeof(double));
-    } else if (field->bits <= 64) { /* the buffer's slack takes the rest of the word */
+    } else if (column->width <=
+               sizeof *values) { /* the buffer's slack takes the rest of the word */
         unsigned spare =
             __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 64 - 8 * (unsigned)column->width : 0;
         memcpy(at, &(uint64_t){*values << spare}, sizeof *values);
@@ -156,6 +145,8 @@ static bool add_members(struct ctfp_arrow_column *column, const struct ctfp_fiel
                                                          : NULL;
         if (member->role != CTFP_ROLE_PADDING)
             good &= ctfp_arrow_add(inner++, member, own);
+        if (member->role != CTFP_ROLE_PADDING && ctfp_arrow_has_labels(member))
+            good &= ctfp_arrow_add(inner++, member, own);
         values = field->kind == CTFP_STRUCT ? ctfp_field_skip(member, values) : values;
     }
     return good;
@@ -166,110 +157,73 @@ bool ctfp_arrow_add(struct ctfp_arrow_column *column, const struct ctfp_field *f
 {
     for (; values && field->form == CTFP_FORM_OPTIONAL; field = field->children)
         values = *values == 0 ? values + 1 : NULL;
-    size_t index = column->length++;
-    column->null_count += !values;
-    if (!add_bit(&column->validity, index, values))
+    if (values && column->dictionary)
+        values = find_label(column->dictionary, field, values);
+    size_t index = column->length;
+    if (!add_validity(column, values && column->format[0] != 'n'))
         return false;
     if (column->width)
         return add_number(column, field, values);
     if (column->format[0] == 'b')
         return add_bit(&column->data, index, values && ctfp_field_is_true(field, values));
-    if (!has_offsets(column))
+    if (!ctfp_arrow_has_offsets(column))
         return add_members(column, field, values);
-    return add_offset(column) &&
+    return ctfp_arrow_add_offset(column) &&
            (!values || (column->child_count ? add_elements(column, field, values)
                                             : add_text(&column->data, ctfp_text_load(values))));
 }
 
-/* A consumer may move a child out, so each has an allocation of its own. */
-static void release_schema(struct ArrowSchema *schema)
+CTFP_MULTIVERSION(narrow,
+                  (void *restrict to, const uint64_t *restrict values, size_t count, size_t width),
+                  (to, values, count, width))
 {
-    for (int64_t i = 0; i < schema->n_children; i++)
-        if (schema->children[i]->release)
-            schema->children[i]->release(schema->children[i]);
-    free(schema->private_data);
-    schema->release = NULL;
+    for (size_t i = 0; width == 1 && i < count; i++)
+        ((uint8_t *)to)[i] = (uint8_t)values[i];
+    for (size_t i = 0; width == 2 && i < count; i++)
+        ((uint16_t *)to)[i] = (uint16_t)values[i];
+    for (size_t i = 0; width == 4 && i < count; i++)
+        ((uint32_t *)to)[i] = (uint32_t)values[i];
+    if (width == 8)
+        memcpy(to, values, count * sizeof *values);
 }
 
-bool ctfp_arrow_describe(const struct ctfp_arrow_column *column, struct ArrowSchema *schema)
+bool ctfp_arrow_add_words(struct ctfp_arrow_column *column, const struct ctfp_field *field,
+                          const uint64_t *values, size_t count)
 {
-    size_t count = column->child_count, name_size = strlen(column->name) + 1,
-           format_size = strlen(column->format) + 1;
-    struct ArrowSchema *children =
-        calloc(1, count * (sizeof *children + sizeof(void *)) + name_size + format_size);
-    *schema = (struct ArrowSchema){0};
-    if (!children)
+    if (!values || !is_plain_integer(column, field)) {
+        bool good = true;
+        for (size_t i = 0; good && i < count; i++)
+            good = ctfp_arrow_add(column, field, values ? &values[i] : NULL);
+        return good;
+    }
+    if (!ctfp_buffer_reserve(&column->data, count * column->width))
         return false;
-    struct ArrowSchema **pointers = (struct ArrowSchema **)(children + count);
-    char *texts = (char *)(pointers + count);
-    *schema = (struct ArrowSchema){.format = memcpy(texts + name_size, column->format, format_size),
-                                   .name = memcpy(texts, column->name, name_size),
-                                   .flags = ARROW_FLAG_NULLABLE,
-                                   .n_children = (int64_t)count,
-                                   .children = pointers,
-                                   .release = release_schema,
-                                   .private_data = children};
+    narrow(column->data.data + column->data.size, values, count, column->width);
+    column->data.size += count * column->width;
+    column->length += count;
+    return true;
+}
+
+static bool bit_at(const struct ctfp_buffer *bits, size_t index)
+{
+    return bits->data[index / 8] >> index % 8 & 1;
+}
+
+bool ctfp_arrow_append(struct ctfp_arrow_column *column, const struct ctfp_arrow_column *more)
+{
+    size_t length = column->length, base = end_offset(column);
     bool good = true;
-    for (size_t i = 0; i < count; i++)
-        good &= ctfp_arrow_describe(&column->children[i], pointers[i] = &children[i]);
-    if (!good)
-        release_schema(schema);
-    return good;
-}
-
-struct owner {
-    const void *buffers[3];
-    struct ArrowArray children[];
-};
-
-static void release_array(struct ArrowArray *array)
-{
-    struct owner *owner = array->private_data;
-    for (int64_t i = 0; i < array->n_children; i++)
-        if (array->children[i]->release)
-            array->children[i]->release(array->children[i]);
-    for (size_t i = 0; i < CTFP_COUNT(owner->buffers); i++)
-        free((void *)owner->buffers[i]);
-    free(owner);
-    array->release = NULL;
-}
-
-static const void *take_over(struct ctfp_buffer *buffer)
-{
-    const void *bytes = buffer->data;
-    *buffer = (struct ctfp_buffer){0};
-    return bytes;
-}
-
-bool ctfp_arrow_export(struct ctfp_arrow_column *column, struct ArrowArray *array)
-{
-    size_t count = column->child_count;
-    bool has_data = column->format[0] != '+';
-    *array = (struct ArrowArray){0};
-    if ((has_offsets(column) && !add_offset(column)) ||
-        (has_data && !ctfp_buffer_reserve(&column->data, 0)))
-        return false;
-    struct owner *owner =
-        calloc(1, sizeof *owner + count * (sizeof *owner->children + sizeof(void *)));
-    if (!owner)
-        return false;
-    *array = (struct ArrowArray){.length = (int64_t)column->length,
-                                 .null_count = (int64_t)column->null_count,
-                                 .n_children = (int64_t)count,
-                                 .buffers = owner->buffers,
-                                 .children = (struct ArrowArray **)(owner->children + count),
-                                 .release = release_array,
-                                 .private_data = owner};
-    owner->buffers[array->n_buffers++] = take_over(&column->validity);
-    if (has_offsets(column))
-        owner->buffers[array->n_buffers++] = take_over(&column->offsets);
-    if (has_data)
-        owner->buffers[array->n_buffers++] = take_over(&column->data);
-    column->length = column->null_count = 0;
-    bool good = true;
-    for (size_t i = 0; i < count; i++)
-        good &= ctfp_arrow_export(&column->children[i], array->children[i] = &owner->children[i]);
-    if (!good)
-        release_array(array);
+    for (size_t i = 0; good && i < CTFP_ITEM_COUNT(more->offsets, int32_t); i++)
+        good = put_offset(column, base + (size_t)CTFP_ITEMS(more->offsets, int32_t)[i]);
+    for (size_t i = 0; good && (column->null_count || more->null_count) && i < more->length; i++)
+        good = add_validity(column, !more->null_count || bit_at(&more->validity, i));
+    column->length = length + more->length;
+    for (size_t i = 0; good && i < column->child_count; i++)
+        good = ctfp_arrow_append(&column->children[i], &more->children[i]);
+    if (column->format[0] != 'b')
+        return good && (!more->data.size ||
+                        ctfp_buffer_append(&column->data, more->data.data, more->data.size));
+    for (size_t i = 0; good && i < more->length; i++)
+        good = add_bit(&column->data, length + i, bit_at(&more->data, i));
     return good;
 }

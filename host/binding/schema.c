@@ -78,6 +78,11 @@ unsigned ctfp_field_bits(const ctfp_field *field)
     return content_of(field)->bits;
 }
 
+bool ctfp_field_is_framing(const ctfp_field *field)
+{
+    return ctfp_is_framing(field);
+}
+
 unsigned ctfp_field_base(const ctfp_field *field)
 {
     return content_of(field)->kind == CTFP_INTEGER ? content_of(field)->base : 0;

@@ -104,6 +104,11 @@ bool ctfp_reader_refuse(ctfp_reader *reader, const char *cause)
     return false;
 }
 
+void ctfp_reader_cancel(ctfp_reader *reader, const char *cause)
+{
+    ctfp_reader_refuse(reader, cause);
+}
+
 bool ctfp_reader_may_add(ctfp_reader *reader)
 {
     if (reader->is_sealed || reader->is_cursor)
@@ -440,26 +445,42 @@ static bool may_consume_in_jobs(const ctfp_reader *reader)
     return ctfp_filter_is_memoryless(&reader->filter) && !(reader->catalog.pair_count && has_range);
 }
 
+static void start_draining(ctfp_reader *reader, const struct ctfp_consumer *consumer)
+{
+    reader->is_draining = true;
+    reader->workers.consumer = consumer->start && may_consume_in_jobs(reader) ? consumer : NULL;
+}
+
+/* Groups have to see every event. */
+void ctfp_reader_attach(ctfp_reader *reader, const struct ctfp_consumer *consumer)
+{
+    static const struct ctfp_consumer none;
+    start_draining(reader, reader->catalog.groups ? &none : consumer);
+}
+
+void ctfp_reader_detach(ctfp_reader *reader)
+{
+    ctfp_merge_cancel_jobs(&reader->merge);
+    ctfp_workers_drop_spares(&reader->workers);
+    reader->workers.consumer = NULL;
+    reader->is_draining = false;
+}
+
 bool ctfp_reader_drain(ctfp_reader *reader, const struct ctfp_taker *taker,
                        const struct ctfp_consumer *consumer)
 {
     if (reader->is_draining)
         return ctfp_reader_refuse(reader, "a handler cannot read from the reader that called it");
-    reader->is_draining = true;
     struct ctfp_grouping_jobs jobs = {reader->catalog.groups, consumer};
     struct ctfp_consumer grouping = ctfp_grouping_consumer(&jobs);
-    consumer = jobs.groups ? &grouping : consumer;
-    reader->workers.consumer = consumer->start && may_consume_in_jobs(reader) ? consumer : NULL;
+    start_draining(reader, jobs.groups ? &grouping : consumer);
     struct ctfp_batch batch;
     enum ctfp_item item;
     while ((item = ctfp_reader_next_batch(reader, &batch)) > CTFP_END &&
            (item == CTFP_EVENT ? taker->batch(taker->context, &batch)
                                : taker->loss(taker->context, reader->loss)))
         continue;
-    ctfp_merge_cancel_jobs(&reader->merge);
-    ctfp_workers_drop_spares(&reader->workers);
-    reader->workers.consumer = NULL;
-    reader->is_draining = false;
+    ctfp_reader_detach(reader);
     return !reader->has_failed;
 }
 

@@ -38,8 +38,8 @@ struct ctfp_reader {
     bool has_printer; /* which has counted on the filters and pairs */
     bool has_no_jobs; /* for tests, which hold them to the careful path */
     bool has_started;
-    bool is_draining; /* within a call that reads to the end, and holds on to what it has read */
-    bool has_ended;   /* but the filter may still hold something */
+    _Atomic bool is_draining; /* someone reads it to the end, and holds on to what they have read */
+    bool has_ended;           /* but the filter may still hold something */
     bool has_failed;
     struct ctfp_message error;
 };
@@ -68,6 +68,10 @@ struct ctfp_taker {
     bool (*batch)(void *context, const struct ctfp_batch *batch);
     bool (*loss)(void *context, const struct ctfp_loss *loss);
 };
+
+/* Between these two, jobs give events to the consumer where they can. */
+void ctfp_reader_attach(ctfp_reader *reader, const struct ctfp_consumer *consumer);
+void ctfp_reader_detach(ctfp_reader *reader);
 
 /* Reads to the end. `consumer` may be all zeros. False if the reader has failed. */
 bool ctfp_reader_drain(ctfp_reader *reader, const struct ctfp_taker *taker,

@@ -142,17 +142,18 @@ static void a_table_that_outlasts_its_reader(void **state)
     struct blob columns = {0};
     for (int64_t i = 0; i < schema.n_children; i++)
         blob_print(&columns, "%s %s,", schema.children[i]->name, schema.children[i]->format);
-    assert_string_equal(columns.data,
-                        "cycles L,ns l,run I,op C,fields.run s,s u,n C,list +l,w.x C,w.y w:9,");
+    assert_string_equal(
+        columns.data,
+        "cycles L,ns l,run I,op C,op.label i,fields.run s,s u,n C,list +l,w.x C,w.y w:9,");
     struct ArrowArray **column = rows.children;
     assert_memory_equal(column[1]->buffers[1], ((int64_t[]){2010000000, 2020000000}), 16);
-    assert_memory_equal(column[4]->buffers[1], ((int16_t[]){-2, 5}), 4);
-    assert_memory_equal(column[5]->buffers[1], ((int32_t[]){0, 2, 5}), 12);
-    assert_memory_equal(column[5]->buffers[2], "hi\xef\xbf\xbd", 5);
-    assert_memory_equal(column[7]->buffers[1], ((int32_t[]){0, 2, 2}), 12);
-    assert_memory_equal(column[7]->children[0]->children[0]->buffers[1], "\7\10", 2);
-    assert_true(column[9]->null_count == 1 && *(const uint8_t *)column[9]->buffers[0] == 2);
-    assert_memory_equal((const char *)column[9]->buffers[1] + 9, "\1\2\3\4\5\6\7\10\11", 9);
+    assert_memory_equal(column[5]->buffers[1], ((int16_t[]){-2, 5}), 4);
+    assert_memory_equal(column[6]->buffers[1], ((int32_t[]){0, 2, 5}), 12);
+    assert_memory_equal(column[6]->buffers[2], "hi\xef\xbf\xbd", 5);
+    assert_memory_equal(column[8]->buffers[1], ((int32_t[]){0, 2, 2}), 12);
+    assert_memory_equal(column[8]->children[0]->children[0]->buffers[1], "\7\10", 2);
+    assert_true(column[10]->null_count == 1 && *(const uint8_t *)column[10]->buffers[0] == 2);
+    assert_memory_equal((const char *)column[10]->buffers[1] + 9, "\1\2\3\4\5\6\7\10\11", 9);
     blob_free(&columns);
     rows.release(&rows);
     schema.release(&schema);

@@ -36,6 +36,14 @@ bool ctfp_reader_select_range(ctfp_reader *reader, const struct ctfp_moment *beg
  */
 bool ctfp_reader_seek(ctfp_reader *reader, const struct ctfp_moment *begin);
 
+/*
+ * Finds rising moments that cut the range into parts of about one size, and of about `least_bytes`
+ * or more, and returns how many. Each begins a part that another reader can select and reach by the
+ * index. They are in cycles if the range is. There are none if the inputs cannot be cut by time.
+ */
+size_t ctfp_reader_split(ctfp_reader *reader, uint64_t least_bytes, struct ctfp_moment *cuts,
+                         size_t most_cuts);
+
 /* An event matches if its name fits any glob. Fails if the glob fits no name. */
 bool ctfp_reader_select_events(ctfp_reader *reader, const char *glob);
 

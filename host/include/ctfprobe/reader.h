@@ -55,6 +55,9 @@ void ctfp_reader_on_wait(ctfp_reader *reader, ctfp_wait_handler *handler, void *
 typedef void ctfp_progress_handler(void *context, uint64_t done, uint64_t total);
 void ctfp_reader_on_progress(ctfp_reader *reader, ctfp_progress_handler *handler, void *context);
 
+/* For a handler, such as that of progress: makes the reader fail, with this cause. */
+void ctfp_reader_cancel(ctfp_reader *reader, const char *cause);
+
 /*
  * Works on up to this many threads, the caller's among them; the default is 1. What is read is the
  * same for any number, and every handler is called on the caller's thread. It must come before

@@ -43,6 +43,9 @@ const char *ctfp_field_name(const ctfp_field *field);
 enum ctfp_kind ctfp_field_value_kind(const ctfp_field *field);
 unsigned ctfp_field_bits(const ctfp_field *field);
 
+/* Whether it is there to frame packets, as a size is, so that formats do not show it. */
+bool ctfp_field_is_framing(const ctfp_field *field);
+
 /* In which an integer is to be shown: 2, 8, 10 or 16. */
 unsigned ctfp_field_base(const ctfp_field *field);
 
