@@ -8,7 +8,7 @@ pkg_check_modules(elf REQUIRED IMPORTED_TARGET libelf)
 file(GLOB library_sources CONFIGURE_DEPENDS
     base/*.c model/*.c tsdl/*.c ctf2/*.c metadata/*.c
     decode/*.c source/*.c query/*.c framing/*.c input/*.c reader/*.c explain/*.c output/*.c encode/*.c json/*.c
-    printer/*.c binding/*.c writer/*.c insert/*.c)
+    printer/*.c binding/*.c diff/*.c writer/*.c insert/*.c)
 add_library(ctfp STATIC ${library_sources})
 target_include_directories(ctfp PUBLIC include PRIVATE .)
 target_compile_definitions(ctfp PRIVATE CTFP_VERSION="${PROJECT_VERSION}")

@@ -50,6 +50,7 @@ add_shell_test(links test-links.sh)
 foreach(kind traces answers conformance cases)
     add_shell_test(public.${kind} test-public-data.sh ${kind})
 endforeach()
+add_shell_test(public.diff cli/test-diff.sh public)
 add_shell_test(public.round-trips writer/public-round-trips.sh)
 
 add_subdirectory(capture)

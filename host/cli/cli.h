@@ -22,6 +22,7 @@ int command_decode(int argc, char **argv);
 int command_view(int argc, char **argv);
 int command_stats(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_diff(int argc, char **argv);
 int command_convert(int argc, char **argv);
 int command_capture(int argc, char **argv);
 int command_devices(int argc, char **argv);

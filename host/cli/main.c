@@ -11,6 +11,7 @@ static const struct command {
     {"view", "show a trace of any size in the browser, also while it grows", command_view},
     {"stats", "summarise counts, fields, latencies and losses", command_stats},
     {"check", "validate metadata and data, and count the events", command_check},
+    {"diff", "find where two traces first differ", command_diff},
     {"convert", "cut, clean or translate a trace", command_convert},
     {"capture", "record a probe's events from a board, a socket or a pipe", command_capture},
     {"devices", "list the FTDI devices that are attached", command_devices},

@@ -97,6 +97,21 @@ compare() {
     rows "$1" babeltrace2 decode 'decode -f '{jsonl,csv,vcd,perfetto}
 }
 
+# Two whole traces, beside the time that babeltrace2 takes for one.
+differences() {
+    local theirs options threads words
+    theirs=$(seconds "$rounds" babeltrace2 -o dummy "$1")
+    printf '\n%-40s %8s %8s\n' "$(basename "$1") beside itself, times as fast" '1 thread' 2
+    for options in '' --tolerance=1ns --by-event; do
+        read -ra words <<<"diff $options"
+        printf '  %-38s' "${words[*]}"
+        for threads in 1 2; do
+            seconds 7 ctfprobe "${words[@]}" -j $threads "$1" "$1" | awk -v theirs="$theirs" '{ printf " %8.1f", theirs / $1 }'
+        done
+        echo
+    done
+}
+
 event_loop() {
     local events depth threads
     events=$(events_in "$1")
@@ -197,6 +212,9 @@ if (($#)); then
 fi
 for trace in "$inputs"/*; do
     compare "$trace"
+done
+for trace in "$inputs"/{probe,generated,workload-1}; do
+    [[ ! -d $trace ]] || differences "$trace"
 done
 event_loop "$inputs/probe"
 other_work "$inputs/probe"

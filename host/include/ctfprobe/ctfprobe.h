@@ -9,6 +9,7 @@
  *     arrow.h     a reader to tables, for Arrow
  *     statistics.h  a reader to figures
  *     assertions.h  a reader to a pass or a failure
+ *     diff.h      two readers to their first difference
  *     printer.h   a reader to text, JSON lines, statistics and so on
  *     explain.h   a packet or a layout, bit by bit
  *     writer.h    values, or a reader, to a trace
@@ -37,6 +38,7 @@
 #include <ctfprobe/arrow.h>
 #include <ctfprobe/assertions.h>
 #include <ctfprobe/capture.h>
+#include <ctfprobe/diff.h>
 #include <ctfprobe/event.h>
 #include <ctfprobe/explain.h>
 #include <ctfprobe/gen.h>
