@@ -5,8 +5,10 @@ from typing import Any
 
 from cocotb.triggers import ValueChange
 
-from .decoding import Event, Loss, LossError, decode
-from .program import AnyPath, Error
+from . import trace
+from .errors import Error, Loss, LossError
+from .events import Event
+from .program import AnyPath
 
 
 class Reader:
@@ -31,7 +33,7 @@ class Reader:
         """
         events, losses, was_unknown = await self._advance()
         if losses:
-            raise LossError(losses, events)
+            raise LossError(losses[0])
         if was_unknown:
             raise Error("an event's `fire` was x or z, so the event may be missing")
         return events
@@ -56,10 +58,11 @@ class Reader:
 
         losses: list[Loss] = []
         path = self._path()
-        try:
-            events = decode(path, metadata=self._metadata) if os.path.getsize(path) else []
-        except LossError as error:
-            events, losses = error.events, error.losses
+        events = (
+            list(trace.open(path, metadata=self._metadata, on_loss=losses.append))
+            if os.path.getsize(path)
+            else []
+        )
         new_events = events[self._event_count :]
         new_losses = [loss for loss in losses if loss not in self._losses]
         self._event_count, self._losses = len(events), losses

@@ -9,8 +9,8 @@ from migen import FSM, Cat, ClockSignal, Constant, Instance, Module, Record, Res
 from migen.fhdl.bitcontainer import value_bits_sign
 from migen.fhdl.structure import wrap
 
+from .errors import Error
 from .probe import BaseProbe
-from .program import Error
 from .tsdl import Field, Hex, Integer
 
 _PORTS = {"input": Instance.Input, "output": Instance.Output, "inout": Instance.InOut}

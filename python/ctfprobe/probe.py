@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .program import AnyPath, Error, number, run
+from .errors import Error
+from .program import AnyPath, number, run
 from .tsdl import Field, Hex, Integer, Labels, constant, ports_of, type_of, word
 
 _HEADING = "/* Written by ctfprobe's Python package. To change it, change the design. */\n"

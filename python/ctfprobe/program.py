@@ -4,11 +4,9 @@ import subprocess
 from collections.abc import Mapping
 from os import PathLike, fspath
 
+from .errors import Error
+
 AnyPath = str | PathLike[str]
-
-
-class Error(Exception):
-    """A design, an option or a trace was refused."""
 
 
 def _flags(options: Mapping[str, object]) -> list[str]:
@@ -29,7 +27,7 @@ def number(value: object) -> object:
 
 
 def run(
-    command: str, options: Mapping[str, object], path: AnyPath, allowed: tuple[int, ...] = (0,)
+    command: str, options: Mapping[str, object], path: AnyPath
 ) -> subprocess.CompletedProcess[str]:
     """`no_rom=True` stands for --no-rom, `depth=4` for --depth=4, and a list repeats an option."""
     try:
@@ -43,6 +41,6 @@ def run(
         )
     except FileNotFoundError:
         raise Error("the program ctfprobe is not on PATH") from None
-    if done.returncode not in allowed:
+    if done.returncode:
         raise Error(done.stderr.strip() or f"ctfprobe {command} ended with {done.returncode}")
     return done

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from .program import Error
+from .errors import Error
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,9 @@ programs_work() {
         exits 0 ctfprobe sim -o trace
         exits 0 ctfprobe decode trace
         has out job_timeout
-        exits 0 env "PYTHONPATH=$prefix/lib/python3/dist-packages" python3 -c \
-            'import ctfprobe; print(ctfprobe.decode("trace", event="job_timeout"))'
+        exits 0 env "PYTHONPATH=$prefix/lib/python3/dist-packages" "LD_LIBRARY_PATH=$PKG_CONFIG_PATH/.." \
+            "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0" python3 -c \
+            'import ctfprobe; print(*ctfprobe.open("trace").read("job_timeout"))'
         has out job_timeout
         rm -r "$prefix/libexec"
     fi

@@ -9,9 +9,9 @@ from amaranth.back import rtlil, verilog
 from amaranth.build import Clock, Pins, Resource
 from amaranth.lib import data, enum, io
 from amaranth.vendor import SiliconBluePlatform
-from bench import Case, events, labelled, simulate
+from bench import Case, events, simulate
 
-from ctfprobe import Hex, Labels
+from ctfprobe import Hex, Label, Labels
 from ctfprobe.amaranth import Probe
 
 
@@ -68,8 +68,8 @@ class Types(Case):
         first, second = events()
         self.assertEqual((first.name, first.cycles, first.ns), ("all", 3, 250))
         self.assertEqual((second.name, second.cycles, second.fields), ("bare", 5, {}))
-        blue, back = labelled(5, "BLUE"), labelled(-2, "BACK")
-        item = {"x": 9, "colour": labelled(0, "RED")}
+        blue, back = Label(5, "BLUE"), Label(-2, "BACK")
+        item = {"x": 9, "colour": Label(0, "RED")}
         self.assertEqual(
             first.fields,
             {
@@ -77,7 +77,7 @@ class Types(Case):
                 "carry": 258,
                 "step": back,
                 "colour": blue,
-                "named": labelled(3, 'a "three"'),
+                "named": Label(3, 'a "three"'),
                 "point": {"x": -16, "colour": blue},
                 "lanes": [-8, 0, 7],
                 "points": {"item0": item},
@@ -100,7 +100,7 @@ class Types(Case):
             with m.State("DONE"):
                 pass
         run(m)
-        changes = [(e.cycles, e["from"]["label"], e["to"]["label"]) for e in events(event="*ange")]
+        changes = [(e.cycles, e["from"].label, e["to"].label) for e in events(event="*ange")]
         self.assertEqual(changes, [(5, "IDLE", "RUN"), (6, "RUN", "DONE")])
 
     def test_the_module_s_parameters(self):

@@ -24,9 +24,9 @@ endmodule
 
 class Case(unittest.TestCase):
     def setUp(self):
-        folder = self.enterContext(tempfile.TemporaryDirectory())
+        self.folder = self.enterContext(tempfile.TemporaryDirectory())
         self.addCleanup(os.chdir, os.getcwd())
-        os.chdir(folder)
+        os.chdir(self.folder)
 
     def refuses(self, words):
         return self.assertRaisesRegex(ctfprobe.Error, words)
@@ -44,9 +44,9 @@ def simulate(verilog, ports, cycles, *arguments):
     return icarus("-y", "build/tracer", *arguments, "top.v")
 
 
-def events(**options):
-    return ctfprobe.decode("tracer.ctf", metadata="build/tracer/metadata", **options)
+def opened(**options):
+    return ctfprobe.open("tracer.ctf", metadata="build/tracer/metadata", **options)
 
 
-def labelled(value, label):
-    return {"value": value, "label": label}
+def events(**filters):
+    return list(opened(strict=True).read(**filters))

@@ -6,13 +6,14 @@ import unittest
 import zlib
 from pathlib import Path
 
-from bench import ROOT, Case, events, icarus, labelled, simulate
+from bench import ROOT, Case, events, icarus, simulate
 from litex.build.generic_platform import GenericPlatform
 from litex.gen import LiteXModule
 from litex.soc.interconnect import stream
 from migen import FSM, Array, ClockDomain, Display, If, NextState, Record, Signal
 
 import ctfprobe
+from ctfprobe import Label
 from ctfprobe.litex import Probe
 
 
@@ -52,8 +53,8 @@ class Types(Case):
         self.assertEqual(
             [(event.cycles, *event.fields.values()) for event in events()],
             [
-                (4, 0x10003, {"low": 4, "inner": inner}, labelled(1, "RUN")),
-                (5, 0x10004, {"low": 5, "inner": inner}, labelled(0, "IDLE")),
+                (4, 0x10003, {"low": 4, "inner": inner}, Label(1, "RUN")),
+                (5, 0x10004, {"low": 5, "inner": inner}, Label(0, "IDLE")),
             ],
         )
 
@@ -115,7 +116,8 @@ class Buses(Case):
             for _, _, op, address, data, *_ in (line for line in lines if "negator" not in line)
         ]
         self.assertEqual(len(log), 4)
-        return log, ctfprobe.decode("tracer.ctf", metadata="probe/metadata", event="bus_*")
+        trace = ctfprobe.open("tracer.ctf", metadata="probe/metadata", strict=True)
+        return log, list(trace.read("bus_*"))
 
     def test_axi_lite(self):
         log, trace = self.accesses("axi-lite")
