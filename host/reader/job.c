@@ -212,14 +212,8 @@ static bool decode_packet(struct ctfp_job *job, size_t index, size_t *result_siz
 {
     struct ctfp_decoder *decoder = &job->decoder;
     const struct ctfp_content *packet = packet_at(job, index);
-    const uint8_t *bytes = job->chunk.bytes.data + packet->offset;
-    struct ctfp_header header;
-    if (!ctfp_peek_header(decoder, bytes, packet->size, &header))
+    if (!ctfp_chunk_open(&job->chunk, packet, decoder))
         return false;
-    ctfp_decode_context(decoder, bytes, packet->size, header.stream);
-    ctfp_decode_begin(decoder, &header, packet->size, CTFP_NO_TIME_BEFORE, false);
-    ctfp_decode_drop_filler(decoder, false);
-    decoder->watches_order = true;
     job->clock = decoder->clock;
 
     struct ctfp_record records[DECODED_EVENTS];
@@ -232,7 +226,8 @@ static bool decode_packet(struct ctfp_job *job, size_t index, size_t *result_siz
             !take_events(job, &events, result_size))
             return false;
     }
-    return true;
+    /* Else a narrow end might be of the period before. */
+    return decoder->clock >= packet->begin;
 }
 
 /* Returns how many packets came out right. If that is not all, the result may be spoilt. */

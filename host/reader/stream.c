@@ -293,6 +293,7 @@ void ctfp_stream_take_job(struct ctfp_stream *stream, struct ctfp_job *job)
     swap(&stream->batches.records, &job->batches.records);
     swap(&stream->batches.values, &job->batches.values);
     stream->next_batch = stream->counted_packets = 0;
+    stream->is_chunk_proved = job->chunk.is_proved;
     if (chunk_packet_count(stream) == 0)
         return;
     const struct ctfp_content *last =
@@ -302,6 +303,7 @@ void ctfp_stream_take_job(struct ctfp_stream *stream, struct ctfp_job *job)
     move_time_to(stream, job->clock);
     move_time_to_end(stream);
     stream->before.previous = job->events ? job->last_cycles : stream->before.previous;
+    stream->run_events += job->events;
     stream->origin.trust = CTFP_INTACT;
 }
 
@@ -322,6 +324,8 @@ static void take_next_batch(struct ctfp_stream *stream)
         stream->is_filtered = entry->is_filtered;
     }
     const struct ctfp_content *packets = CTFP_ITEMS(stream->chunk_packets, struct ctfp_content);
+    stream->demux->totals->sealed_packets +=
+        stream->is_chunk_proved ? reached - stream->counted_packets : 0;
     while (stream->counted_packets < reached)
         ctfp_demux_count_packets(stream->demux, 1, packets[stream->counted_packets++].size);
 }

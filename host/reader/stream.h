@@ -27,7 +27,7 @@ struct ctfp_stream {
     struct ctfp_record *ready;
     const uint64_t *values;
     struct ctfp_origin origin;
-    bool is_consumed, is_filtered;
+    bool is_consumed, is_filtered, is_chunk_proved;
 
     /* Those come from the open packet; or else from the latest job, whose buffers these were. */
     struct ctfp_decoder decoder;

@@ -6,6 +6,7 @@
 
 #include "input/survey.h"
 #include "reader/demux.h"
+#include "scheme/packet.h"
 
 enum {
     SEARCHED_PART = 8, /* of a file; rarer matches are found sooner by reading it all in turn */
@@ -51,12 +52,20 @@ static uint64_t search_file(struct search *search, const struct ctfp_input_file 
     return found;
 }
 
+/* What lies before the tail goes unseen, so a stream that has checks of its own, or nothing by
+ * which to be found again, is read through. */
+static bool may_be_searched(const struct ctfp_stream_class *stream)
+{
+    return stream->model->roles[CTFP_ROLE_MAGIC] && !ctfp_has_schemes(stream) &&
+           ctfp_role_mask(stream, CTFP_ROLE_PACKET_BEGIN) == UINT64_MAX;
+}
+
 void ctfp_find_tail(struct ctfp_demux *demux)
 {
     const struct ctfp_demux_order *order = &demux->order;
     const struct ctfp_settings *settings = demux->scanner.settings;
     if (!settings->tail || !order->keys || order->key_count == CTFP_MOST_SHARES ||
-        !ctfp_has_chunks(order->keys[order->share].stream))
+        !may_be_searched(order->keys[order->share].stream))
         return;
     struct search search = {demux, calloc(1, sizeof *search.job), settings->tail, false};
     struct ctfp_job *job = search.job;

@@ -123,6 +123,7 @@ static struct ctfp_job *new_job(struct ctfp_demux *demux, uint64_t from, uint64_
     job->task = (struct ctfp_task){.run = ctfp_job_run, .context = job};
     job->chunk.key = stream->key;
     job->chunk.span = stream->span;
+    job->chunk.clock = stream->before.clock;
     job->chunk.from = from;
     job->chunk.until = until;
     job->origin = stream->origin;
@@ -199,7 +200,8 @@ static bool can_commit(struct ctfp_demux *demux, const struct ctfp_job *job)
     return job->origin.run == stream->origin.run && job->selection.is_alone == is_alone(demux) &&
            (!job->consumer || job->consumer == consumer_for(demux)) &&
            (!job->events || job->first_cycles >= stream->before.previous) &&
-           ctfp_chunk_joins(chunk, &demux->scanner.framer, demux->scanner.source->offset);
+           ctfp_chunk_joins(chunk, &demux->scanner.framer, demux->scanner.source->offset,
+                            stream->before.clock);
 }
 
 /* From a job that was sent ahead, if one has guessed right. NULL if there is none to commit. */
@@ -243,7 +245,8 @@ static void size_chunks(struct ctfp_demux *demux, const struct ctfp_job *job)
     size_t room = CTFP_MIN(job->room, workers->share / (1 + workers->jobs_ahead));
     uint64_t fitting = length * (room / USUAL_PART) / CTFP_MAX(job->used, 1);
     uint64_t most = CTFP_MIN(CTFP_MIN(fitting, room / 2), (uint64_t)GREATEST_CHUNK);
-    ahead->job_bytes = job->used + job->chunk.bytes.size;
+    most = CTFP_MIN(most, length * GREATEST_CHUNK / CTFP_MAX(job->chunk.plain_bytes, 1));
+    ahead->job_bytes = job->used + job->chunk.bytes.size + job->chunk.plain_bytes;
     bool is_whole = ahead->is_whole = job->chunk.end >= job->chunk.until;
     ahead->chunk_bytes = CTFP_MIN(is_whole ? 2 * ahead->chunk_bytes : length, most);
     ahead->chunk_bytes =
@@ -275,6 +278,7 @@ enum ctfp_commit ctfp_commit_chunk(struct ctfp_demux *demux)
     }
 
     bool was_whole = ahead->is_whole;
+    bool leads_on = ctfp_chunk_leads_on(&job->chunk, workers_of(demux)->jobs_ahead);
     size_chunks(demux, job);
     ctfp_chunk_pass(&job->chunk, &scanner->framer);
     demux->latest = job->chunk.latest;
@@ -284,7 +288,7 @@ enum ctfp_commit ctfp_commit_chunk(struct ctfp_demux *demux)
     bool good = !job->consumer || job->consumer->commit(job->consumer->context, job->result);
     ctfp_stream_take_job(ctfp_demux_stream(demux, 0), job);
     retire(demux, job);
-    if (was_whole && ahead->is_whole)
+    if (was_whole && ahead->is_whole && leads_on)
         send_jobs(demux);
     return good ? CTFP_COMMIT_DONE : CTFP_COMMIT_NO_MEMORY;
 }

@@ -1,5 +1,6 @@
 /* Jobs give the same events, losses and totals as the framer and the decoder alone. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -103,9 +104,10 @@ static struct outcome read_all(const char *folder, unsigned threads, bool salvag
     outcome.consumed = consumed.events;
     outcome.events = consumed.events + outcome.rest.events;
     blob_print(&outcome.story,
-               "to %" PRIu64 ": %" PRIu64 " %" PRIx64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
+               "to %" PRIu64 ": %" PRIu64 " %" PRIx64 " %" PRIu64 " %" PRIu64 " %" PRIu64
+               " %" PRIu64 "\n",
                outcome.last, outcome.events, consumed.hash + outcome.rest.hash, totals->packets,
-               totals->crc_packets, totals->bytes);
+               totals->crc_packets, totals->sealed_packets, totals->bytes);
     ctfp_reader_free(reader);
     return outcome;
 }
@@ -255,6 +257,8 @@ static void every_mishap_on_one_stream_or_two(void **state)
         struct layout layout = seed % 7 ? usual_layout(seed) : wild_layout(seed);
         layout.has_crc = seed % 2;
         layout.lacks_sequence = seed % 11 == 10;
+        layout.lacks_magic = seed % 13 == 12;
+        layout.time_bits = seed % 5 == 4 ? 32 : seed % 10 == 3 ? 24 : layout.time_bits;
         const char *folder = fresh_folder();
         for (unsigned instance = 0; instance < (seed % 3 ? 1 : 2); instance++)
             save_stream(folder, layout, seed, instance);
@@ -368,6 +372,88 @@ static void a_file_that_shrinks_behind_the_reader_is_cut_short(void **state)
     blob_free(&path);
 }
 
+static void compressed_packets_with_a_checksum(void **state)
+{
+    (void)state;
+    static const uint8_t payload[200] = {1, 2, 3};
+    struct blob stream = {0}, copy = {0}, path = {0};
+    for (int i = 0; i < 2000; i++)
+        add_packet(&stream, (uint8_t[]){10, 10, 10}, 3, payload, (uint8_t)(i % 200));
+    const char *folder = save_streams(&stream, 1);
+    blob_print(&copy, "%s/copy", folder);
+    blob_print(&path, "%s/s0", folder);
+    ctfp_reader *reader = ctfp_reader_new();
+    ctfp_writer *writer = ctfp_writer_new();
+    ctfp_reader_add_input(reader, path.data);
+    ctfp_writer_open(writer, copy.data, CTFP_WRITE_CTF);
+    ctfp_writer_set_schemes(writer, CTFP_COMPRESSION_GZIP, NULL, CTFP_CHECKSUM_CRC32);
+    ctfp_writer_copy(writer, reader);
+    if (!ctfp_writer_finish(writer))
+        fail_msg("%s", ctfp_message_cause(ctfp_writer_error(writer)));
+    ctfp_writer_free(writer);
+    ctfp_reader_free(reader);
+
+    path.size = 0;
+    blob_print(&path, "%s/stream_0", copy.data);
+    FILE *file = fopen(path.data, "r+b");
+    assert_true(file && fseek(file, 50000, SEEK_SET) == 0 && fputs("!!", file) >= 0 &&
+                fclose(file) == 0);
+    struct outcome outcome = assert_jobs_are_unseen(copy.data, false);
+    assert_true(outcome.events == 5997 && outcome.consumed > 5500 && outcome.losses == 1);
+    blob_free(&path);
+    blob_free(&copy);
+}
+
+static int64_t read_blob(void *context, void *bytes, size_t size, int milliseconds)
+{
+    (void)milliseconds;
+    struct blob *rest = context;
+    size = CTFP_MIN(size, rest->size);
+    memcpy(bytes, rest->data, size);
+    *rest = (struct blob){rest->data + size, rest->size - size};
+    return (int64_t)size;
+}
+
+/* The second stream joins after 14 MB, with events as old as those 6 MB before it. */
+static void a_pipe_with_a_stream_that_joins_late(void **state)
+{
+    (void)state;
+    struct producer p = start_producer(usual_layout(1), 1);
+    p.is_quiet = true;
+    p.padding = 8000;
+    uint64_t old = 0, events = 0;
+    for (; p.bytes.size < 14000000; events += 3) {
+        old = p.bytes.size < 8000000 ? p.clock : old;
+        produce_packet(&p, 3);
+    }
+    p.instance = 1;
+    p.clock = old;
+    produce_packet(&p, 3);
+    struct blob metadata = producer_metadata(&p), path = {0};
+    blob_print(&path, "%s/metadata", fresh_folder());
+    blob_save(&metadata, fresh_folder(), "metadata");
+
+    for (unsigned threads = 1; threads <= 3; threads += 2) {
+        struct blob rest = p.bytes;
+        ctfp_reader *reader = ctfp_reader_new();
+        ctfp_reader_set_threads(reader, threads);
+        ctfp_reader_set_metadata(reader, &(const char *){path.data}, 1);
+        assert_true(ctfp_reader_add_callbacks(reader, "pipe",
+                                              &(struct ctfp_input){&rest, .read = read_blob}));
+        uint64_t count = 0;
+        for (uint64_t last = 0; ctfp_reader_next(reader) == CTFP_EVENT; count++) {
+            assert_true(ctfp_reader_event(reader)->cycles >= last);
+            last = ctfp_reader_event(reader)->cycles;
+        }
+        assert_int_equal(count, events + 3);
+        assert_in_range(reader->workers.committed_events, events / 5, events / 2);
+        ctfp_reader_free(reader);
+    }
+    blob_free(&path);
+    blob_free(&metadata);
+    free_producer(&p);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -375,6 +461,8 @@ int main(void)
         cmocka_unit_test(payloads_that_are_themselves_packets),
         cmocka_unit_test(resets_at_the_edges_of_chunks),
         cmocka_unit_test(a_time_that_goes_back_among_merged_streams),
+        cmocka_unit_test(compressed_packets_with_a_checksum),
+        cmocka_unit_test(a_pipe_with_a_stream_that_joins_late),
         cmocka_unit_test(a_file_that_shrinks_behind_the_reader_is_cut_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -210,7 +210,7 @@ static void every_format_with_all_events_or_some(void **state)
     }
 }
 
-/* A begin of 48 bits that steps back a little has wrapped, which a job cannot know. */
+/* A begin of 48 bits that steps back a little has wrapped, which a job cannot guess. */
 static void packet_times_that_hang_on_the_packets_before(void **state)
 {
     (void)state;
@@ -221,7 +221,7 @@ static void packet_times_that_hang_on_the_packets_before(void **state)
     producer.clock -= 50;
     produce_packets(&producer, 100, 100);
     struct task task = {"text", .flags = CTFP_PRINT_CLOCK_CYCLES};
-    assert_false(assert_all_agree(save(&producer), task).has_used_jobs);
+    assert_true(assert_all_agree(save(&producer), task).has_used_jobs);
 }
 
 static void texts_of_merged_streams_in_packets_of_any_size(void **state)
