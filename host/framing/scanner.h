@@ -4,6 +4,7 @@
 
 #include "framing/framer.h"
 #include "framing/index.h"
+#include "framing/interleaving.h"
 #include "framing/tap.h"
 #include "query/span.h"
 
@@ -42,11 +43,12 @@ struct ctfp_input_file {
 };
 
 struct ctfp_seek {
-    uint64_t tail;                  /* before this offset, only losses are wanted */
-    const struct ctfp_index *index; /* to leap by; may be NULL */
-    struct ctfp_index *building;    /* likewise: it gains each packet */
-    struct ctfp_header latest;      /* that it has gained */
-    struct ctfp_buffer peeked;      /* bytes read out of turn */
+    uint64_t tail;                          /* before this offset, only losses are wanted */
+    const struct ctfp_index *index;         /* to leap by; may be NULL */
+    struct ctfp_index *building;            /* likewise: it gains each packet */
+    struct ctfp_interleaving *interleaving; /* likewise */
+    struct ctfp_header latest;              /* that it has gained */
+    struct ctfp_buffer peeked;              /* bytes read out of turn */
     uint64_t peeked_offset;
     const struct ctfp_clock *clock; /* that `span` is on */
     struct ctfp_span span;

@@ -85,6 +85,8 @@ static bool is_unwanted(struct ctfp_scanner *scanner, const struct peeked_packet
 
 void ctfp_seek_note(struct ctfp_seek *seek, uint64_t offset, const struct ctfp_header *header)
 {
+    if (seek->interleaving)
+        ctfp_interleaving_add(seek->interleaving, header);
     if (!seek->building || !ctfp_has_full_time(header->stream, CTFP_ROLE_PACKET_BEGIN) ||
         !ctfp_has_full_time(header->stream, CTFP_ROLE_PACKET_END) ||
         !header->roles[CTFP_ROLE_PACKET_END])
@@ -150,6 +152,8 @@ static void leap(struct ctfp_scanner *scanner, size_t at, struct peeked_packet *
         ctfp_history_pass(&scanner->framer.history,
                           &(struct ctfp_packet_range){packets + 1, .last = landing.header});
         *front = next;
+        if (seek->interleaving)
+            seek->interleaving->is_unknown = true;
     } else {
         seek->index = NULL;
     }

@@ -32,11 +32,13 @@ struct ctfp_demux_order {
     uint64_t discarded_elsewhere; /* of those that its first packet counts, another demux reports */
 
     /*
-     * A file of several streams has a demux for each, so that none waits for another. Each takes
-     * keys[share]; the first also takes any stream that is not listed.
+     * A file of several streams has one of these for each. Each takes keys[share]; the first also
+     * takes any stream that is not listed. Those that share a pass get one demux between them, and
+     * any other gets its own, so that none waits for a stream that lies far off.
      */
     const struct ctfp_stream_key *keys; /* NULL if none is known */
     size_t key_count, share;
+    bool shares_pass;
 };
 
 struct ctfp_inputs {

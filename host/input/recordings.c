@@ -98,7 +98,9 @@ static void order_chain(struct arrangement *all, const struct ctfp_chain *chain,
         keys[i] = ctfp_key_of(&chain->streams[i].first);
     const char *manifest = ctfp_capture_file(&inputs->arena, trace, CTFP_MANIFEST_FILE);
     bool is_captured = manifest && ctfp_manifest_read(manifest, &(struct ctfp_manifest){0});
-    for (size_t share = 0; share < CTFP_MAX(count, 1); share++)
+    bool is_simple = chain->file_count == 1 && trace->run == 1 && !survey->is_rejects;
+    for (size_t share = 0; share < CTFP_MAX(count, 1); share++) {
+        uint64_t discarded = count ? discarded_elsewhere(all, chain, keys[share]) : 0;
         *CTFP_PUSH(&inputs->arena, inputs->orders, inputs->order_count) = (struct ctfp_demux_order){
             .plan = trace->plan,
             .files = chain->files,
@@ -112,11 +114,14 @@ static void order_chain(struct arrangement *all, const struct ctfp_chain *chain,
             .is_pipe = survey->is_pipe,
             .is_rejects = survey->is_rejects,
             .follows_reset = trace->run > 1 && !survey->is_rejects,
-            .discarded_elsewhere = count ? discarded_elsewhere(all, chain, keys[share]) : 0,
+            .discarded_elsewhere = discarded,
             .keys = count ? keys : NULL,
             .key_count = count > 1 ? count : 0,
             .share = share,
+            .shares_pass =
+                count > 1 && is_simple && !discarded && chain->streams[share].shares_pass,
         };
+    }
 }
 
 /* A run's folder that is given without any other is a trace by itself, and no reset starts it. */

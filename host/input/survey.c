@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/ascii.h"
+#include "framing/chunk.h"
 #include "framing/evidence.h"
 #include "input/manifest.h"
 
@@ -88,8 +89,14 @@ static void note_end(struct scan *scan, struct ctfp_scanner *scanner,
         scan->trailing = frame->skip;
     scan->size = frame->offset;
     struct ctfp_history *history = &scanner->framer.history;
+    /* Jobs read a plain file for each of a few streams sooner than the framer reads it once. */
+    bool suits_jobs =
+        ctfp_source_is_seekable(scanner->source) && scan->stream_count <= CTFP_CHUNK_STREAMS;
     for (struct ctfp_ends *ends = scan->streams; ends < scan->streams + scan->stream_count;
          ends++) {
+        ends->shares_pass =
+            !suits_jobs && !scan->resets &&
+            ctfp_is_closely_interleaved(scanner->seek.interleaving, ctfp_key_of(&ends->first));
         ends->last = *ctfp_history_latest(history, ctfp_key_of(&ends->first));
         ctfp_history_recall(history, ctfp_key_of(&ends->first), ends->last_fingerprints);
     }
@@ -153,8 +160,10 @@ static bool scan_file(const struct ctfp_settings *settings, const struct ctfp_pl
         .meter = &meter,
     };
     struct ctfp_scanner scanner;
-    bool good =
-        ctfp_scanner_init(&scanner, plan, &quiet, error) && scan_frames(&scanner, scan, why, error);
+    struct ctfp_interleaving interleaving = {0};
+    bool good = ctfp_scanner_init(&scanner, plan, &quiet, error);
+    scanner.seek.interleaving = &interleaving;
+    good = good && scan_frames(&scanner, scan, why, error);
     if (scanner.seek.building && !scanner.seek.building->is_complete)
         scanner.seek.building->checkpoints.size = 0;
     ctfp_scanner_free(&scanner);

@@ -12,6 +12,7 @@ enum {
 struct ctfp_ends {
     struct ctfp_header first, last;
     uint64_t first_fingerprint, last_fingerprints[CTFP_REMEMBERED];
+    bool shares_pass; /* it is best read in one pass with the others that do */
 };
 
 struct ctfp_survey {

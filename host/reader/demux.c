@@ -13,7 +13,12 @@ enum {
     COMMITTED_BYTES = CTFP_AWAITED_BYTES + (1 << 19), /* more than one job takes */
 };
 
-struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_order *order,
+static bool shares_pass(const struct ctfp_demux *demux)
+{
+    return demux->shares & (demux->shares - 1);
+}
+
+struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_order *order, uint64_t shares,
                                   const struct ctfp_settings *settings, struct ctfp_totals *totals,
                                   struct ctfp_message *error)
 {
@@ -23,13 +28,16 @@ struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_order *order,
         return NULL;
     }
     demux->order = *order;
+    demux->shares = shares;
+    demux->merges_blindly = !shares_pass(demux);
     demux->totals = totals;
     demux->latest.stream = order->plan->model->streams;
     if (!ctfp_scanner_init(&demux->scanner, order->plan, settings, error)) {
         ctfp_demux_free(demux);
         return NULL;
     }
-    ctfp_find_tail(demux);
+    if (!shares_pass(demux))
+        ctfp_find_tail(demux);
     return demux;
 }
 
@@ -43,12 +51,27 @@ void ctfp_demux_free(struct ctfp_demux *demux)
     free(demux);
 }
 
-bool ctfp_demux_takes(const struct ctfp_demux_order *order, struct ctfp_stream_key key)
+bool ctfp_demux_takes(const struct ctfp_demux *demux, struct ctfp_stream_key key)
 {
-    for (size_t i = 0; i < order->key_count; i++)
-        if (ctfp_same_key(order->keys[i], key))
-            return i == order->share;
-    return order->share == 0;
+    for (size_t i = 0; i < demux->order.key_count; i++)
+        if (ctfp_same_key(demux->order.keys[i], key))
+            return demux->shares >> i & 1;
+    return demux->shares & 1;
+}
+
+bool ctfp_demux_is_starved(struct ctfp_demux *demux)
+{
+    size_t wanted = (size_t)__builtin_popcountll(demux->shares), held = 0;
+    if (!shares_pass(demux) || demux->is_over)
+        return false;
+    bool is_starved = ctfp_demux_stream_count(demux) < wanted;
+    for (size_t i = 0; i < ctfp_demux_stream_count(demux); i++) {
+        const struct ctfp_stream *stream = ctfp_demux_stream(demux, i);
+        is_starved |= !stream->first && !stream->is_merging;
+        held += stream->queued_bytes;
+    }
+    demux->merges_blindly |= is_starved && held >= CTFP_INTERLEAVED_BYTES;
+    return is_starved && held < CTFP_INTERLEAVED_BYTES;
 }
 
 static struct ctfp_stream *find_stream(const struct ctfp_demux *demux, struct ctfp_stream_key key)
@@ -92,10 +115,13 @@ void ctfp_demux_count_run(struct ctfp_demux *demux, unsigned run)
     demux->totals->runs = CTFP_MAX(demux->totals->runs, run);
 }
 
-static void count(struct ctfp_demux *demux, const struct ctfp_frame *frame, bool is_new_stream)
+void ctfp_demux_count_frame(struct ctfp_stream *stream, const struct ctfp_frame *frame)
 {
+    struct ctfp_demux *demux = stream->demux;
     struct ctfp_totals *totals = demux->totals;
     bool is_packet = !ctfp_frame_is_bare(frame) && frame->kind != CTFP_FRAME_SALVAGE;
+    bool is_new_stream = !stream->is_counted;
+    stream->is_counted |= is_packet;
     if (is_packet || frame->progress.order == CTFP_ORDER_RESET)
         ctfp_demux_count_run(demux, demux->order.first_run + frame->run);
     if (!is_packet || frame->progress.order == CTFP_ORDER_REPEAT)
@@ -118,7 +144,7 @@ static struct ctfp_stream_key key_for(const struct ctfp_demux *demux,
         return frame->skip.owner;
     if (ctfp_frame_is_bare(frame) || frame->kind == CTFP_FRAME_MORE)
         return demux->latest;
-    bool is_doubtful = frame->kind == CTFP_FRAME_SALVAGE && ctfp_demux_takes(&demux->order, key) &&
+    bool is_doubtful = frame->kind == CTFP_FRAME_SALVAGE && ctfp_demux_takes(demux, key) &&
                        !find_stream(demux, key) &&
                        ctfp_demux_stream_count(demux) >= SALVAGE_STREAMS;
     return is_doubtful ? (struct ctfp_stream_key){0} : key;
@@ -135,8 +161,6 @@ static bool enqueue(struct ctfp_demux *demux, struct ctfp_stream *stream,
     packet->source_damage = frame->kind == CTFP_FRAME_END ? source->damage : NULL;
     packet->arrived = source->is_pipe ? ctfp_milliseconds() : 0;
     ctfp_stream_push(stream, packet);
-    count(demux, frame, !stream->is_counted);
-    stream->is_counted |= frame->kind != CTFP_FRAME_SALVAGE && !ctfp_frame_is_bare(frame);
     return true;
 }
 
@@ -176,7 +200,7 @@ static bool sort(struct ctfp_demux *demux, struct ctfp_frame *frame, const uint8
     struct ctfp_stream_key key = key_for(demux, frame);
     if (frame->kind != CTFP_FRAME_SALVAGE && !ctfp_frame_is_bare(frame))
         demux->latest = key;
-    *is_taken = key.stream && ctfp_demux_takes(&demux->order, key);
+    *is_taken = key.stream && ctfp_demux_takes(demux, key);
     if (!*is_taken)
         return true;
 
@@ -226,7 +250,7 @@ static bool is_alone_for(struct ctfp_demux *demux, size_t size)
 static int64_t lookahead_deadline(struct ctfp_demux *demux)
 {
     if (!needs_lookahead(demux))
-        return 0;
+        return ctfp_demux_is_starved(demux) ? CTFP_NO_DEADLINE : 0;
     size_t held = 0;
     int64_t oldest = ctfp_milliseconds() - LOOKAHEAD_MILLISECONDS;
     bool is_holding = false;
@@ -303,8 +327,9 @@ bool ctfp_demux_read(struct ctfp_demux *demux, bool must, struct ctfp_message *e
             break;
         if (!demux->scanner.source && !open_next_file(demux, error))
             return false;
-        bool may_commit = must && (!needs_lookahead(demux) ||
-                                   is_alone_for(demux, LOOKAHEAD_BYTES + COMMITTED_BYTES));
+        bool may_commit =
+            must && !shares_pass(demux) &&
+            (!needs_lookahead(demux) || is_alone_for(demux, LOOKAHEAD_BYTES + COMMITTED_BYTES));
         enum ctfp_commit commit = may_commit ? ctfp_commit_chunk(demux) : CTFP_COMMIT_NOTHING;
         if (commit != CTFP_COMMIT_NOTHING)
             return commit == CTFP_COMMIT_DONE || ctfp_fail_memory(error);

@@ -12,6 +12,7 @@
 
 struct ctfp_demux {
     struct ctfp_demux_order order;
+    uint64_t shares;   /* a bit for each of the keys whose stream it gives */
     size_t serial;     /* of its order, among the reader's */
     unsigned last_run; /* in which it has had a packet; 0 if there is none */
     struct ctfp_totals *totals;
@@ -26,11 +27,12 @@ struct ctfp_demux {
     struct ctfp_stream_key latest; /* the stream of the latest good packet */
     uint64_t alone_until; /* of a pipe: all packets before this offset are of its one stream */
     uint64_t look_again;  /* the offset from which to try to move that on */
+    bool merges_blindly;  /* it may give events while a stream's next packet is still unread */
     bool has_warned;
 };
 
 /* NULL sets `error`. */
-struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_order *order,
+struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_order *order, uint64_t shares,
                                   const struct ctfp_settings *settings, struct ctfp_totals *totals,
                                   struct ctfp_message *error);
 void ctfp_demux_free(struct ctfp_demux *demux);
@@ -55,7 +57,13 @@ bool ctfp_demux_read(struct ctfp_demux *demux, bool must, struct ctfp_message *e
 void ctfp_find_tail(struct ctfp_demux *demux);
 
 /* Whether the packets of that stream are this demux's to give. */
-bool ctfp_demux_takes(const struct ctfp_demux_order *order, struct ctfp_stream_key key);
+bool ctfp_demux_takes(const struct ctfp_demux *demux, struct ctfp_stream_key key);
+
+/* Whether it gives several streams of a file, and must read on before any of them can be merged. */
+bool ctfp_demux_is_starved(struct ctfp_demux *demux);
+
+/* Adds a frame to the totals, when its stream comes to it. */
+void ctfp_demux_count_frame(struct ctfp_stream *stream, const struct ctfp_frame *frame);
 
 /* Adds them to the totals. */
 void ctfp_demux_count_packets(struct ctfp_demux *demux, uint64_t packets, uint64_t bytes);

@@ -204,8 +204,9 @@ static void warn_of_order(const struct ctfp_merge *merge, struct ctfp_demux *dem
 static void check_order(const struct ctfp_merge *merge, const struct ctfp_stream *stream)
 {
     struct ctfp_demux *demux = stream->demux;
-    if (demux->has_warned || stream->next_record == stream->record_count ||
-        !stream->key.stream->clock || stream->origin.trust == CTFP_SALVAGED)
+    if (demux->has_warned || !demux->merges_blindly ||
+        stream->next_record == stream->record_count || !stream->key.stream->clock ||
+        stream->origin.trust == CTFP_SALVAGED)
         return;
     struct ctfp_loss_edge first = ctfp_stream_edge(stream, ctfp_stream_record(stream)->cycles);
     for (size_t i = 0; i < ctfp_demux_stream_count(demux) && !demux->has_warned; i++) {
@@ -223,7 +224,7 @@ static void check_order(const struct ctfp_merge *merge, const struct ctfp_stream
 static bool refill(struct ctfp_merge *merge, struct ctfp_demux *demux, struct ctfp_message *error)
 {
     merge->settings->workers->lone_run = demux_count(merge) == 1 ? merge->run : 0;
-    for (bool is_merging = false; !is_merging;) {
+    for (bool is_merging = false; !is_merging || ctfp_demux_is_starved(demux);) {
         bool has_work = false;
         for (size_t i = 0; i < ctfp_demux_stream_count(demux); i++)
             has_work |=
@@ -289,13 +290,35 @@ static bool advance(struct ctfp_merge *merge, struct ctfp_demux *demux, struct c
     return true;
 }
 
+/* Those of its file's streams that an order's demux gives: none, if an earlier demux does. */
+static uint64_t shares_of(const struct ctfp_merge *merge, size_t serial)
+{
+    const struct ctfp_demux_order *orders = merge->orders, *own = &orders[serial];
+    uint64_t shares = UINT64_C(1) << own->share;
+    size_t first = serial - CTFP_MIN(serial, own->share),
+           end = CTFP_MIN(serial + own->key_count, merge->order_count);
+    for (size_t i = first; own->shares_pass && i < end; i++) {
+        if (orders[i].files != own->files || !orders[i].shares_pass)
+            continue;
+        if (i < serial)
+            return 0;
+        shares |= UINT64_C(1) << orders[i].share;
+    }
+    return shares;
+}
+
 static bool start_demux(struct ctfp_merge *merge, size_t serial, unsigned run,
                         struct ctfp_message *error)
 {
+    uint64_t shares = shares_of(merge, serial);
+    if (!shares) {
+        merge->settings->meter->total -= merge->orders[serial].files->size;
+        return true;
+    }
     if (!ctfp_buffer_reserve(&merge->demuxes, sizeof(struct ctfp_demux *)))
         return ctfp_fail_memory(error);
     struct ctfp_demux *demux =
-        ctfp_demux_new(&merge->orders[serial], merge->settings, merge->totals, error);
+        ctfp_demux_new(&merge->orders[serial], shares, merge->settings, merge->totals, error);
     if (!demux)
         return false;
     demux->serial = serial;

@@ -184,6 +184,7 @@ static bool is_outside_span(const struct ctfp_stream *stream)
 static bool open_packet(struct ctfp_stream *stream)
 {
     stream->packet = pop(stream);
+    ctfp_demux_count_frame(stream, &stream->packet->frame);
     const struct ctfp_frame *frame = &stream->packet->frame;
     struct ctfp_decoder *decoder = &stream->decoder;
     stream->is_withheld = stream->is_consumed = stream->is_filtered = false;
@@ -338,6 +339,7 @@ static bool extend_endless(struct ctfp_stream *stream)
         return true;
     }
     struct ctfp_packet *more = pop(stream);
+    ctfp_demux_count_frame(stream, &more->frame);
     bool good = ctfp_endless_add(stream, more->bytes, more->frame.size);
     ctfp_packet_free(more);
     return good;

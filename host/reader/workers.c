@@ -194,7 +194,7 @@ static bool can_commit(struct ctfp_demux *demux, const struct ctfp_job *job)
     const struct ctfp_chunk *chunk = &job->chunk;
     for (size_t i = 0; i < chunk->stream_count; i++) {
         struct ctfp_stream_key key = ctfp_key_of(&chunk->streams[i].first);
-        if (!ctfp_same_key(key, stream->key) && ctfp_demux_takes(&demux->order, key))
+        if (!ctfp_same_key(key, stream->key) && ctfp_demux_takes(demux, key))
             return false;
     }
     return job->origin.run == stream->origin.run && job->selection.is_alone == is_alone(demux) &&

@@ -87,6 +87,66 @@ static const char *save_metadata(const struct producer *p, const char *folder)
     return folder;
 }
 
+struct counted_file {
+    const struct blob *bytes;
+    size_t read;
+};
+
+static int64_t read_and_count(void *context, void *bytes, size_t size, uint64_t offset)
+{
+    struct counted_file *file = context;
+    offset = offset < file->bytes->size ? offset : file->bytes->size;
+    size = size < file->bytes->size - offset ? size : file->bytes->size - (size_t)offset;
+    memcpy(bytes, file->bytes->data + offset, size);
+    file->read += size;
+    return (int64_t)size;
+}
+
+/* One pass finds the streams, one is for the eleven busy ones, and one for the one that is quiet.
+ */
+static void many_streams_in_one_dump_share_a_pass(void **state)
+{
+    (void)state;
+    enum {
+        BUSY = 11,
+        PACKETS = 3000,
+        EVENTS = 3
+    };
+    struct producer p = start_producer(usual_layout(3), 3);
+    uint64_t clocks[BUSY + 1] = {0}, numbers[BUSY + 1] = {0};
+    p.is_quiet = true;
+    p.padding = 4000;
+    p.longest_gap = 100000;
+    for (unsigned i = 0; i < PACKETS; i++) {
+        unsigned stream =
+            i == 0 || i == PACKETS - 1 ? BUSY : (unsigned)random_below(&p.random, BUSY);
+        size_t start = p.bytes.size;
+        uint64_t now = stream == BUSY ? 0 : i * p.longest_gap * EVENTS / 4;
+        p.clock = clocks[stream] > now ? clocks[stream] : now;
+        produce_packet(&p, EVENTS);
+        clocks[stream] = p.clock;
+        p.packets[0].start = start;
+        p.packets[0].size = p.bytes.size - start;
+        patch_packet(&p, 0, AT_STREAM_ID + 1, stream, 1);
+        patch_packet(&p, 0, AT_SEQUENCE, numbers[stream]++, 4);
+    }
+    char path[600];
+    snprintf(path, sizeof path, "%s/metadata", save_metadata(&p, fresh_folder()));
+    struct counted_file file = {&p.bytes, 0};
+    ctfp_reader *reader = ctfp_reader_new();
+    ctfp_reader_set_metadata(reader, &(const char *){path}, 1);
+    assert_true(ctfp_reader_add_callbacks(
+        reader, "dump", &(struct ctfp_input){&file, .read_at = read_and_count, p.bytes.size}));
+    size_t count = 0;
+    for (uint64_t last = 0, cycles = 0; ctfp_reader_next(reader) == CTFP_EVENT;
+         last = cycles, count++)
+        assert_true(ctfp_event_cycles(ctfp_reader_event(reader), &cycles) && cycles >= last);
+    assert_int_equal(count, PACKETS * EVENTS);
+    assert_in_range(file.read, 2 * p.bytes.size, 4 * p.bytes.size);
+    ctfp_reader_free(reader);
+    free_producer(&p);
+}
+
 static void rotated_files_whatever_their_names_and_strays_beside_them(void **state)
 {
     (void)state;
@@ -260,6 +320,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(streams_in_one_dump_from_a_file_or_a_pipe),
         cmocka_unit_test(damage_in_a_shared_dump_is_told_once),
+        cmocka_unit_test(many_streams_in_one_dump_share_a_pass),
         cmocka_unit_test(rotated_files_whatever_their_names_and_strays_beside_them),
         cmocka_unit_test(with_no_magic_number_a_stray_text_is_refused),
         cmocka_unit_test(a_reset_starts_a_run_even_if_all_repeats),
