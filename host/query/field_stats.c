@@ -14,11 +14,6 @@ struct ctfp_known_label {
     uint64_t *count; /* NULL if the slot is empty */
 };
 
-static bool is_text(const struct ctfp_field *field)
-{
-    return field->kind == CTFP_STRING || field->kind == CTFP_TEXT;
-}
-
 static bool takes_words(const struct ctfp_field *field)
 {
     return field->kind == CTFP_FLOAT || field->bits > 64;
@@ -62,8 +57,8 @@ static bool same_labels(const struct ctfp_enumeration *a, const struct ctfp_enum
 bool ctfp_field_stats_suit(const struct ctfp_field_stats *stats, const struct ctfp_field *field)
 {
     const struct ctfp_field *own = stats->field;
-    if (is_text(own) || is_text(field))
-        return is_text(own) && is_text(field);
+    if (ctfp_is_text_field(own) || ctfp_is_text_field(field))
+        return ctfp_is_text_field(own) && ctfp_is_text_field(field);
     return own->kind == field->kind && own->form == field->form && own->bits == field->bits &&
            own->is_signed == field->is_signed && own->exponent_bits == field->exponent_bits &&
            same_labels(own->enumeration, field->enumeration);
@@ -172,6 +167,12 @@ CTFP_INLINE void add_integers(struct ctfp_field_stats *stats, const uint64_t *va
     }
 }
 
+void ctfp_field_stats_add_column(struct ctfp_field_stats *stats, const uint64_t *values,
+                                 size_t count)
+{
+    add_integers(stats, values, count);
+}
+
 void ctfp_field_stats_merge(struct ctfp_field_stats *stats, const struct ctfp_field_stats *other)
 {
     add_summary(stats, other->count, other->least, other->most, other->sum_low, other->sum_high);
@@ -191,12 +192,12 @@ const uint64_t *ctfp_field_stats_add(struct ctfp_field_stats *stats, const uint6
                                      size_t count)
 {
     const struct ctfp_field *field = stats->field;
-    if (!is_text(field) && !takes_words(field)) {
+    if (!ctfp_is_text_field(field) && !takes_words(field)) {
         add_integers(stats, values, count);
         return values + count;
     }
     for (; count; count--, values = ctfp_field_skip(field, values)) {
-        if (is_text(field)) {
+        if (ctfp_is_text_field(field)) {
             add_integers(stats, &(uint64_t){ctfp_text_load(values).length}, 1);
             continue;
         }

@@ -19,11 +19,12 @@ struct route {
 struct simple_route {
     struct ctfp_field_stats *stats;
     size_t offset;
+    const struct ctfp_path *in_packet; /* if it is of the packet's context; else NULL */
 };
 
 struct ctfp_class_tally {
     struct ctfp_class_stats *stats; /* NULL until the class is met */
-    /* Integers at fixed places, which is most fields, are added a column at a time. */
+    /* Integers and texts at fixed places, which is most fields, are added a column at a time. */
     const uint64_t **rows;
     size_t row_count;
     uint64_t row_bits;
@@ -32,6 +33,7 @@ struct ctfp_class_tally {
     struct ctfp_path *paths;
     struct route *routes;
     size_t route_count;
+    bool needs_rows; /* some field is no column of a packed event */
 };
 
 static void make_tallies(void *context)
@@ -161,8 +163,15 @@ static void meet_class(void *context)
         struct ctfp_path path = columns.items[i].path;
         const struct ctfp_field *field = path.field;
         struct route route = make_route(stats, tally.stats, columns.items[i].name, field);
-        if (field->kind == CTFP_INTEGER && field->bits <= 64 && path.offset != CTFP_NO_INDEX) {
-            tally.simple[tally.simple_count++] = (struct simple_route){route.stats, path.offset};
+        bool is_word = field->kind == CTFP_INTEGER && field->bits <= 64;
+        bool is_fixed = path.offset != CTFP_NO_INDEX;
+        tally.needs_rows |= !is_word || !is_fixed;
+        if ((is_word || ctfp_is_text_field(field)) && is_fixed) {
+            tally.simple[tally.simple_count++] =
+                (struct simple_route){route.stats, path.offset, NULL};
+        } else if (is_word && path.scope == CTFP_SCOPE_PACKET_CONTEXT) {
+            tally.simple[tally.simple_count++] =
+                (struct simple_route){route.stats, 0, &columns.items[i].path};
         } else {
             tally.paths[tally.route_count] = path;
             tally.routes[tally.route_count++] = route;
@@ -223,13 +232,26 @@ static void follow_routes(const struct ctfp_class_tally *tally, const struct ctf
     }
 }
 
-static void add_rows(struct ctfp_class_tally *tally)
+/* The rows are all of the packet of `event`. */
+static void add_rows(struct ctfp_class_tally *tally, const struct ctfp_event *event)
 {
-    for (size_t i = 0; i < tally->simple_count; i++) {
+    for (const struct simple_route *route = tally->simple;
+         route < tally->simple + tally->simple_count; route++) {
         uint64_t column[MOST_ROWS];
-        for (size_t row = 0; row < tally->row_count; row++)
-            column[row] = tally->rows[row][tally->simple[i].offset];
-        ctfp_field_stats_add(tally->simple[i].stats, column, tally->row_count);
+        size_t count = tally->row_count;
+        if (route->in_packet) {
+            const uint64_t *value = ctfp_path_follow(route->in_packet, event);
+            count = value ? count : 0;
+            for (size_t row = 0; row < count; row++)
+                column[row] = *value;
+        } else if (ctfp_is_text_field(route->stats->field)) {
+            for (size_t row = 0; row < count; row++)
+                column[row] = ctfp_text_load(tally->rows[row] + route->offset).length;
+        } else {
+            for (size_t row = 0; row < count; row++)
+                column[row] = tally->rows[row][route->offset];
+        }
+        ctfp_field_stats_add_column(route->stats, column, count);
     }
     tally->stats->count += tally->row_count;
     tally->stats->bits += tally->row_bits;
@@ -258,8 +280,9 @@ static bool add_some_fields(struct ctfp_stats *stats, const struct ctfp_batch *b
             follow_routes(tally, &event);
         }
     }
+    struct ctfp_event event = ctfp_batch_event(batch, first);
     for (size_t i = 0; i < met_count; i++)
-        add_rows(met[i]);
+        add_rows(met[i], &event);
     return true;
 }
 
@@ -318,7 +341,7 @@ static bool add_packed(void *result, struct ctfp_packed *packed)
     for (const struct ctfp_event_group *group = packed->groups; group < end; group++) {
         const struct ctfp_class_tally *tally =
             group->count ? tally_of(part, group->shortcut->event) : NULL;
-        if (group->count && (!tally || tally->route_count))
+        if (group->count && (!tally || tally->needs_rows))
             return false;
     }
     if (part->depends_on_order || part->arena.size > LARGEST_PART)

@@ -28,6 +28,15 @@ struct ctfp_field_stats {
     const struct ctfp_field *field;
 };
 
+static inline bool ctfp_is_text_field(const struct ctfp_field *field)
+{
+    return field->kind == CTFP_STRING || field->kind == CTFP_TEXT;
+}
+
+/* Integers of up to 64 bits, or the lengths of texts. */
+void ctfp_field_stats_add_column(struct ctfp_field_stats *stats, const uint64_t *values,
+                                 size_t count);
+
 /* Classes of one name count together, whatever their stream or trace. */
 struct ctfp_class_stats {
     const char *name;
