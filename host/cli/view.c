@@ -25,12 +25,15 @@ struct viewing {
     char **inputs;
     int input_count;
     uint64_t port;
-    bool stays_closed;
+    bool stays_closed, has_opened;
 };
 
 static void open_reader(void *context, ctfp_reader *reader)
 {
-    const struct viewing *viewing = context;
+    struct viewing *viewing = context;
+    if (!viewing->has_opened)
+        watch_progress(reader);
+    viewing->has_opened = true;
     add_inputs(&viewing->reading, reader, viewing->inputs, viewing->input_count);
 }
 
@@ -96,6 +99,7 @@ static int view(struct viewing *viewing)
         .port = (uint16_t)viewing->port,
     };
     ctfp_view *view = ctfp_view_new(&options);
+    clear_progress();
     if (!view)
         return fail("out of memory");
     sigset_t signals;

@@ -98,7 +98,7 @@ static struct ctfp_placed_loss place(const struct ctfp_summary *summary,
         placed.first = placed.last = placed.rank + 1;
         return placed;
     }
-    uint64_t previous = all ? ctfp_series_at(all, ctfp_series_length(all) - 1)->last : 0;
+    uint64_t previous = all ? ctfp_series_last(all) : 0;
     uint64_t begin = ctfp_axis_tick(axis, loss->begin.cycles, loss->begin.time);
     uint64_t end = ctfp_axis_tick(axis, loss->end.cycles, loss->end.time);
     placed.key = loss->begin.known ? begin : loss->end.known ? end : previous;

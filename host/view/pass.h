@@ -12,6 +12,7 @@ struct ctfp_pass {
     struct ctfp_excerpt excerpt;
     bool tells_messages;
     void *context;
+    struct ctfp_request *request; /* that it serves, if any */
 
     /* Either these. */
     struct ctfp_measures measures;

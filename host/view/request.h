@@ -1,5 +1,5 @@
 /*
- * A question from served.js, and its answer in JSON. Ticks and values are strings there.
+ * A question from the page, and its answer in JSON. Ticks and values are strings there.
  * An answerer runs within ctfp_arena_try(), and escapes from that if it fails.
  */
 #ifndef CTFP_VIEW_REQUEST_H

@@ -47,6 +47,12 @@ static inline struct ctfp_slice *ctfp_series_at(const struct ctfp_series *series
     return (void *)(series->slices.data + index * ctfp_slice_size(series->measure));
 }
 
+/* The tick of its last event. It must have one. */
+static inline uint64_t ctfp_series_last(const struct ctfp_series *series)
+{
+    return ctfp_series_at(series, ctfp_series_length(series) - 1)->last;
+}
+
 /* The events in the slices from one index up to another. */
 uint64_t ctfp_series_sum(const struct ctfp_series *series, size_t from, size_t to);
 

@@ -23,7 +23,7 @@ enum {
     IDLE_SECONDS = 60,
 };
 
-/* embed.cmake makes it of the html format's page, and served.js. */
+/* embed.cmake makes it of the html format's page, and the scripts in served/. */
 extern const unsigned char ctfp_view_page[];
 extern const size_t ctfp_view_page_size;
 

@@ -3,6 +3,7 @@
  * a summary that nobody sees, and splices that on; or it reads all again, if more than the end of
  * the trace has changed.
  */
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -219,7 +220,9 @@ static void run_round(struct ctfp_summarizer *summarizer, struct ctfp_snapshot *
         swap(shown, &spare);
     if (good)
         conclude(summarizer, lead, last_run, from);
-    summarizer->has_failed = round.pass.has_failed;
+    /* Rotation may remove a file before its turn, and the next snapshot then does without it. */
+    summarizer->has_failed =
+        round.pass.has_failed && !(snapshot->is_live && round.pass.error.system_error == ENOENT);
     summarizer->error = round.pass.error;
     ctfp_view_end_change(view);
     ctfp_summary_free(&spare);

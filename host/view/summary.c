@@ -115,8 +115,8 @@ bool ctfp_summary_splice(struct ctfp_summary *summary, struct ctfp_position fenc
         ctfp_series_cut(ctfp_nth_series(summary, i), fence.tick);
     count_bytes(summary);
     ctfp_summary_cut_losses(summary, fence);
-    uint64_t kept =
-        ctfp_series_count(ctfp_summary_series(summary, fence.section, CTFP_MEASURE_ALL));
+    const struct ctfp_series *all = ctfp_summary_series(summary, fence.section, CTFP_MEASURE_ALL);
+    uint64_t kept = ctfp_series_count(all), previous = all ? ctfp_series_last(all) : 0;
 
     ctfp_snapshot_release(summary->snapshot);
     summary->snapshot = ctfp_snapshot_keep(tail->snapshot);
@@ -132,6 +132,11 @@ bool ctfp_summary_splice(struct ctfp_summary *summary, struct ctfp_position fenc
     for (size_t i = 0; good && i < losses.count; i++) {
         struct ctfp_placed_loss placed = losses.items[i];
         bool is_cut = placed.section == fence.section;
+        if (is_cut && kept && !placed.rank && !placed.loss.begin.known) {
+            placed.first = previous;
+            placed.last = CTFP_MAX(placed.last, previous);
+            placed.is_unplaced = false;
+        }
         placed.rank += is_cut ? kept : 0;
         if (!is_cut || placed.key >= fence.tick)
             good = ctfp_summary_keep_loss(summary, &placed);
@@ -145,7 +150,7 @@ struct ctfp_span ctfp_summary_extent(const struct ctfp_summary *summary, uint64_
     const struct ctfp_series *all = ctfp_summary_series(summary, section, CTFP_MEASURE_ALL);
     if (all)
         extent = (struct ctfp_span){ctfp_series_at(all, 0)->first,
-                                    ctfp_series_at(all, ctfp_series_length(all) - 1)->last};
+                                    ctfp_series_last(all)};
     struct ctfp_loss_list losses = ctfp_summary_losses(summary, section);
     for (size_t i = 0; i < losses.count; i++) {
         extent.first = CTFP_MIN(extent.first, losses.items[i].first);

@@ -127,7 +127,7 @@ bool ctfp_track_is_partial(const struct ctfp_request *request, const struct ctfp
         summary == request->lanes ? ctfp_summary_series(summary, track->section, CTFP_MEASURE_ALL)
                                   : track->series;
     if (own)
-        *unknown = CTFP_MAX(*unknown, ctfp_series_at(own, ctfp_series_length(own) - 1)->last + 1);
+        *unknown = CTFP_MAX(*unknown, ctfp_series_last(own) + 1);
     return true;
 }
 
@@ -180,10 +180,18 @@ static bool are_near(const struct ctfp_request *request, uint64_t section, uint6
                WORTH_A_SEEK;
 }
 
+static bool is_awaited(struct ctfp_pass *pass, double share)
+{
+    (void)share;
+    return !pass->request->is_abandoned(pass->request->connection);
+}
+
 void ctfp_read_spans(struct ctfp_request *request, struct ctfp_pass *pass, uint64_t section,
                      const struct ctfp_spans *spans, const uint64_t *missing)
 {
     pass->snapshot = request->snapshot;
+    pass->request = request;
+    pass->on_progress = is_awaited;
     pass->excerpt.first_section = pass->excerpt.last_section = section;
     for (size_t i = 0; i < spans->count && *missing;) {
         struct ctfp_span *ticks = &pass->excerpt.ticks;

@@ -1,7 +1,7 @@
 /*
  * The handle behind <ctfprobe/view.h>.
  *
- *     files -> watcher -> snapshot -> summarizers -> summaries -> requests -> server -> served.js
+ *     files -> watcher -> snapshot -> summarizers -> summaries -> requests -> server -> page
  *                            \-------------- passes, for detail ---/
  *
  * A request is answered from the summaries as far as they are fine enough, and by reading the trace

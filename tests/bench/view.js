@@ -29,7 +29,8 @@ async function timeMoves(factor) {
 
 async function reportMoves(browser, name) {
     const times = await browser.run(timeMoves, ZOOM_FACTOR);
-    console.log(`${name}: ${times[times.length >> 1].toFixed()} ms, and ${times.at(-1).toFixed()} ms ` +
+    console.log(
+        `${name}: ${times[times.length >> 1].toFixed()} ms, and ${times.at(-1).toFixed()} ms ` +
         `at worst (median of ${times.length})`);
 }
 
@@ -71,10 +72,12 @@ withBrowser(browser => {
             () => document.querySelector('.lane button:enabled').click());
         const fields = await browser.texts('.plot .name');
         await reportMoves(browser, `pan or zoom with ${fields.length} plots`);
-        await reportTime(browser, `find ${fields[0]}>5`, query => page.finder.start(query), `${fields[0]}>5`);
+        await reportTime(browser, `find ${fields[0]}>5`, query =>
+            page.finder.start(query), `${fields[0]}>5`);
         await reportMoves(browser, 'pan or zoom with those and the matches');
 
-        const [, kibibytes] = /VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${server.pid}/status`, 'utf8'));
+        const [, kibibytes] =
+            /VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${server.pid}/status`, 'utf8'));
         console.log(`the server's memory, at most: ${Math.round(kibibytes / 1024)} MiB`);
         await browser.driver.navigate('about:blank');
     });

@@ -5,4 +5,4 @@
 need tsc
 
 tsc --allowJs --checkJs --noEmit --strict --noUnusedParameters --target es2022 --skipLibCheck \
-    "$root"/host/output/html/page/{,offline/}*.js "$root"/host/view/served.js
+    "$root"/host/output/html/page/{,offline/}*.js "$root"/host/view/served/*.js

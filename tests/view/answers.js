@@ -14,9 +14,11 @@ function generated(name, kind, events) {
     return name;
 }
 
-const sameAsDecode = (args, where) => withSource(args, source => checkAgainstDecode(source, args, where));
+const sameAsDecode = (args, where) =>
+    withSource(args, source => checkAgainstDecode(source, args, where));
 
-const whole = ({first, last}) => ({begin: first, fraction: 0, span: Number(last - first) + 1, width: 2000});
+const whole = ({first, last}) =>
+    ({begin: first, fraction: 0, span: Number(last - first) + 1, width: 2000});
 
 async function everything(source) {
     const {sections, lost, streams, pairs} = source.state;
@@ -33,7 +35,8 @@ async function everything(source) {
             key, unit, clock, first, last, rows, losses, doubtful,
             lanes: lanes.map(named),
             lines: (await source.lines(key, false, 0, 1000)).map(named),
-            bars: picture.tracks.map(({bars}) => bars.map(({from, to, item}) => [from, to, item?.row])),
+            bars: picture.tracks.map(({bars}) =>
+                bars.map(({from, to, item}) => [from, to, item?.row])),
         });
     }
     return {lost, streams: [...streams].sort(), parts, losses: await source.losses(100)};
@@ -57,33 +60,39 @@ runTests({
 
     async 'other forms of input'() {
         const trace = generated('short', 'usual', 2000);
-        execFileSync('sh', ['-c', `xxd ${trace}/stream | gzip >dump.gz; openssl rand -hex 32 >key`]);
+        execFileSync('sh',
+            ['-c', `xxd ${trace}/stream | gzip >dump.gz; openssl rand -hex 32 >key`]);
         ctfprobe('convert', '-f', 'json', '-o', 'short.json', trace);
         ctfprobe('convert', '-f', 'ctf', '--encrypt', 'key', '-o', 'sealed', trace);
-        for (const args of [['-m', `${trace}/metadata`, 'dump.gz'], ['short.json'], ['--key', 'key', 'sealed']])
+        for (const args of [['-m', `${trace}/metadata`, 'dump.gz'], ['short.json'],
+            ['--key', 'key', 'sealed']])
             await sameAsDecode(args, 'f0 & 1 == 1');
     },
 
     async 'as the offline page'() {
-        const inputs = ['clocks', 'clockless', 'wide', 'markup', 'runs'].map(name => [makeTrace(name)]);
+        const inputs =
+            ['clocks', 'clockless', 'wide', 'markup', 'runs'].map(name => [makeTrace(name)]);
         for (const args of [
             ...inputs, ['--salvage', makeTrace('damaged')], [generated('varied', 'varied', 800)],
             ['--pair', 'request,response,tag', makeTrace('bus')],
         ])
             await withSource(args, async source =>
-                assert.deepEqual(await everything(source), await everything(await openOffline(args))));
+                assert.deepEqual(await everything(source),
+                    await everything(await openOffline(args))));
     },
 
     'a search with no clock': () => withSource([makeTrace('clockless')], async source => {
         await source.find('n & 15 == 7');
         await untilRead(source);
         const lines = await source.lines('1', true, 0, 10);
-        assert.deepEqual(lines.map(({tick, loss}) => loss ? 'loss' : tick), [8n, 24n, 'loss', 40n, 56n]);
+        assert.deepEqual(lines.map(({tick, loss}) => loss ? 'loss' : tick),
+            [8n, 24n, 'loss', 40n, 56n]);
     }),
 
     'a wrong search': () => withSource([makeTrace('bus')], async source => {
         for (const where of ['op != WRIT', 'tagg == 1', 'tag ==']) {
-            const {stderr} = spawnSync('ctfprobe', ['decode', '--where', where, 'bus'], {encoding: 'utf8'});
+            const {stderr} =
+                spawnSync('ctfprobe', ['decode', '--where', where, 'bus'], {encoding: 'utf8'});
             const message = stderr.replace(/^.*error: |^ *1? \| |^ *(?=hint)/gm, '').trimEnd();
             await assert.rejects(source.find(where), {message});
         }
@@ -100,8 +109,10 @@ runTests({
                 `Saved 16 events as the trace ${process.cwd()}/range-run2-7500-8250`);
             await assert.rejects(source.save(range), /range-run2-7500-8250/);
         });
-        assert.equal(ctfprobe('decode', 'range-run2-7500-8250'), ctfprobe('decode', ...chosen, 'runs'));
-        await withSource(['.'], source => assert.rejects(source.save(range), /within the trace/), {cwd: 'runs'});
+        assert.equal(ctfprobe('decode', 'range-run2-7500-8250'),
+            ctfprobe('decode', ...chosen, 'runs'));
+        await withSource(['.'], source =>
+            assert.rejects(source.save(range), /within the trace/), {cwd: 'runs'});
     },
 
     'many losses': () => withSource([makeTrace('lossy')], async source => {

@@ -20,19 +20,22 @@ class Line {
 
     /** Of an integer. */
     value(field) {
-        return new RegExp(`"${field}": (?:\\{"value": )?(-?\\d+)`).exec(this.text.split('"fields"')[1])[1];
+        return new RegExp(`"${field}": (?:\\{"value": )?(-?\\d+)`)
+            .exec(this.text.split('"fields"')[1])[1];
     }
 }
 
 /** For a trace with one clock. */
 function decode(args) {
-    return ctfprobe('decode', '-f', 'jsonl', ...args).split('\n').filter(Boolean).map(text => new Line(text));
+    return ctfprobe('decode', '-f', 'jsonl', ...args).split('\n').filter(Boolean)
+        .map(text => new Line(text));
 }
 
 function assertSameLine(item, {json, tick}) {
     if (json.loss)
         return assert.deepEqual(item.loss, {...json, count: 1});
-    assert.deepEqual([item.eventClass.name, item.tick, String(item.ns)], [json.name, tick, json.ns]);
+    assert.deepEqual([item.eventClass.name, item.tick, String(item.ns)],
+        [json.name, tick, json.ns]);
     item.eventClass.type.children.forEach(({name, kind}, i) => {
         if (kind === 'integer' && name in json.fields)
             assert.equal(String(item.values[i]), json.fields[name].value ?? json.fields[name]);
@@ -54,10 +57,13 @@ async function checkLines(source, key, found, lines, random) {
 async function checkSeeks(source, key, track, own, events, random) {
     for (let i = 0; i < 3 && events.length; i++) {
         const {row, tick} = events[random(events.length)], near = tick + BigInt(random(3) - 1);
-        for (const [at, isBefore] of [[{row}, one => one.row < row], [{tick: near}, one => one.tick < near]]) {
+        for (const [at, isBefore] of [[{row}, one => one.row < row],
+            [{tick: near}, one => one.tick < near]]) {
             const before = own.filter(isBefore).length;
-            assert.equal((await source.seek(key, track, at, 1))?.row, own[before]?.row, `${track.kind} ${at.row ?? at.tick}`);
-            assert.equal((await source.seek(key, track, at, -1))?.row, own[before - 1]?.row, `${track.kind} ${at.row ?? at.tick}`);
+            assert.equal((await source.seek(key, track, at, 1))?.row, own[before]?.row,
+                `${track.kind} ${at.row ?? at.tick}`);
+            assert.equal((await source.seek(key, track, at, -1))?.row, own[before - 1]?.row,
+                `${track.kind} ${at.row ?? at.tick}`);
         }
     }
 }
@@ -66,7 +72,8 @@ async function checkSeeks(source, key, track, own, events, random) {
 function checkCounts(range, data, own) {
     const exact = new Float64Array(range.width);
     for (const {tick} of own) {
-        const x = Math.floor((Number(tick - range.begin) - range.fraction) * range.width / range.span);
+        const x =
+            Math.floor((Number(tick - range.begin) - range.fraction) * range.width / range.span);
         exact[Math.min(Math.max(x, 0), range.width - 1)]++;
     }
     let drawn = 0, real = 0;
@@ -77,7 +84,8 @@ function checkCounts(range, data, own) {
     });
     assert.equal(drawn, own.length);
     if (own.length)
-        assert.equal(data.firsts[data.counts.findIndex(Boolean)], Number(own[0].tick - range.begin));
+        assert.equal(data.firsts[data.counts.findIndex(Boolean)],
+            Number(own[0].tick - range.begin));
     if (data.items)
         assert.deepEqual(data.items.map(({row}) => row), own.map(({row}) => row));
 }
@@ -86,8 +94,10 @@ function checkValues(range, data, name, own, earlier, hasLosses) {
     const used = [...data.counts.keys()].filter(x => data.counts[x]);
     const point = line => [Number(line.tick - range.begin), BigInt(line.value(name))];
     const real = own.map(point);
-    for (const [values, offsets, sign] of [[data.lows, data.lowAts, 1n], [data.highs, data.highAts, -1n]]) {
-        const best = points => points.reduce((a, b) => sign * b[1] < sign * a[1] ? b : a, points[0]);
+    for (const [values, offsets, sign] of [[data.lows, data.lowAts, 1n],
+        [data.highs, data.highAts, -1n]]) {
+        const best = points =>
+            points.reduce((a, b) => sign * b[1] < sign * a[1] ? b : a, points[0]);
         assert.deepEqual(best(used.map(x => [offsets[x], BigInt(values[x])])), best(real));
     }
     if (own.length)
@@ -104,7 +114,8 @@ async function checkPictures(source, section, tracks, random) {
         const end = begin + BigInt(Math.ceil(range.fraction + span));
         const picture = await source.picture(section.key, range, tracks.map(({track}) => track));
         tracks.forEach(({track, own}, i) => {
-            const inView = own.filter(({tick}) => tick >= begin && tick < end), data = picture.tracks[i];
+            const inView = own.filter(({tick}) => tick >= begin && tick < end),
+                data = picture.tracks[i];
             assert.equal(data.knownUntil, Infinity);
             checkCounts(range, data, inView);
             if (track.kind === 'field')
@@ -131,8 +142,10 @@ function tracksOf(source, section, events) {
 async function startAll(source, where) {
     await source.find(where);
     for (const {key, lanes} of source.state.sections)
-        await source.picture(key, {begin: 0n, fraction: 0, span: 8, width: 1}, lanes.flatMap(({eventClass}) =>
-            source.plottableLeaves(eventClass).slice(0, 1).map(leaf => ({kind: 'field', eventClass, leaf}))));
+        await source.picture(key, {begin: 0n, fraction: 0, span: 8, width: 1},
+            lanes.flatMap(({eventClass}) =>
+            source.plottableLeaves(eventClass).slice(0, 1)
+                .map(leaf => ({kind: 'field', eventClass, leaf}))));
 }
 
 /** `lines` are all of the section's, and `chosen` those that the search leaves. */
@@ -154,7 +167,8 @@ async function checkSection(source, section, lines, chosen) {
     await checkLines(source, key, true, found, random);
     for (let i = 0; i < 4 && lines.length; i++) {
         const at = {row: random(lines.length)};
-        assert.equal(await source.lineAt(key, true, at), found.filter(({row}) => row < at.row).length);
+        assert.equal(await source.lineAt(key, true, at),
+            found.filter(({row}) => row < at.row).length);
     }
 
     const tracks = [
@@ -172,8 +186,10 @@ async function checkAgainstDecode(source, args, where) {
     assert.deepEqual(source.state.notices, []);
     const both = [decode(args), decode([...args, '--where', where])];
     for (const section of source.state.sections)
-        await checkSection(source, section, ...both.map(lines => lines.filter(({run}) => run === section.run)));
-    assert.deepEqual(await source.statistics(null), parseJson(ctfprobe('stats', '-f', 'json', ...args)));
+        await checkSection(source, section,
+            ...both.map(lines => lines.filter(({run}) => run === section.run)));
+    assert.deepEqual(await source.statistics(null),
+        parseJson(ctfprobe('stats', '-f', 'json', ...args)));
 }
 
 module.exports = {checkAgainstDecode, decode, startAll};

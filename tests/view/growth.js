@@ -7,13 +7,15 @@ const {ctfprobe, parseJson} = require('../output/html/support');
 const {checkAgainstDecode, startAll} = require('./decoded');
 const {openServed, runTests, until, withCapture, withSource, withView} = require('./support');
 
-const eventCount = ({sections}) => sections.flatMap(({lanes}) => lanes).reduce((sum, {count}) => sum + count, 0);
+const eventCount = ({sections}) =>
+    sections.flatMap(({lanes}) => lanes).reduce((sum, {count}) => sum + count, 0);
 
 runTests({
     /* Each piece ends within a packet. The second run starts within the file. */
     async 'a file that grows'() {
         execFileSync('make-trace', ['whole', 'crc', '1', '160000']);
-        const run = fs.readFileSync('whole/stream'), bytes = Buffer.concat([run, run.subarray(0, 200001)]);
+        const run = fs.readFileSync('whole/stream'),
+            bytes = Buffer.concat([run, run.subarray(0, 200001)]);
         const where = 'f0 & 7 == 3';
         fs.mkdirSync('growing');
         fs.copyFileSync('whole/metadata', 'growing/metadata');
@@ -29,13 +31,15 @@ runTests({
                 count = eventCount(source.state);
                 const {isLive, sections, lost} = source.state;
                 if (isLive)
-                    assert.deepEqual([sections.at(-1).isComplete, sections.at(-1).doubtful, lost.count],
+                    assert.deepEqual(
+                        [sections.at(-1).isComplete, sections.at(-1).doubtful, lost.count],
                         [false, 0, sections.length - 1]);
                 await startAll(source, where);
             }
             await checkAgainstDecode(source, ['growing'], where);
             assert.equal(source.state.generation, 0, 'only what was new has been read');
-            assert.deepEqual((await source.losses(9)).map(({loss}) => loss.loss), ['reset', 'cut_short']);
+            assert.deepEqual((await source.losses(9)).map(({loss}) => loss.loss),
+                ['reset', 'cut_short']);
         });
     },
 
@@ -52,7 +56,8 @@ runTests({
     },
 
     async 'a capture with losses and a reset'() {
-        const board = ['--at', '600000:stall=3ms', '--at', '1200000:lose=100', '--at', '1300000:reset'];
+        const board =
+            ['--at', '600000:stall=3ms', '--at', '1200000:lose=100', '--at', '1300000:reset'];
         await followCapture('captured', board, [], ({sections}) => sections.length === 2);
     },
 

@@ -10,7 +10,8 @@ const {age, openServed, runTests, untilRead, withView} = require('./support');
 /** Sends the path as it is. */
 function request(address, path, options = {}) {
     return new Promise((resolve, reject) => http.request(
-        {host: '127.0.0.1', port: new URL(address).port, path, agent: false, ...options}, async response => {
+        {host: '127.0.0.1', port: new URL(address).port, path, agent: false, ...options},
+            async response => {
             let body = '';
             for await (const part of response)
                 body += part;
@@ -31,7 +32,8 @@ runTests({
         const {pathname} = new URL(address), wrong = pathname.replace(/.\/$/, 'g/');
         assert.equal((await ask('')).status, 200);
         assert.equal((await ask('state')).status, 200);
-        for (const path of ['/', '/state', wrong, `${wrong}state`, pathname.slice(0, -1), `/${pathname}`])
+        for (const path of ['/', '/state', wrong, `${wrong}state`, pathname.slice(0, -1),
+            `/${pathname}`])
             assert.equal((await request(address, path)).status, 403, path);
         await withBus(async (_, other) => assert.notEqual(new URL(other).pathname, pathname));
     }),
@@ -53,7 +55,8 @@ runTests({
     /* The kernel's table has the address in hexadecimal, and 0A for a socket that listens. */
     loopback: () => withBus(async (_, address) => {
         const port = Number(new URL(address).port).toString(16).toUpperCase().padStart(4, '0');
-        assert.match(fs.readFileSync('/proc/net/tcp', 'utf8'), new RegExp(` 0100007F:${port} \\S+ 0A `));
+        assert.match(fs.readFileSync('/proc/net/tcp', 'utf8'),
+            new RegExp(` 0100007F:${port} \\S+ 0A `));
     }),
 
     'nothing but the trace': () => withBus(async ask => {
@@ -68,25 +71,32 @@ runTests({
         await untilRead(await openServed(address));
         const view = 'picture?section=2&first=0&last=99&span=100&shift=0';
         for (const name of [
-            'lines', 'lines?section=2&track=all&from=-1&count=1', 'lines?section=2&track=all&from=0&count=1001',
+            'lines', 'lines?section=2&track=all&from=-1&count=1',
+            'lines?section=2&track=all&from=0&count=1001',
             'lines?section=2&track=found&from=0&count=1', 'seek?section=2&track=lane:2&row=0',
-            'seek?section=2&track=pair:0&row=0', 'line?section=x&track=all&tick=0', 'losses?count=1&lineage=7',
-            `${view}&width=0&tracks=all`, `${view}&width=99999&tracks=all`, `${view}&width=9&tracks=`,
+            'seek?section=2&track=pair:0&row=0', 'line?section=x&track=all&tick=0',
+            'losses?count=1&lineage=7',
+            `${view}&width=0&tracks=all`, `${view}&width=99999&tracks=all`,
+            `${view}&width=9&tracks=`,
             `${view}&width=9&tracks=lane`, `${view}&width=9&tracks=field:0:0:7`,
             `${view}&width=9&tracks=field:0:3:0`, `${view}&width=9&tracks=field:0:0:0.0`,
-            `${view.replace('100', 'nan')}&width=9&tracks=all`, 'statistics?section=3&first=0&last=1',
+            `${view.replace('100', 'nan')}&width=9&tracks=all`,
+            'statistics?section=3&first=0&last=1',
         ])
             assert.ok(JSON.parse((await ask(name)).body).refusal, name);
         for (const [name, answer] of [
-            ['lines?section=8&track=all&from=0&count=9', []], ['lines?section=2&track=all&from=999&count=9', []],
-            ['seek?section=2&track=all&tick=18446744073709551615', null], ['line?section=8&track=all&row=5', 0],
+            ['lines?section=8&track=all&from=0&count=9', []],
+            ['lines?section=2&track=all&from=999&count=9', []],
+            ['seek?section=2&track=all&tick=18446744073709551615', null],
+            ['line?section=8&track=all&row=5', 0],
         ])
             assert.deepEqual(JSON.parse((await ask(name)).body), answer, name);
     }),
 
     'a port that is taken': () => withBus(async (_, address) => {
         const {port} = new URL(address);
-        const {status, stdout, stderr} = spawnSync('ctfprobe', ['view', '--port', port, 'bus'], {encoding: 'utf8'});
+        const {status, stdout, stderr} =
+            spawnSync('ctfprobe', ['view', '--port', port, 'bus'], {encoding: 'utf8'});
         assert.deepEqual([status, stdout], [1, '']);
         assert.match(stderr, new RegExp(`port ${port}: Address already in use`));
     }),

@@ -47,10 +47,12 @@ const SERVED = {
         await show(browser, args, link);
         const offline = await onScreen(browser);
         assert.ok(offline.marks[0].length > 5);
-        await withFinished(browser, args, link, async () => assert.deepEqual(await onScreen(browser), offline));
+        await withFinished(browser, args, link, async () =>
+            assert.deepEqual(await onScreen(browser), offline));
     },
 
-    'a search, and its message': browser => withFinished(browser, [makeTrace('bus')], '', async () => {
+    'a search, and its message': browser =>
+        withFinished(browser, [makeTrace('bus')], '', async () => {
         await browser.press('/');
         await browser.type('op != WRIT');
         assert.match((await browser.texts('#refusal'))[0], /did you mean 'WRITE'/);
@@ -60,17 +62,21 @@ const SERVED = {
         assert.equal(await browser.run(() => String(page.selected.tick)), '15200');
     }),
 
-    'a range': browser => withFinished(browser, [makeTrace('bus')], 'from=500c&to=950c', async () => {
+    'a range': browser =>
+        withFinished(browser, [makeTrace('bus')], 'from=500c&to=950c', async () => {
         await browser.click('#tab-range');
         assert.match((await browser.texts('#range'))[0], /\b10 events/);
         await browser.click('#range .action');
-        await waitFor(browser, () => !document.getElementById('range').innerText.includes('Saving'));
-        assert.match((await browser.texts('#range'))[0], /Saved 10 events as the trace .*range-500-950/);
+        await waitFor(browser, () =>
+            !document.getElementById('range').innerText.includes('Saving'));
+        assert.match((await browser.texts('#range'))[0],
+            /Saved 10 events as the trace .*range-500-950/);
         assert.equal(ctfprobe('decode', 'range-500-950'),
             ctfprobe('decode', '--begin', '500c', '--end', '950c', 'bus'));
     }),
 
-    'text stays text': browser => withFinished(browser, [makeTrace('markup')], 'row=1', async () => {
+    'text stays text': browser =>
+        withFinished(browser, [makeTrace('markup')], 'row=1', async () => {
         assert.ok((await browser.texts('#details'))[0].includes(MARKUP));
         assert.equal(await browser.run(() => document.images.length), 0);
     }),

@@ -9,10 +9,9 @@ const {setTimeout: sleep} = require('node:timers/promises');
 const {ctfprobe} = require('../output/html/support');
 
 const HOST = path.join(__dirname, '../../host');
-const SCRIPT = ['output/html/page', 'output/html/page/offline']
+const SCRIPT = ['output/html/page', 'output/html/page/offline', 'view/served']
     .flatMap(folder => fs.readdirSync(path.join(HOST, folder)).map(name => path.join(folder, name)))
     .filter(file => file.endsWith('.js') && !file.endsWith('main.js'))
-    .concat('view/served.js')
     .map(file => fs.readFileSync(path.join(HOST, file), 'utf8')).join('\n');
 
 /** Makes files look finished, which they otherwise do only after a while. */
@@ -41,15 +40,17 @@ async function withView(args, work, options = {}) {
     assert.equal(server.exitCode, 0);
 }
 
-/** Captures from the virtual board. `work` starts once there are packets, and gets what stops it. */
+/** Captures from the virtual board. `work` starts at the first packet, and gets what stops it. */
 async function withCapture(folder, board, options, work) {
     const capture = spawn('ctfprobe',
-        ['sim', '--board', 'sync-fifo', ...board, '--', 'ctfprobe', 'capture', '-o', folder, ...options],
+        ['sim', '--board', 'sync-fifo', ...board, '--', 'ctfprobe', 'capture', '-o', folder,
+            ...options],
         {stdio: 'ignore'});
     const exited = once(capture, 'exit');
     const stop = () => capture.kill('SIGINT') && exited;
     try {
-        while (!fs.existsSync(folder) || !fs.readdirSync(folder).some(name => name.startsWith('stream')))
+        while (!fs.existsSync(folder) ||
+            !fs.readdirSync(folder).some(name => name.startsWith('stream')))
             assert.equal(await sleep(20, capture.exitCode), null, 'the capture has ended');
         await work(stop);
     } finally {
@@ -60,7 +61,8 @@ async function withCapture(folder, board, options, work) {
 /** The served source asks only when it is told to refresh. */
 function loadScript(address, blocks = []) {
     const ask = (name, options) => fetch(address + name, options);
-    const document = {querySelectorAll: () => blocks.map(textContent => ({textContent, remove() {}}))};
+    const document =
+        {querySelectorAll: () => blocks.map(textContent => ({textContent, remove() {}}))};
     return new Function('fetch', 'document', 'location', `'use strict'; let openSource; ${SCRIPT}
         ServedSource.prototype.keepUp = () => {};
         return {openSource, openEmbeddedSource, plottableLeaves};`)(ask, document, {pathname: ''});

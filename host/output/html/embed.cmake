@@ -1,5 +1,5 @@
 # Writes NAME.c, which defines the page as NAME and NAME_size, from the files in FOLDER.
-# SERVED may name a script to go after the others, which is then allowed to ask the server.
+# SERVED may list scripts to go after those, and the page is then allowed to ask its server.
 # No script but main.js uses another while it loads, so that one goes last.
 file(GLOB_RECURSE scripts ${FOLDER}/*.js)
 list(REMOVE_ITEM scripts ${FOLDER}/main.js)

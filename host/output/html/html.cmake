@@ -2,11 +2,11 @@
 file(GLOB html_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
 file(GLOB_RECURSE html_page CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/page/*)
 
-# embed_page(NAME [SERVED]): adds the page to the library, as embed.cmake says.
+# embed_page(NAME [SERVED]...): adds the page to the library, as embed.cmake says.
 function(embed_page name)
     set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
     add_custom_command(OUTPUT ${name}.c
-        COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder}/page -DNAME=${name} -DSERVED=${ARGN}
+        COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder}/page -DNAME=${name} "-DSERVED=${ARGN}"
             -P ${folder}/embed.cmake
         DEPENDS ${folder}/embed.cmake ${html_page} ${ARGN}
         VERBATIM)

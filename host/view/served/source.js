@@ -1,145 +1,32 @@
 /*
- * The source of data that asks `ctfprobe view`. It follows the page's own script, whose source.js
- * says what it answers. The server's ticks are unsigned: those of nanoseconds count from an origin.
+ * The source of data that asks `ctfprobe view`. The page's own source.js says what it answers.
+ * The server's ticks are unsigned: those of nanoseconds count from an origin.
  */
 
 const BUSY_POLL_MILLISECONDS = 100;
 const IDLE_POLL_MILLISECONDS = 300;
 const RETRY_MILLISECONDS = 1000;
-const LEAVES_IN_ONE_PASS = 16;
 const LAST_TICK = 2n ** 64n - 1n;
-const NO_SERVER = 'ctfprobe view has stopped, so only what is on screen is left.';
 
-/**
- * @typedef {Record<string, string | number | bigint | boolean | undefined>} Question
- * @typedef {{id: number, key: string, run: number, origin: bigint}} ServedSection
- */
-
-/**
- * An argument that is undefined, false or empty is left out.
- * @param {string} name @param {Question} question @param {RequestInit} options
- * @param {(text: string) => any} parse
- */
-async function askServer(name, question, options = {}, parse = JSON.parse) {
-    const query = new URLSearchParams(Object.entries(question).flatMap(
-        ([key, value]) => [undefined, false, ''].some(none => value === none) ? [] : [[key, String(value)]]));
-    const text = await fetch(`${name}?${query}`, options)
-        .then(response => response.ok ? response.text() : Promise.reject(new Error()))
-        .catch(error => Promise.reject(error.name === 'AbortError' ? error : new Error(NO_SERVER)));
-    if (text.startsWith('{"refusal"'))
-        throw new Error(JSON.parse(text).refusal);
-    return parse(text);
-}
-
-/**
- * As JSON.parse(), but the numbers of a loss stay exact, as text.
- * @param {string} text
- */
-function parseWithLosses(text) {
-    return JSON.parse(text.replace(/"loss":(\{(?:"[^"\\]*(?:\\.[^"\\]*)*"|[^"}])*\})/g,
-        (_, loss) => `"loss":${JSON.stringify(parseExactly(loss))}`));
-}
-
-/** @param {string} hex */
-function cursorOfHex(hex) {
-    const bytes = new Uint8Array(hex.length / 2);
-    for (let i = 0; i < bytes.length; i++)
-        bytes[i] = parseInt(hex.slice(2 * i, 2 * i + 2), 16);
-    return new Cursor(bytes);
-}
-
-/** @param {string} hex their records */
-function classesOfHex(hex) {
-    const cursor = cursorOfHex(hex), classes = [];
-    while (cursor.at < cursor.bytes.length) {
-        cursor.number();
-        classes.push(makeEventClass(cursor.json()));
-    }
-    return classes;
-}
+/** @typedef {{id: number, key: string, run: number, origin: bigint}} ServedSection */
 
 /** @param {bigint} tick */
 function servedTick(tick) {
     return tick < 0n ? 0n : tick > LAST_TICK ? LAST_TICK : tick;
 }
 
-/**
- * The server reads some leaves of a class together, since the page mostly plots them all.
- * @param {TrackKey} track
- */
-function servedName(track) {
-    if (track.kind === 'lane')
-        return `lane:${track.eventClass.index}`;
-    if (track.kind === 'pair')
-        return `pair:${track.index}`;
-    if (track.kind !== 'field')
-        return track.kind;
-    const paths = plottableLeaves(track.eventClass).map(({path}) => path.join('.'));
-    const index = paths.indexOf(track.leaf.path.join('.')), within = index % LEAVES_IN_ONE_PASS;
-    const together = paths.slice(index - within, index - within + LEAVES_IN_ONE_PASS);
-    return `field:${track.eventClass.index}:${within}:${together}`;
-}
-
-/** @param {TrackKey} track @param {string} text @returns {Scalar} */
-function servedValue(track, text) {
-    const number = Number(text);
-    const isInteger = /^-?\d+$/.test(text) && (track.kind !== 'field' || track.leaf.type.kind === 'integer');
-    return isInteger && !Number.isSafeInteger(number) ? BigInt(text) : number;
-}
-
-/** @param {TrackKey} track @param {EventItem} item @param {boolean} isMatch */
-function isOnTrack(track, item, isMatch) {
-    if (track.kind === 'field')
-        return item.eventClass === track.eventClass && scalarOf(track.leaf, item.values) !== undefined;
-    if (track.kind === 'lane')
-        return item.eventClass === track.eventClass;
-    return track.kind === 'found' ? isMatch : Boolean(item.doubt);
-}
-
-/**
- * @param {TrackKey} track @param {any} json @param {number} width
- * @param {number} shift from the server's offsets to the page's
- * @returns {TrackData}
- */
-function servedColumns(track, {columns, knownUntil = Infinity, isRounded, before, after}, width, shift) {
-    const counts = new Float64Array(width), firsts = new Float64Array(width);
-    for (const [x, count, first] of columns) {
-        counts[x] = count;
-        firsts[x] = first + shift;
-    }
-    const data = {counts, firsts, knownUntil: knownUntil + shift, items: null};
-    if (track.kind !== 'field' && track.kind !== 'pair')
-        return data;
-
-    const lowAts = new Float64Array(width), highAts = new Float64Array(width);
-    /** @type {Scalar[][]} */
-    const [lows, highs, latests] = [Array(width), Array(width), Array(width)];
-    for (const [x, , , lowAt, highAt, low, high, latest] of columns) {
-        lowAts[x] = lowAt + shift;
-        highAts[x] = highAt + shift;
-        lows[x] = servedValue(track, low);
-        highs[x] = servedValue(track, high);
-        latests[x] = servedValue(track, latest);
-    }
-    /** @param {[number, string] | undefined} json */
-    const point = json => json ? {offset: json[0] + shift, value: servedValue(track, json[1])} : null;
-    return {
-        ...data, lows, highs, latests, lowAts, highAts, isRounded,
-        before: point(before), after: point(after),
-    };
-}
-
 /** @param {any} json the server's state */
-function servedNotices({failure, followFailure, plotFailure, isSeekable, isLive, progress, sections}) {
-    /** @type {(name: string) => number} */
-    const total = name => sections.reduce((/** @type {number} */ sum, /** @type {any} */ one) => sum + one[name], 0);
+function servedNotices(json) {
+    const {failure, followFailure, plotFailure, isSeekable, isLive, progress, sections} = json;
+    const isRead = !failure && !isLive && progress === undefined;
+    const hasEvents = sections.some((/** @type {any} */ {events}) => events);
     return [
         failure && `The trace could not be read to its end: ${failure}`,
         followFailure && `The trace has changed, and cannot be read as it is now: ${followFailure}`,
         plotFailure && `A plot is incomplete: ${plotFailure}`,
         !isSeekable && 'This trace can be read only from its start, so zooming in is slow. ' +
             'If it is compressed or text, ctfprobe convert -f ctf makes it quick.',
-        !failure && !isLive && progress === undefined && !total('events') && 'There are no events to show.',
+        isRead && !hasEvents && 'There are no events to show.',
     ].filter(Boolean);
 }
 
@@ -183,7 +70,8 @@ class ServedSource {
 
     /** @param {any} json @returns {SectionState} */
     takeSection(json) {
-        const {id, sharesRun, isComplete, losses, doubtful, matches} = json, run = Math.floor(id / 2);
+        const {id, sharesRun, isComplete, losses, doubtful, matches} = json,
+            run = Math.floor(id / 2);
         const unit = id % 2 ? 'events' : json.clock ? 'cycles' : 'ns';
         const key = run + (sharesRun && unit === 'events' ? '-clockless' : '');
         const origin = unit === 'ns' ? BigInt(json.origin) : 0n;
@@ -210,8 +98,10 @@ class ServedSource {
     refresh(isForced = false) {
         return this.refreshed = this.refreshed.catch(() => {}).then(async () => {
             const {version, lineage} = this.json, where = this.query;
-            const json = await askServer('state',
-                {version: !isForced && version, lineage, classes: this.classes.length, where}, {}, parseState);
+            const json = await askServer('state', {
+                version: !isForced && version, lineage, classes: this.classes.length,
+                where: where || false,
+            }, {}, parseState);
             if (json && where === this.query) {
                 this.state = this.takeState(json);
                 this.onchange();
@@ -222,9 +112,9 @@ class ServedSource {
     async keepUp() {
         for (let isLost = false;;) {
             const {isLive, isBusy, progress} = this.json;
-            const pause = isLost ? RETRY_MILLISECONDS :
-                isLive || isBusy || progress !== undefined ? BUSY_POLL_MILLISECONDS : IDLE_POLL_MILLISECONDS;
-            await new Promise(resolve => setTimeout(resolve, pause));
+            const isMoving = isLive || isBusy || progress !== undefined;
+            await pauseFor(isLost ? RETRY_MILLISECONDS :
+                isMoving ? BUSY_POLL_MILLISECONDS : IDLE_POLL_MILLISECONDS);
             /** @type {string} */
             const failure = await this.refresh(isLost).then(() => '', error => error.message);
             if (failure && !isLost) {
@@ -243,14 +133,25 @@ class ServedSource {
         return section;
     }
 
-    /** @param {string} name @param {Question} question @param {RequestInit} options */
-    ask(name, question, options = {}, parse = parseWithLosses) {
-        return askServer(name, {...question, lineage: this.json.lineage}, options, parse);
+    /**
+     * One about rows that rotation has just removed is dropped, and the page then asks anew.
+     * @param {string} name @param {Question} question @param {RequestInit} options
+     */
+    async ask(name, question, options = {}, parse = parseWithLosses) {
+        const {lineage, generation} = this.json;
+        try {
+            return await askServer(name, {...question, lineage}, options, parse);
+        } catch (error) {
+            if (this.state.isLive && !options.signal?.aborted)
+                await pauseFor(RETRY_MILLISECONDS);
+            throw generation === this.json.generation ? error : new DOMException('', 'AbortError');
+        }
     }
 
     /** @param {ServedSection} section @param {TrackKey} track @returns {Question} */
     about(section, track) {
-        return {section: section.id, track: servedName(track), where: track.kind === 'found' && this.query};
+        return {section: section.id, track: servedName(track),
+            where: track.kind === 'found' && this.query};
     }
 
     /** @param {ServedSection} section @param {Place} at @returns {Question} */
@@ -322,9 +223,11 @@ class ServedSource {
             const {isListed, bars} = json.tracks[i];
             return {
                 ...servedColumns(track, json.tracks[i], width, shift),
-                items: isListed ? items.filter((item, k) => isOnTrack(track, item, !json.items[k].misses)) : null,
+                items: isListed ?
+                    items.filter((item, k) => isOnTrack(track, item, !json.items[k].misses)) : null,
                 bars: bars?.map(({from, to, count, item}) =>
-                    ({from: from + shift, to: to + shift, count, item: item && this.lossItem(section, item)})),
+                    ({from: from + shift, to: to + shift, count,
+                        item: item && this.lossItem(section, item)})),
             };
         })};
     }
@@ -348,7 +251,8 @@ class ServedSource {
     async seek(key, track, at, direction) {
         const section = this.section(key);
         const json = await this.ask(
-            'seek', {...this.about(section, track), ...this.place(section, at), back: direction < 0});
+            'seek',
+                {...this.about(section, track), ...this.place(section, at), back: direction < 0});
         return json && this.item(section, json);
     }
 
@@ -370,14 +274,6 @@ class ServedSource {
         const {events, path} = await this.ask('save', this.range(range), {method: 'POST'});
         return `Saved ${counted(events, 'event')} as the trace ${path}`;
     }
-}
-
-/**
- * As JSON.parse(), but the numbers of a clock, and an origin, stay exact.
- * @param {string} text
- */
-function parseState(text) {
-    return JSON.parse(text.replace(/"(frequency|seconds|cycles|origin)":(-?\d+)/g, '"$1":"$2"'));
 }
 
 openSource = async () => {
