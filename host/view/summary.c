@@ -149,8 +149,7 @@ struct ctfp_span ctfp_summary_extent(const struct ctfp_summary *summary, uint64_
     struct ctfp_span extent = {UINT64_MAX, 0};
     const struct ctfp_series *all = ctfp_summary_series(summary, section, CTFP_MEASURE_ALL);
     if (all)
-        extent = (struct ctfp_span){ctfp_series_at(all, 0)->first,
-                                    ctfp_series_last(all)};
+        extent = (struct ctfp_span){ctfp_series_at(all, 0)->first, ctfp_series_last(all)};
     struct ctfp_loss_list losses = ctfp_summary_losses(summary, section);
     for (size_t i = 0; i < losses.count; i++) {
         extent.first = CTFP_MIN(extent.first, losses.items[i].first);

@@ -10,6 +10,26 @@ const {openServed, runTests, until, withCapture, withSource, withView} = require
 const eventCount = ({sections}) =>
     sections.flatMap(({lanes}) => lanes).reduce((sum, {count}) => sum + count, 0);
 
+async function checkAtEnd(source, folder, where) {
+    const {events} = parseJson(ctfprobe('stats', '-f', 'json', folder));
+    await until(source, state => !state.isLive && eventCount(state) === Number(events));
+    await checkAgainstDecode(source, [folder], where);
+}
+
+/** The board sends until the view has seen enough. */
+function followCapture(folder, board, options, isEnough) {
+    const where = 'sample & 3 == 1';
+    return withCapture(folder, ['--scenario', 'overflow', ...board], options, stop =>
+        withView([folder], async address => {
+            const source = await openServed(address);
+            await until(source, eventCount);
+            await startAll(source, where);
+            await until(source, isEnough);
+            await stop();
+            await checkAtEnd(source, folder, where);
+        }));
+}
+
 runTests({
     /* Each piece ends within a packet. The second run starts within the file. */
     async 'a file that grows'() {
@@ -36,7 +56,7 @@ runTests({
                         [false, 0, sections.length - 1]);
                 await startAll(source, where);
             }
-            await checkAgainstDecode(source, ['growing'], where);
+            await checkAtEnd(source, 'growing', where);
             assert.equal(source.state.generation, 0, 'only what was new has been read');
             assert.deepEqual((await source.losses(9)).map(({loss}) => loss.loss),
                 ['reset', 'cut_short']);
@@ -50,14 +70,12 @@ runTests({
             fs.rmSync('replaced', {recursive: true});
             await until(source, ({notices}) => /cannot be read as it is now/.test(notices));
             execFileSync('make-trace', ['replaced', 'usual', '2', '2000']);
-            await until(source, state => eventCount(state) === 2000);
-            await checkAgainstDecode(source, ['replaced'], 'f0 & 1 == 1');
+            await checkAtEnd(source, 'replaced', 'f0 & 1 == 1');
         });
     },
 
     async 'a capture with losses and a reset'() {
-        const board =
-            ['--at', '600000:stall=3ms', '--at', '1200000:lose=100', '--at', '1300000:reset'];
+        const board = ['--at', '1200000:lose=100', '--at', '1300000:reset'];
         await followCapture('captured', board, [], ({sections}) => sections.length === 2);
     },
 
@@ -65,19 +83,3 @@ runTests({
         await followCapture('rotated', [], ['--rotate', '400K'], ({generation}) => generation > 2);
     },
 });
-
-/** The board sends until the view has seen enough. */
-function followCapture(folder, board, options, isEnough) {
-    const where = 'sample & 3 == 1';
-    return withCapture(folder, ['--scenario', 'steady', ...board], options, stop =>
-        withView([folder], async address => {
-            const source = await openServed(address);
-            await until(source, eventCount);
-            await startAll(source, where);
-            await until(source, isEnough);
-            await stop();
-            const {events} = parseJson(ctfprobe('stats', '-f', 'json', folder));
-            await until(source, state => !state.isLive && eventCount(state) === Number(events));
-            await checkAgainstDecode(source, [folder], where);
-        }));
-}
