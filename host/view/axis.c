@@ -2,9 +2,9 @@
 
 #include "input/survey.h"
 
-static bool are_alike(const struct ctfp_clock *a, const struct ctfp_clock *b)
+bool ctfp_clocks_agree(const struct ctfp_clock *a, const struct ctfp_clock *b)
 {
-    return a && a->frequency == b->frequency && a->offset_seconds == b->offset_seconds &&
+    return a->frequency == b->frequency && a->offset_seconds == b->offset_seconds &&
            a->offset_cycles == b->offset_cycles;
 }
 
@@ -14,7 +14,8 @@ static void add_stream(struct ctfp_axis *axis, const struct ctfp_stream_class *s
     axis->has_clockless |= !clock;
     if (!clock)
         return;
-    axis->clock = !axis->has_clock || are_alike(axis->clock, clock) ? clock : NULL;
+    axis->clock =
+        !axis->has_clock || (axis->clock && ctfp_clocks_agree(axis->clock, clock)) ? clock : NULL;
     axis->origin =
         axis->has_clock ? CTFP_MIN(axis->origin, clock->offset_seconds) : clock->offset_seconds;
     axis->has_clock = true;

@@ -24,6 +24,9 @@ static inline bool ctfp_is_clockless(uint64_t section)
     return section % 2;
 }
 
+/* Whether each cycle has the same time on both. */
+bool ctfp_clocks_agree(const struct ctfp_clock *a, const struct ctfp_clock *b);
+
 /* Of one run. */
 struct ctfp_axis {
     bool has_clock, has_clockless;

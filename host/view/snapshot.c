@@ -52,15 +52,32 @@ static void inherit_index(const struct ctfp_inputs *inputs, const struct ctfp_in
     }
 }
 
+/* A capture rewrites its clock's precision as it measures the drift, and that changes no event. */
+static bool is_same_metadata(const char *a, const char *b)
+{
+    static const char precision[] = "precision = ";
+    if (!a || !b)
+        return a == b;
+    for (const char *start = a; *a && *a == *b;) {
+        a++;
+        b++;
+        if ((size_t)(a - start) >= strlen(precision) &&
+            strncmp(a - strlen(precision), precision, strlen(precision)) == 0) {
+            a += strspn(a, "0123456789");
+            b += strspn(b, "0123456789");
+        }
+    }
+    return *a == *b;
+}
+
+/* A later run of a capture has no text of its own, and differs only in its clock. */
 static bool is_same_class(const struct ctfp_event_class *a, const struct ctfp_event_class *b)
 {
-    const char *text = a->stream->model->text, *other = b->stream->model->text;
-    const struct ctfp_clock *clock = a->stream->clock, *also = b->stream->clock;
-    bool is_first = a == a->stream->events;
-    return strcmp(a->name, b->name) == 0 && !clock == !also &&
-           (!clock || (clock->offset_seconds == also->offset_seconds &&
-                       clock->offset_cycles == also->offset_cycles)) &&
-           !text == !other && (!text || !is_first || strcmp(text, other) == 0);
+    const struct ctfp_clock *clock = a->stream->clock, *other = b->stream->clock;
+    return strcmp(a->name, b->name) == 0 &&
+           (clock && other ? ctfp_clocks_agree(clock, other) : clock == other) &&
+           (a != a->stream->events ||
+            is_same_metadata(a->stream->model->text, b->stream->model->text));
 }
 
 static bool keeps_classes(const struct ctfp_catalog *old, const struct ctfp_catalog *now)
@@ -102,7 +119,7 @@ static void follow_on(struct ctfp_snapshot *snapshot, const struct ctfp_snapshot
             removed += access(known[i].file->path, F_OK) != 0;
         }
     }
-    bool is_same = grown && grown + removed == count && keeps_classes(&old->catalog, &now->catalog);
+    bool is_same = grown + removed == count && keeps_classes(&old->catalog, &now->catalog);
     bool goes_on = is_same && !removed && keeps_files(&old->inputs, &now->inputs);
     snapshot->lineage = before->lineage + !is_same;
     snapshot->generation = before->generation + !goes_on;

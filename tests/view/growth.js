@@ -24,7 +24,9 @@ function followCapture(folder, board, options, isEnough) {
             const source = await openServed(address);
             await until(source, eventCount);
             await startAll(source, where);
+            const {classes} = source.state;
             await until(source, isEnough);
+            assert.equal(source.state.classes[0], classes[0], 'it has not had to start again');
             await stop();
             await checkAtEnd(source, folder, where);
         }));
@@ -75,11 +77,11 @@ runTests({
     },
 
     async 'a capture with losses and a reset'() {
-        const board = ['--at', '1200000:lose=100', '--at', '1300000:reset'];
+        const board = ['--at', '1100000:lose=100', '--at', '1150000:reset'];
         await followCapture('captured', board, [], ({sections}) => sections.length === 2);
     },
 
     async 'a capture that rotates'() {
-        await followCapture('rotated', [], ['--rotate', '400K'], ({generation}) => generation > 2);
+        await followCapture('rotated', [], ['--rotate', '200K'], ({generation}) => generation > 2);
     },
 });

@@ -91,7 +91,10 @@ const LIVE = {
                     await browser.run(() => [page.section.key, page.section.rows]));
                 await waitFor(browser, () => page.section.run === 2 && page.section.rows > 50);
                 assert.match((await browser.texts('#totals'))[0], /events in this run so far/);
-                assert.match((await browser.texts('#loss-total'))[0], /^3 losses/);
+                const losses = ctfprobe('decode', '-f', 'jsonl', '--run', '1', 'live')
+                    .match(/^\{"loss"/gm);
+                assert.deepEqual(await browser.texts('#loss-total'),
+                    [`${losses.length + 1} losses`], 'with the reset');
 
                 await browser.press('w', 'w');
                 const following = await viewEnds(browser);

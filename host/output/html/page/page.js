@@ -51,6 +51,7 @@ class Page {
     takeState() {
         const {state} = this.source, {isWhole} = this.view, {selected} = this;
         const isRenumbered = state.generation !== this.state.generation;
+        const hasOtherClasses = state.classes[0] !== this.state.classes[0];
         const same = state.sections.find(({key}) => key === this.section.key);
         const latest = state.sections.find(({run}) => run === state.sections.at(-1)?.run);
         this.isFollowing = state.isLive && (this.isFollowing || (!this.state.isLive && isWhole));
@@ -60,8 +61,9 @@ class Page {
             this.showSection(latest ?? state.sections[0]);
         else
             this.view.section = this.section = same;
-        if (isRenumbered) {
+        if (hasOtherClasses)
             this.timeline = new Timeline(this);
+        if (isRenumbered) {
             this.selected = null;
             this.table.followView();
             if (selected && same === this.section)
