@@ -1,7 +1,7 @@
 /* Finds times that cut a reader's inputs into parts of about one size, from their indexes. */
 #include <stdlib.h>
 
-#include "input/survey.h"
+#include "input/summary.h"
 #include "reader/reader.h"
 
 /* A checkpoint, and the bytes from there to the next. */
@@ -17,11 +17,11 @@ static int compare_marks(const void *left, const void *right)
                         : ctfp_time_compare(a->time, b->time);
 }
 
-static bool add_marks(ctfp_reader *reader, const struct ctfp_demux_order *order,
+static bool add_marks(ctfp_reader *reader, const struct ctfp_demux_spec *spec,
                       const struct ctfp_input_file *file, bool in_cycles, struct ctfp_buffer *marks)
 {
-    const struct ctfp_clock *clock = order->keys[order->share].stream->clock;
-    if (!clock || !ctfp_index_file(file, order->plan, &reader->settings))
+    const struct ctfp_clock *clock = spec->keys[spec->share].stream->clock;
+    if (!clock || !ctfp_index_file(file, spec->plan, &reader->settings))
         return true;
     struct ctfp_span span = ctfp_span_on(&reader->range, clock);
     for (size_t i = 0, count = ctfp_checkpoint_count(file->index); i < count; i++) {
@@ -69,10 +69,10 @@ size_t ctfp_reader_split(ctfp_reader *reader, uint64_t least_bytes, struct ctfp_
         return 0;
     bool in_cycles = reader->range.begin.in_cycles || reader->range.end.in_cycles, good = true;
     struct ctfp_buffer marks = {0};
-    for (size_t i = 0; i < reader->inputs.order_count; i++) {
-        const struct ctfp_demux_order *order = &reader->inputs.orders[i];
-        for (size_t k = 0; good && order->keys && order->share == 0 && k < order->file_count; k++)
-            good = add_marks(reader, order, &order->files[k], in_cycles, &marks);
+    for (size_t i = 0; i < reader->inputs.spec_count; i++) {
+        const struct ctfp_demux_spec *spec = &reader->inputs.specs[i];
+        for (size_t k = 0; good && spec->keys && spec->share == 0 && k < spec->file_count; k++)
+            good = add_marks(reader, spec, &spec->files[k], in_cycles, &marks);
     }
     reader->has_failed = !good && !ctfp_fail_memory(&reader->error);
     size_t count = good ? CTFP_ITEM_COUNT(marks, struct mark) : 0;

@@ -52,10 +52,10 @@ static bool add_column(struct ctfp_arena *arena, struct ctfp_arrow_table *table,
 
 static bool may_have_instances(const ctfp_reader *reader)
 {
-    for (size_t i = 0; i < reader->inputs.order_count; i++) {
-        const struct ctfp_demux_order *order = &reader->inputs.orders[i];
-        if (order->keys ? order->keys[order->share].instance != 0
-                        : order->is_pipe && ctfp_may_interleave(order->plan->model))
+    for (size_t i = 0; i < reader->inputs.spec_count; i++) {
+        const struct ctfp_demux_spec *spec = &reader->inputs.specs[i];
+        if (spec->keys ? spec->keys[spec->share].instance != 0
+                       : spec->is_pipe && ctfp_may_interleave(spec->plan->model))
             return true;
     }
     return false;

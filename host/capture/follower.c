@@ -177,8 +177,8 @@ static bool enter_run(struct ctfp_follower *follower, const struct ctfp_extent *
                                    &(struct ctfp_input){follower, .read = read_run}) ||
         !ctfp_arrange_inputs(&reader->inputs))
         return false;
-    reader->inputs.orders[0].first_run = start->run;
-    reader->inputs.orders[0].follows_reset = start->run > 1;
+    reader->inputs.specs[0].first_run = start->run;
+    reader->inputs.specs[0].follows_reset = start->run > 1;
     return true;
 }
 

@@ -17,12 +17,12 @@ struct planner {
 static bool has_several_instances(const ctfp_reader *reader)
 {
     const struct ctfp_stream_key *first = NULL;
-    for (size_t i = 0; i < reader->inputs.order_count; i++) {
-        const struct ctfp_demux_order *order = &reader->inputs.orders[i];
-        const struct ctfp_stream_key *key = order->keys ? &order->keys[order->share] : NULL;
+    for (size_t i = 0; i < reader->inputs.spec_count; i++) {
+        const struct ctfp_demux_spec *spec = &reader->inputs.specs[i];
+        const struct ctfp_stream_key *key = spec->keys ? &spec->keys[spec->share] : NULL;
         first = first ? first : key;
         if (key ? key->instance != first->instance
-                : order->is_pipe && ctfp_may_interleave(order->plan->model))
+                : spec->is_pipe && ctfp_may_interleave(spec->plan->model))
             return true;
     }
     return false;

@@ -147,8 +147,8 @@ static const char *hint_for(enum ctfp_fault_kind kind)
     }
 }
 
-static enum ctfp_barrenness explain(const struct sample *sample, uint8_t *bytes,
-                                    const struct ctfp_skip *skip, struct ctfp_message *error)
+static enum ctfp_diagnosis explain(const struct sample *sample, uint8_t *bytes,
+                                   const struct ctfp_skip *skip, struct ctfp_message *error)
 {
     const struct ctfp_framer *framer = sample->framer;
     if (!framer->decoder.plan->model->has_sizes_in_bytes && has_sizes_in_bytes(sample)) {
@@ -195,8 +195,8 @@ void ctfp_fail_locked(const struct ctfp_scanner *scanner, const struct ctfp_skip
         ctfp_fail_fault(error, scanner->source->name, latest->packet - 1, &latest->fault);
 }
 
-enum ctfp_barrenness ctfp_diagnose(struct ctfp_scanner *scanner, const struct ctfp_skip *skip,
-                                   struct ctfp_message *error)
+enum ctfp_diagnosis ctfp_diagnose(struct ctfp_scanner *scanner, const struct ctfp_skip *skip,
+                                  struct ctfp_message *error)
 {
     if (skip->bytes == 0 || scanner->sample.size == 0)
         return CTFP_ONLY_DAMAGED;

@@ -98,7 +98,7 @@ void ctfp_seek_note(struct ctfp_seek *seek, uint64_t offset, const struct ctfp_h
 /* Whether no event of a packet can be in the span. None of them is before `earliest`. */
 bool ctfp_lies_outside(const struct ctfp_header *header, struct ctfp_span span, uint64_t earliest);
 
-enum ctfp_barrenness {
+enum ctfp_diagnosis {
     CTFP_ONLY_DAMAGED, /* or empty: nothing speaks against the metadata */
     CTFP_MISMATCHED,   /* it has packets, which do not fit the metadata */
     CTFP_NO_STREAM,    /* it has nothing like a packet */
@@ -108,8 +108,8 @@ enum ctfp_barrenness {
  * diagnosis.c. Says why a file has given no packet, from the skip that covers it. Sets `error`
  * unless it is only damaged.
  */
-enum ctfp_barrenness ctfp_diagnose(struct ctfp_scanner *scanner, const struct ctfp_skip *skip,
-                                   struct ctfp_message *error);
+enum ctfp_diagnosis ctfp_diagnose(struct ctfp_scanner *scanner, const struct ctfp_skip *skip,
+                                  struct ctfp_message *error);
 
 /* Sets an error for the packet that needs a key or a library: the first in `skip`, or the latest.
  */

@@ -13,7 +13,7 @@ struct ctfp_tap {
      * The stream's open packet has given all that lies from `start` to where its decoder is. That
      * is the whole of it, if `closes`; an endless packet comes in several such segments.
      */
-    void (*stretch)(void *context, const struct ctfp_stream *stream, bool closes);
+    void (*segment)(void *context, const struct ctfp_stream *stream, bool closes);
 
     /* Comes before the segment of the packet after it, and after that of the packet it is in. */
     void (*loss)(void *context, const struct ctfp_stream *stream, const struct ctfp_loss *loss);

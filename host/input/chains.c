@@ -14,8 +14,8 @@ static int by_number_in_name(const void *left, const void *right)
 static int by_time(const void *left, const void *right)
 {
     static const enum ctfp_role roles[] = {CTFP_ROLE_PACKET_BEGIN, CTFP_ROLE_SEQUENCE};
-    const struct ctfp_survey *a = ((const struct ctfp_found_file *)left)->survey;
-    const struct ctfp_survey *b = ((const struct ctfp_found_file *)right)->survey;
+    const struct ctfp_file_summary *a = ((const struct ctfp_found_file *)left)->summary;
+    const struct ctfp_file_summary *b = ((const struct ctfp_found_file *)right)->summary;
     int order = ctfp_compare_numbers(a->stream_count > 0, b->stream_count > 0);
     for (size_t i = 0; i < CTFP_COUNT(roles) && !order && a->stream_count; i++)
         order = ctfp_compare_numbers(a->streams->first.roles[roles[i]],
@@ -60,11 +60,11 @@ static enum fit fit_of_stream(const struct ctfp_ends *before, const struct ctfp_
 }
 
 /* One stream that goes straight on is proof, since the others may have been reset just there. */
-static enum fit fit_of_file(const struct ctfp_chain *chain, const struct ctfp_survey *survey)
+static enum fit fit_of_file(const struct ctfp_chain *chain, const struct ctfp_file_summary *summary)
 {
     enum fit worst = UNRELATED;
-    for (size_t i = 0; i < survey->stream_count; i++) {
-        const struct ctfp_ends *after = &survey->streams[i];
+    for (size_t i = 0; i < summary->stream_count; i++) {
+        const struct ctfp_ends *after = &summary->streams[i];
         const struct ctfp_ends *before =
             ctfp_ends_of(chain->streams, chain->stream_count, ctfp_key_of(&after->first));
         enum fit fit = before ? fit_of_stream(before, after) : UNRELATED;
@@ -102,7 +102,7 @@ static struct ctfp_chain *best_chain(struct ctfp_chain *chains, size_t count,
     size_t best_likeness = 0;
     for (size_t i = 0; i < count; i++) {
         const char *name = ctfp_found_name(&chains[i].tail);
-        enum fit fit = fit_of_file(&chains[i], part->survey);
+        enum fit fit = fit_of_file(&chains[i], part->summary);
         if (fit < best_fit || (fit == LEAVES_GAP && !part->trace->has_own_metadata &&
                                !ctfp_are_named_alike(name, ctfp_found_name(part))))
             continue;
@@ -122,8 +122,8 @@ static struct ctfp_chain *chain_of_series(struct ctfp_chain *chains, size_t coun
 {
     for (size_t i = 0; i < count; i++)
         if (is_same_series(ctfp_found_name(&chains[i].tail), ctfp_found_name(part)) &&
-            fit_of_file(&chains[i], part->survey) != UNRELATED &&
-            ctfp_may_be_rotated(part->survey->streams->first.stream))
+            fit_of_file(&chains[i], part->summary) != UNRELATED &&
+            ctfp_may_be_rotated(part->summary->streams->first.stream))
             return &chains[i];
     return NULL;
 }
@@ -131,16 +131,16 @@ static struct ctfp_chain *chain_of_series(struct ctfp_chain *chains, size_t coun
 static void extend_chain(struct ctfp_arena *arena, struct ctfp_chain *chain,
                          const struct ctfp_found_file *part)
 {
-    const struct ctfp_survey *survey = part->survey;
+    const struct ctfp_file_summary *summary = part->summary;
     chain->tail = *part;
-    *CTFP_PUSH(arena, chain->files, chain->file_count) = survey->file;
-    for (size_t i = 0; i < survey->stream_count; i++) {
+    *CTFP_PUSH(arena, chain->files, chain->file_count) = summary->file;
+    for (size_t i = 0; i < summary->stream_count; i++) {
         struct ctfp_ends *ends = ctfp_ends_of(chain->streams, chain->stream_count,
-                                              ctfp_key_of(&survey->streams[i].first));
-        if (!ends && chain->stream_count < CTFP_MOST_SHARES)
+                                              ctfp_key_of(&summary->streams[i].first));
+        if (!ends && chain->stream_count < CTFP_MOST_LISTED_STREAMS)
             ends = CTFP_PUSH(arena, chain->streams, chain->stream_count);
         if (ends)
-            *ends = survey->streams[i];
+            *ends = summary->streams[i];
     }
 }
 
@@ -164,7 +164,7 @@ static void number_copies(struct ctfp_chain *chains, size_t count)
     qsort(chains, count, sizeof *chains, ctfp_chains_by_name);
     for (size_t i = 0; i < count; i++)
         for (size_t other = 0; other < i && has_one_stream_of_a_kind(chains[i].head.trace); other++)
-            if (fit_of_file(&chains[other], chains[i].head.survey) != UNRELATED)
+            if (fit_of_file(&chains[other], chains[i].head.summary) != UNRELATED)
                 chains[i].copy = CTFP_MAX(chains[i].copy, chains[other].copy + 1);
 }
 
@@ -184,12 +184,12 @@ static struct attempt try_chains(struct ctfp_arena *arena, struct ctfp_chain *ch
 {
     struct attempt attempt = {0};
     for (const struct ctfp_found_file *part = parts; part < parts + count; part++) {
-        const struct ctfp_survey *survey = part->survey;
+        const struct ctfp_file_summary *summary = part->summary;
         struct ctfp_chain *chain = find(chains, attempt.chain_count, part);
         for (size_t i = 0; !chain && i < attempt.chain_count; i++)
-            attempt.has_rivals |= fit_of_file(&chains[i], survey) != UNRELATED;
-        attempt.has_rotation |= chain && survey->streams->first.roles[CTFP_ROLE_SEQUENCE] &&
-                                fit_of_file(chain, survey) == GOES_ON;
+            attempt.has_rivals |= fit_of_file(&chains[i], summary) != UNRELATED;
+        attempt.has_rotation |= chain && summary->streams->first.roles[CTFP_ROLE_SEQUENCE] &&
+                                fit_of_file(chain, summary) == GOES_ON;
         if (!chain)
             *(chain = &chains[attempt.chain_count++]) = (struct ctfp_chain){.head = *part};
         extend_chain(arena, chain, part);
@@ -203,7 +203,7 @@ static struct attempt chain_by_packets(struct ctfp_arena *arena, struct ctfp_cha
 {
     bool has_reset = false;
     for (size_t i = 0; i < count; i++)
-        has_reset |= parts[i].survey->has_reset;
+        has_reset |= parts[i].summary->has_reset;
     qsort(parts, count, sizeof *parts, has_reset ? by_number_in_name : by_time);
     return try_chains(arena, chains, parts, count, best_chain);
 }
@@ -216,7 +216,7 @@ size_t ctfp_chain_files(struct ctfp_arena *arena, struct ctfp_chain *chains,
                         struct ctfp_found_file *parts, size_t count)
 {
     for (size_t i = 0; i < count && count > 1; i++)
-        if (parts[i].survey->is_stand_in)
+        if (parts[i].summary->is_stand_in)
             parts[i] = parts[--count];
     struct attempt attempt = chain_by_packets(arena, chains, parts, count);
     if (attempt.has_rivals && attempt.has_rotation) {

@@ -3,17 +3,17 @@
 #define CTFP_INPUT_CHAINS_H
 
 #include "base/ascii.h"
-#include "input/survey.h"
+#include "input/summary.h"
 
 /* A file, with the trace that it was found in. */
 struct ctfp_found_file {
-    const struct ctfp_survey *survey;
+    const struct ctfp_file_summary *summary;
     const struct ctfp_trace_files *trace;
 };
 
 static inline const char *ctfp_found_name(const struct ctfp_found_file *found)
 {
-    return ctfp_last_name(found->survey->file.path);
+    return ctfp_last_name(found->summary->file.path);
 }
 
 struct ctfp_chain {

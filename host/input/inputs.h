@@ -1,4 +1,4 @@
-/* From the paths that a user names to traces, and to the orders for reading their files. */
+/* From the paths that a user names to traces, and to the specs for reading their files. */
 #ifndef CTFP_INPUT_INPUTS_H
 #define CTFP_INPUT_INPUTS_H
 
@@ -16,7 +16,7 @@ static inline bool ctfp_may_interleave(const struct ctfp_model *model)
 }
 
 /* What is to be read, and how. It lives in the reader's arena. */
-struct ctfp_demux_order {
+struct ctfp_demux_spec {
     const struct ctfp_plan *plan;
     const struct ctfp_input_file *files;
     size_t file_count;
@@ -26,8 +26,8 @@ struct ctfp_demux_order {
     unsigned copy;    /* how many recordings in its folder come before that one */
     unsigned first_run;
     bool is_captured; /* so its packets are numbered from where the capture began */
-    bool is_pipe;    /* so it has not been surveyed, and fails if nothing in it fits the metadata */
-    bool is_rejects; /* so all that can be read of it is salvage */
+    bool is_pipe; /* so it has not been summarized, and fails if nothing in it fits the metadata */
+    bool is_rejects;              /* so all that can be read of it is salvage */
     bool follows_reset;           /* which only its folder shows, and it has yet to report */
     uint64_t discarded_elsewhere; /* of those that its first packet counts, another demux reports */
 
@@ -42,7 +42,7 @@ struct ctfp_demux_order {
 };
 
 struct ctfp_inputs {
-    struct ctfp_arena arena; /* paths and orders */
+    struct ctfp_arena arena; /* paths and specs */
     const struct ctfp_settings *settings;
     struct ctfp_message *error;
 
@@ -69,14 +69,14 @@ struct ctfp_inputs {
 
     struct ctfp_trace_files *traces;
     size_t trace_count;
-    struct ctfp_survey *surveys;
-    size_t survey_count;
+    struct ctfp_file_summary *summaries;
+    size_t summary_count;
     struct ctfp_index **indexes; /* which own memory of their own */
     size_t index_count;
 
-    bool is_arranged;                /* which gives the rest */
-    struct ctfp_demux_order *orders; /* by recording, and then by run */
-    size_t order_count;
+    bool is_arranged;              /* which gives the rest */
+    struct ctfp_demux_spec *specs; /* by recording, and then by run */
+    size_t spec_count;
     struct ctfp_loss *listed_losses; /* in the manifests of captures, by run */
     size_t listed_loss_count;
 };
@@ -135,10 +135,10 @@ bool ctfp_take_json(struct ctfp_inputs *inputs, const char *path, bool has_metad
 /* byte_order.c. Where the metadata leaves the order open, takes it from the files. */
 bool ctfp_settle_byte_order(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace);
 
-/* survey.c. A visitor that looks into the files, and adds a survey for each. */
-ctfp_trace_visitor ctfp_survey_files;
+/* files.c. A visitor that looks into the files, and adds a summary for each. */
+ctfp_trace_visitor ctfp_add_files;
 
-/* recordings.c. After the last input, turns the surveys into orders. Later calls do nothing. */
+/* recordings.c. After the last input, turns the summaries into specs. Later calls do nothing. */
 bool ctfp_arrange_inputs(struct ctfp_inputs *inputs);
 
 /* Standard input counts as one. */

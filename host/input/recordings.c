@@ -77,16 +77,16 @@ static const struct ctfp_header *find_predecessor(const struct arrangement *all,
 static uint64_t discarded_elsewhere(const struct arrangement *all, const struct ctfp_chain *chain,
                                     struct ctfp_stream_key key)
 {
-    const struct ctfp_survey *survey = chain->head.survey;
-    const struct ctfp_ends *ends = ctfp_ends_of(survey->streams, survey->stream_count, key);
+    const struct ctfp_file_summary *summary = chain->head.summary;
+    const struct ctfp_ends *ends = ctfp_ends_of(summary->streams, summary->stream_count, key);
     const struct ctfp_header *before = ends ? find_predecessor(all, chain, &ends->first) : NULL;
     return before ? before->roles[CTFP_ROLE_DISCARDED] : 0;
 }
 
-static void order_chain(struct arrangement *all, const struct ctfp_chain *chain, size_t recording)
+static void specify_chain(struct arrangement *all, const struct ctfp_chain *chain, size_t recording)
 {
     struct ctfp_inputs *inputs = all->inputs;
-    const struct ctfp_survey *survey = chain->head.survey;
+    const struct ctfp_file_summary *summary = chain->head.summary;
     const struct ctfp_trace_files *trace = chain->head.trace;
     if (chain->copy && trace->has_own_metadata)
         ctfp_tell(&inputs->settings->listener, CTFP_NOTE,
@@ -98,22 +98,22 @@ static void order_chain(struct arrangement *all, const struct ctfp_chain *chain,
         keys[i] = ctfp_key_of(&chain->streams[i].first);
     const char *manifest = ctfp_capture_file(&inputs->arena, trace, CTFP_MANIFEST_FILE);
     bool is_captured = manifest && ctfp_manifest_read(manifest, &(struct ctfp_manifest){0});
-    bool is_simple = chain->file_count == 1 && trace->run == 1 && !survey->is_rejects;
+    bool is_simple = chain->file_count == 1 && trace->run == 1 && !summary->is_rejects;
     for (size_t share = 0; share < CTFP_MAX(count, 1); share++) {
         uint64_t discarded = count ? discarded_elsewhere(all, chain, keys[share]) : 0;
-        *CTFP_PUSH(&inputs->arena, inputs->orders, inputs->order_count) = (struct ctfp_demux_order){
+        *CTFP_PUSH(&inputs->arena, inputs->specs, inputs->spec_count) = (struct ctfp_demux_spec){
             .plan = trace->plan,
             .files = chain->files,
             .file_count = chain->file_count,
-            .name = survey->is_stand_in ? trace->folder : NULL,
-            .trace = survey->trace,
+            .name = summary->is_stand_in ? trace->folder : NULL,
+            .trace = summary->trace,
             .recording = recording,
             .copy = chain->copy,
             .first_run = trace->run,
             .is_captured = is_captured,
-            .is_pipe = survey->is_pipe,
-            .is_rejects = survey->is_rejects,
-            .follows_reset = trace->run > 1 && !survey->is_rejects,
+            .is_pipe = summary->is_pipe,
+            .is_rejects = summary->is_rejects,
+            .follows_reset = trace->run > 1 && !summary->is_rejects,
             .discarded_elsewhere = discarded,
             .keys = count ? keys : NULL,
             .key_count = count > 1 ? count : 0,
@@ -143,15 +143,15 @@ static void renumber_lone_runs(struct ctfp_inputs *inputs)
 static void arrange(void *context)
 {
     struct ctfp_inputs *inputs = context;
-    size_t count = inputs->survey_count;
+    size_t count = inputs->summary_count;
     renumber_lone_runs(inputs);
     for (size_t i = 0; i < inputs->trace_count; i++)
         ctfp_manifest_gather(inputs, &inputs->traces[i]);
 
     struct ctfp_found_file *parts = ctfp_arena_alloc(&inputs->arena, count, sizeof *parts);
     for (size_t i = 0; i < count; i++)
-        parts[i] = (struct ctfp_found_file){&inputs->surveys[i],
-                                            &inputs->traces[inputs->surveys[i].trace]};
+        parts[i] = (struct ctfp_found_file){&inputs->summaries[i],
+                                            &inputs->traces[inputs->summaries[i].trace]};
     qsort(parts, count, sizeof *parts, by_folder);
     struct arrangement all = {inputs, ctfp_arena_alloc(&inputs->arena, count, sizeof *all.chains),
                               0};
@@ -165,7 +165,7 @@ static void arrange(void *context)
     qsort(all.chains, all.chain_count, sizeof *all.chains, by_recording_and_run);
     for (size_t i = 0, recording = 0; i < all.chain_count; i++) {
         recording += i && by_recording(&all.chains[i - 1], &all.chains[i]) != 0;
-        order_chain(&all, &all.chains[i], recording);
+        specify_chain(&all, &all.chains[i], recording);
     }
 }
 

@@ -32,13 +32,13 @@ static bool attempt(ctfp_printer *printer, void (*step)(void *printer))
 
 static void list_streams(struct ctfp_print *print, const struct ctfp_inputs *inputs)
 {
-    for (size_t i = 0; i < inputs->order_count; i++) {
-        const struct ctfp_demux_order *order = &inputs->orders[i];
-        const struct ctfp_stream_key *key = order->keys ? &order->keys[order->share] : NULL;
-        print->has_several_recordings |= order->recording != 0;
+    for (size_t i = 0; i < inputs->spec_count; i++) {
+        const struct ctfp_demux_spec *spec = &inputs->specs[i];
+        const struct ctfp_stream_key *key = spec->keys ? &spec->keys[spec->share] : NULL;
+        print->has_several_recordings |= spec->recording != 0;
         if (key)
             *CTFP_PUSH(&print->arena, print->streams, print->stream_count) =
-                (struct ctfp_known_stream){key->stream, key->instance, order->recording};
+                (struct ctfp_known_stream){key->stream, key->instance, spec->recording};
     }
 }
 

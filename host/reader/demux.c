@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "framing/evidence.h"
-#include "input/survey.h"
+#include "input/summary.h"
 
 enum {
     SALVAGE_STREAMS = 64,
@@ -18,7 +18,7 @@ static bool shares_pass(const struct ctfp_demux *demux)
     return demux->shares & (demux->shares - 1);
 }
 
-struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_order *order, uint64_t shares,
+struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_spec *spec, uint64_t shares,
                                   const struct ctfp_settings *settings, struct ctfp_totals *totals,
                                   struct ctfp_message *error)
 {
@@ -27,12 +27,12 @@ struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_order *order, uint64_t
         ctfp_fail_memory(error);
         return NULL;
     }
-    demux->order = *order;
+    demux->spec = *spec;
     demux->shares = shares;
     demux->merges_blindly = !shares_pass(demux);
     demux->totals = totals;
-    demux->latest.stream = order->plan->model->streams;
-    if (!ctfp_scanner_init(&demux->scanner, order->plan, settings, error)) {
+    demux->latest.stream = spec->plan->model->streams;
+    if (!ctfp_scanner_init(&demux->scanner, spec->plan, settings, error)) {
         ctfp_demux_free(demux);
         return NULL;
     }
@@ -53,8 +53,8 @@ void ctfp_demux_free(struct ctfp_demux *demux)
 
 bool ctfp_demux_takes(const struct ctfp_demux *demux, struct ctfp_stream_key key)
 {
-    for (size_t i = 0; i < demux->order.key_count; i++)
-        if (ctfp_same_key(demux->order.keys[i], key))
+    for (size_t i = 0; i < demux->spec.key_count; i++)
+        if (ctfp_same_key(demux->spec.keys[i], key))
             return demux->shares >> i & 1;
     return demux->shares & 1;
 }
@@ -89,12 +89,12 @@ static struct ctfp_stream *stream_for(struct ctfp_demux *demux, struct ctfp_stre
         return stream;
     if (!ctfp_buffer_reserve(&demux->streams, sizeof(struct ctfp_stream *)))
         return NULL;
-    stream = ctfp_stream_new(demux->order.plan, key);
+    stream = ctfp_stream_new(demux->spec.plan, key);
     if (!stream)
         return NULL;
     stream->demux = demux;
-    stream->first_run = stream->origin.run = demux->order.first_run;
-    stream->origin.recording = demux->order.recording;
+    stream->first_run = stream->origin.run = demux->spec.first_run;
+    stream->origin.recording = demux->spec.recording;
     stream->span = ctfp_span_on(&demux->scanner.settings->range, key.stream->clock);
     stream->salvage = demux->scanner.settings->salvage;
     ctfp_buffer_append(&demux->streams, &stream, sizeof(struct ctfp_stream *));
@@ -106,7 +106,7 @@ void ctfp_demux_count_packets(struct ctfp_demux *demux, uint64_t packets, uint64
     struct ctfp_totals *totals = demux->totals;
     totals->bytes += bytes;
     totals->packets += packets;
-    totals->crc_packets += demux->order.plan->model->has_crc_trailer ? packets : 0;
+    totals->crc_packets += demux->spec.plan->model->has_crc_trailer ? packets : 0;
 }
 
 void ctfp_demux_count_run(struct ctfp_demux *demux, unsigned run)
@@ -123,7 +123,7 @@ void ctfp_demux_count_frame(struct ctfp_stream *stream, const struct ctfp_frame 
     bool is_new_stream = !stream->is_counted;
     stream->is_counted |= is_packet;
     if (is_packet || frame->progress.order == CTFP_ORDER_RESET)
-        ctfp_demux_count_run(demux, demux->order.first_run + frame->run);
+        ctfp_demux_count_run(demux, demux->spec.first_run + frame->run);
     if (!is_packet || frame->progress.order == CTFP_ORDER_REPEAT)
         return;
     ctfp_demux_count_packets(demux, frame->kind != CTFP_FRAME_MORE, frame->size);
@@ -157,7 +157,7 @@ static bool enqueue(struct ctfp_demux *demux, struct ctfp_stream *stream,
     struct ctfp_packet *packet = ctfp_packet_new(&stream->spare, frame, bytes);
     if (!packet)
         return false;
-    packet->file = demux->order.name ? demux->order.name : source->name;
+    packet->file = demux->spec.name ? demux->spec.name : source->name;
     packet->source_damage = frame->kind == CTFP_FRAME_END ? source->damage : NULL;
     packet->arrived = source->is_pipe ? ctfp_milliseconds() : 0;
     ctfp_stream_push(stream, packet);
@@ -170,7 +170,7 @@ static bool enqueue_reset(struct ctfp_demux *demux, struct ctfp_stream *stream,
 {
     static const struct ctfp_frame reset = {.kind = CTFP_FRAME_SKIP,
                                             .progress.order = CTFP_ORDER_RESET};
-    demux->order.follows_reset = false;
+    demux->spec.follows_reset = false;
     return enqueue(demux, stream, &reset, bytes);
 }
 
@@ -178,18 +178,17 @@ static bool enqueue_reset(struct ctfp_demux *demux, struct ctfp_stream *stream,
 static void place_frame(struct ctfp_demux *demux, struct ctfp_stream_key key,
                         struct ctfp_frame *frame)
 {
-    struct ctfp_demux_order *order = &demux->order;
-    const struct ctfp_input_file *file = &order->files[demux->next_file - 1];
-    frame->run = order->is_rejects ? 0 : ctfp_history_run(&demux->scanner.framer.history, key);
+    struct ctfp_demux_spec *spec = &demux->spec;
+    const struct ctfp_input_file *file = &spec->files[demux->next_file - 1];
+    frame->run = spec->is_rejects ? 0 : ctfp_history_run(&demux->scanner.framer.history, key);
     if (file->ring.size) {
         frame->offset = (frame->offset + file->ring.start) % file->ring.size;
         if (frame->skip.bytes)
             frame->skip.offset = (frame->skip.offset + file->ring.start) % file->ring.size;
     }
-    if (frame->progress.is_first &&
-        frame->progress.discarded_events >= order->discarded_elsewhere) {
-        frame->progress.discarded_events -= order->discarded_elsewhere;
-        order->discarded_elsewhere = 0;
+    if (frame->progress.is_first && frame->progress.discarded_events >= spec->discarded_elsewhere) {
+        frame->progress.discarded_events -= spec->discarded_elsewhere;
+        spec->discarded_elsewhere = 0;
     }
 }
 
@@ -206,7 +205,7 @@ static bool sort(struct ctfp_demux *demux, struct ctfp_frame *frame, const uint8
 
     place_frame(demux, key, frame);
     struct ctfp_stream *stream = stream_for(demux, key);
-    return stream && (!demux->order.follows_reset || enqueue_reset(demux, stream, bytes)) &&
+    return stream && (!demux->spec.follows_reset || enqueue_reset(demux, stream, bytes)) &&
            enqueue(demux, stream, frame, bytes);
 }
 
@@ -214,7 +213,7 @@ static bool sort(struct ctfp_demux *demux, struct ctfp_frame *frame, const uint8
 static bool needs_lookahead(const struct ctfp_demux *demux)
 {
     const struct ctfp_source *source = demux->scanner.source;
-    return source && source->is_pipe && ctfp_may_interleave(demux->order.plan->model);
+    return source && source->is_pipe && ctfp_may_interleave(demux->spec.plan->model);
 }
 
 /*
@@ -271,7 +270,7 @@ static bool has_fitted(struct ctfp_demux *demux, const struct ctfp_frame *frame,
                        struct ctfp_message *error)
 {
     struct ctfp_scanner *scanner = &demux->scanner;
-    return scanner->has_packets || !demux->order.is_pipe ||
+    return scanner->has_packets || !demux->spec.is_pipe ||
            ctfp_diagnose(scanner, &frame->skip, error) == CTFP_ONLY_DAMAGED;
 }
 
@@ -292,7 +291,7 @@ static enum ctfp_fill read_frame(struct ctfp_demux *demux, int64_t deadline, boo
     enum ctfp_fill result = ctfp_scanner_next(&demux->scanner, deadline, &frame, &bytes, error);
     if (result != CTFP_FILL_DONE)
         return result;
-    if (demux->order.is_rejects)
+    if (demux->spec.is_rejects)
         mark_rejected(&frame);
     if ((frame.kind == CTFP_FRAME_END && !has_fitted(demux, &frame, error)) ||
         (!sort(demux, &frame, bytes, is_taken) && !ctfp_fail_memory(error)))
@@ -300,7 +299,7 @@ static enum ctfp_fill read_frame(struct ctfp_demux *demux, int64_t deadline, boo
     if (frame.kind == CTFP_FRAME_END) {
         ctfp_cancel_jobs(demux);
         ctfp_scanner_close(&demux->scanner);
-        demux->is_over = demux->next_file == demux->order.file_count;
+        demux->is_over = demux->next_file == demux->spec.file_count;
     }
     return CTFP_FILL_DONE;
 }
@@ -309,10 +308,10 @@ static bool open_next_file(struct ctfp_demux *demux, struct ctfp_message *error)
 {
     struct ctfp_scanner *scanner = &demux->scanner;
     size_t at = demux->next_file++;
-    const struct ctfp_input_file *file = &demux->order.files[at];
+    const struct ctfp_input_file *file = &demux->spec.files[at];
     const struct ctfp_time_range *range = &scanner->settings->range;
     if (scanner->settings->seeks_often && (range->has_begin || range->has_end))
-        ctfp_index_file(file, demux->order.plan, scanner->settings);
+        ctfp_index_file(file, demux->spec.plan, scanner->settings);
     scanner->seek.tail = at < demux->tail_file    ? UINT64_MAX
                          : at == demux->tail_file ? demux->tail_offset
                                                   : 0;

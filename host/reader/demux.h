@@ -11,9 +11,9 @@
 #include "reader/stream.h"
 
 struct ctfp_demux {
-    struct ctfp_demux_order order;
+    struct ctfp_demux_spec spec;
     uint64_t shares;   /* a bit for each of the keys whose stream it gives */
-    size_t serial;     /* of its order, among the reader's */
+    size_t serial;     /* of its spec, among the reader's */
     unsigned last_run; /* in which it has had a packet; 0 if there is none */
     struct ctfp_totals *totals;
 
@@ -32,7 +32,7 @@ struct ctfp_demux {
 };
 
 /* NULL sets `error`. */
-struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_order *order, uint64_t shares,
+struct ctfp_demux *ctfp_demux_new(const struct ctfp_demux_spec *spec, uint64_t shares,
                                   const struct ctfp_settings *settings, struct ctfp_totals *totals,
                                   struct ctfp_message *error);
 void ctfp_demux_free(struct ctfp_demux *demux);

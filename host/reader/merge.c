@@ -4,7 +4,7 @@
 
 /* How far a recording has come. */
 struct ctfp_recording {
-    size_t next_order;
+    size_t next_spec;
     size_t open_demuxes;
     unsigned last_run; /* that has had a packet */
     unsigned told_run; /* whose reset has been reported */
@@ -42,32 +42,32 @@ void ctfp_merge_free(struct ctfp_merge *merge)
 
 static size_t recording_count(const struct ctfp_merge *merge)
 {
-    return merge->order_count ? merge->orders[merge->order_count - 1].recording + 1 : 0;
+    return merge->spec_count ? merge->specs[merge->spec_count - 1].recording + 1 : 0;
 }
 
-/* The index of the first order after `first` that is of another folder. */
+/* The index of the first spec after `first` that is of another folder. */
 static size_t end_of_folder(const struct ctfp_merge *merge, size_t first)
 {
-    const struct ctfp_demux_order *orders = merge->orders;
+    const struct ctfp_demux_spec *specs = merge->specs;
     size_t end = first + 1;
-    while (end < merge->order_count && orders[end].recording == orders[first].recording &&
-           orders[end].first_run == orders[first].first_run)
+    while (end < merge->spec_count && specs[end].recording == specs[first].recording &&
+           specs[end].first_run == specs[first].first_run)
         end++;
     return end;
 }
 
-bool ctfp_merge_init(struct ctfp_merge *merge, const struct ctfp_demux_order *orders, size_t count,
+bool ctfp_merge_init(struct ctfp_merge *merge, const struct ctfp_demux_spec *specs, size_t count,
                      const struct ctfp_settings *settings, struct ctfp_totals *totals)
 {
     *merge = (struct ctfp_merge){
-        .orders = orders, .order_count = count, .settings = settings, .totals = totals};
+        .specs = specs, .spec_count = count, .settings = settings, .totals = totals};
     merge->recordings = calloc(recording_count(merge) + 1, sizeof *merge->recordings);
     if (!merge->recordings)
         return false;
     size_t most_at_once = 0;
     for (size_t first = 0, widest = 0, end; first < count; first = end) {
-        if (first && orders[first].recording != orders[first - 1].recording) {
-            merge->recordings[orders[first].recording].next_order = first;
+        if (first && specs[first].recording != specs[first - 1].recording) {
+            merge->recordings[specs[first].recording].next_spec = first;
             widest = 0;
         }
         end = end_of_folder(merge, first);
@@ -80,7 +80,7 @@ bool ctfp_merge_init(struct ctfp_merge *merge, const struct ctfp_demux_order *or
 bool ctfp_merge_repeats_reset(struct ctfp_merge *merge)
 {
     const struct ctfp_stream *stream = merge->current;
-    struct ctfp_recording *recording = &merge->recordings[stream->demux->order.recording];
+    struct ctfp_recording *recording = &merge->recordings[stream->demux->spec.recording];
     bool is_told = recording->told_run == stream->origin.run;
     recording->told_run = stream->origin.run;
     return is_told;
@@ -192,7 +192,7 @@ static struct ctfp_stream *heap_pop(struct ctfp_merge *merge)
 static void warn_of_order(const struct ctfp_merge *merge, struct ctfp_demux *demux)
 {
     demux->has_warned = true;
-    const char *path = demux->order.name ? demux->order.name : demux->order.files->path;
+    const char *path = demux->spec.name ? demux->spec.name : demux->spec.files->path;
     ctfp_tell(&merge->settings->listener, CTFP_WARNING,
               ctfp_whole_file(strcmp(path, "-") == 0 ? "standard input" : path),
               "up to 64 streams are merged exactly from a file, but not from a pipe",
@@ -266,7 +266,7 @@ static void retire(struct ctfp_merge *merge, struct ctfp_demux *demux)
     const struct ctfp_tap *tap = &merge->settings->tap;
     for (size_t i = 0; tap->end && i < ctfp_demux_stream_count(demux); i++)
         tap->end(tap->context, ctfp_demux_stream(demux, i));
-    struct ctfp_recording *recording = &merge->recordings[demux->order.recording];
+    struct ctfp_recording *recording = &merge->recordings[demux->spec.recording];
     recording->open_demuxes--;
     recording->last_run = CTFP_MAX(recording->last_run, demux->last_run);
 
@@ -290,19 +290,19 @@ static bool advance(struct ctfp_merge *merge, struct ctfp_demux *demux, struct c
     return true;
 }
 
-/* Those of its file's streams that an order's demux gives: none, if an earlier demux does. */
+/* Those of its file's streams that a spec's demux gives: none, if an earlier demux does. */
 static uint64_t shares_of(const struct ctfp_merge *merge, size_t serial)
 {
-    const struct ctfp_demux_order *orders = merge->orders, *own = &orders[serial];
+    const struct ctfp_demux_spec *specs = merge->specs, *own = &specs[serial];
     uint64_t shares = UINT64_C(1) << own->share;
     size_t first = serial - CTFP_MIN(serial, own->share),
-           end = CTFP_MIN(serial + own->key_count, merge->order_count);
+           end = CTFP_MIN(serial + own->key_count, merge->spec_count);
     for (size_t i = first; own->shares_pass && i < end; i++) {
-        if (orders[i].files != own->files || !orders[i].shares_pass)
+        if (specs[i].files != own->files || !specs[i].shares_pass)
             continue;
         if (i < serial)
             return 0;
-        shares |= UINT64_C(1) << orders[i].share;
+        shares |= UINT64_C(1) << specs[i].share;
     }
     return shares;
 }
@@ -312,19 +312,19 @@ static bool start_demux(struct ctfp_merge *merge, size_t serial, unsigned run,
 {
     uint64_t shares = shares_of(merge, serial);
     if (!shares) {
-        merge->settings->meter->total -= merge->orders[serial].files->size;
+        merge->settings->meter->total -= merge->specs[serial].files->size;
         return true;
     }
     if (!ctfp_buffer_reserve(&merge->demuxes, sizeof(struct ctfp_demux *)))
         return ctfp_fail_memory(error);
     struct ctfp_demux *demux =
-        ctfp_demux_new(&merge->orders[serial], shares, merge->settings, merge->totals, error);
+        ctfp_demux_new(&merge->specs[serial], shares, merge->settings, merge->totals, error);
     if (!demux)
         return false;
     demux->serial = serial;
-    demux->order.first_run = run;
+    demux->spec.first_run = run;
     ctfp_buffer_append(&merge->demuxes, &demux, sizeof(struct ctfp_demux *));
-    merge->recordings[demux->order.recording].open_demuxes++;
+    merge->recordings[demux->spec.recording].open_demuxes++;
     return advance(merge, demux, error);
 }
 
@@ -332,12 +332,12 @@ static bool start_demux(struct ctfp_merge *merge, size_t serial, unsigned run,
 static bool start_next_folder(struct ctfp_merge *merge, size_t index, struct ctfp_message *error)
 {
     struct ctfp_recording *recording = &merge->recordings[index];
-    while (!recording->open_demuxes && recording->next_order < merge->order_count &&
-           merge->orders[recording->next_order].recording == index) {
-        size_t end = end_of_folder(merge, recording->next_order);
-        unsigned run = CTFP_MAX(merge->orders[end - 1].first_run, recording->last_run + 1);
-        while (recording->next_order < end)
-            if (!start_demux(merge, recording->next_order++, run, error))
+    while (!recording->open_demuxes && recording->next_spec < merge->spec_count &&
+           merge->specs[recording->next_spec].recording == index) {
+        size_t end = end_of_folder(merge, recording->next_spec);
+        unsigned run = CTFP_MAX(merge->specs[end - 1].first_run, recording->last_run + 1);
+        while (recording->next_spec < end)
+            if (!start_demux(merge, recording->next_spec++, run, error))
                 return false;
     }
     return true;
@@ -384,7 +384,7 @@ bool ctfp_merge_next(struct ctfp_merge *merge, struct ctfp_message *error)
         return hand_out(merge, must_wait ? heap_exchange(merge, stream) : stream);
     }
     if (stream) {
-        size_t recording = stream->demux->order.recording;
+        size_t recording = stream->demux->spec.recording;
         stream->is_merging = false;
         merge->current = NULL;
         if (!advance(merge, stream->demux, error) || !start_next_folder(merge, recording, error))

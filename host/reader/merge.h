@@ -12,16 +12,16 @@ struct ctfp_merge {
     unsigned run; /* of the latest item */
     bool has_begun;
 
-    const struct ctfp_demux_order *orders;
-    size_t order_count;
+    const struct ctfp_demux_spec *specs;
+    size_t spec_count;
     struct ctfp_recording *recordings;
     const struct ctfp_settings *settings;
     struct ctfp_totals *totals;
 };
 
-/* Keeps the orders, which are by recording and run. False if memory is short; free it either way.
+/* Keeps the specs, which are by recording and run. False if memory is short; free it either way.
  */
-bool ctfp_merge_init(struct ctfp_merge *merge, const struct ctfp_demux_order *orders, size_t count,
+bool ctfp_merge_init(struct ctfp_merge *merge, const struct ctfp_demux_spec *specs, size_t count,
                      const struct ctfp_settings *settings, struct ctfp_totals *totals);
 void ctfp_merge_free(struct ctfp_merge *merge);
 

@@ -7,7 +7,7 @@
 
 void ctfp_pairing_start(ctfp_reader *reader)
 {
-    reader->is_pairing = reader->catalog.pair_count && !reader->settings.tap.stretch;
+    reader->is_pairing = reader->catalog.pair_count && !reader->settings.tap.segment;
     reader->settings.range = reader->is_pairing ? (struct ctfp_time_range){0} : reader->range;
     reader->workers.is_paired = reader->is_pairing ? reader->is_paired : NULL;
     for (size_t i = 0; i < reader->catalog.pair_count; i++)

@@ -4,7 +4,7 @@
 
 static bool may_move(ctfp_reader *reader)
 {
-    if (reader->settings.tap.stretch)
+    if (reader->settings.tap.segment)
         ctfp_reader_refuse(reader, "a reader cannot be changed while it is copied");
     if (reader->has_started)
         ctfp_reader_refuse(reader, "filters must be set before reading");

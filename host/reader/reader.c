@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/reserved.h"
-#include "input/survey.h"
+#include "input/summary.h"
 #include "query/intervals.h"
 
 ctfp_reader *ctfp_reader_new(void)
@@ -47,9 +47,9 @@ void ctfp_reader_free(ctfp_reader *reader)
 
 bool ctfp_reader_can_read_again(ctfp_reader *reader)
 {
-    for (size_t i = 0; i < reader->inputs.order_count && !reader->has_failed; i++)
-        if (reader->inputs.orders[i].is_pipe)
-            reader->has_failed = !ctfp_fail(&reader->error, reader->inputs.orders[i].files->path,
+    for (size_t i = 0; i < reader->inputs.spec_count && !reader->has_failed; i++)
+        if (reader->inputs.specs[i].is_pipe)
+            reader->has_failed = !ctfp_fail(&reader->error, reader->inputs.specs[i].files->path,
                                             "a pipe cannot be read again");
     return !reader->has_failed;
 }
@@ -186,8 +186,8 @@ bool ctfp_reader_set_metadata(ctfp_reader *reader, const char *const *paths, siz
 
 bool ctfp_reader_add_input(ctfp_reader *reader, const char *path)
 {
-    reader->has_failed = !ctfp_reader_may_add(reader) ||
-                         !ctfp_discover(&reader->inputs, path, ctfp_survey_files, NULL);
+    reader->has_failed =
+        !ctfp_reader_may_add(reader) || !ctfp_discover(&reader->inputs, path, ctfp_add_files, NULL);
     ctfp_note_argument(reader, path[0] == '-' && path[1] ? "./" : "", path);
     return !reader->has_failed;
 }
@@ -201,7 +201,7 @@ bool ctfp_reader_add_callbacks(ctfp_reader *reader, const char *name,
             reader,
             wrong ? wrong : "callbacks need metadata to have been set, and one way to read");
     reader->has_failed = !ctfp_reader_may_add(reader) ||
-                         !ctfp_discover_input(&reader->inputs, name, input, ctfp_survey_files);
+                         !ctfp_discover_input(&reader->inputs, name, input, ctfp_add_files);
     return !reader->has_failed;
 }
 
@@ -230,7 +230,7 @@ static bool start(ctfp_reader *reader)
     ctfp_reader_seal(reader);
     ctfp_pairing_start(reader);
     reader->workers.filter =
-        reader->settings.tap.stretch || reader->has_no_jobs ? NULL : &reader->filter;
+        reader->settings.tap.segment || reader->has_no_jobs ? NULL : &reader->filter;
     reader->settings.tail = tail_of(reader);
     reader->workers.consumed_run = reader->wanted_run;
     reader->has_started = true;
@@ -238,11 +238,11 @@ static bool start(ctfp_reader *reader)
     reader->totals = (struct ctfp_totals){0};
     reader->meter.done = reader->meter.total = reader->meter.reported = 0;
     const struct ctfp_inputs *inputs = &reader->inputs;
-    for (size_t i = 0; i < inputs->order_count; i++)
-        for (size_t file = 0; file < inputs->orders[i].file_count; file++)
-            reader->meter.total += inputs->orders[i].files[file].size;
+    for (size_t i = 0; i < inputs->spec_count; i++)
+        for (size_t file = 0; file < inputs->specs[i].file_count; file++)
+            reader->meter.total += inputs->specs[i].files[file].size;
     return !reader->has_failed &&
-           (ctfp_merge_init(&reader->merge, inputs->orders, inputs->order_count, &reader->settings,
+           (ctfp_merge_init(&reader->merge, inputs->specs, inputs->spec_count, &reader->settings,
                             &reader->totals) ||
             ctfp_fail_memory(&reader->error));
 }
@@ -266,10 +266,10 @@ static enum ctfp_item take_event(ctfp_reader *reader, struct ctfp_stream *stream
 static bool lacks_wanted_run(const ctfp_reader *reader)
 {
     bool has_later = false;
-    for (size_t i = 0; i < reader->inputs.order_count; i++) {
-        if (reader->inputs.orders[i].first_run == reader->wanted_run)
+    for (size_t i = 0; i < reader->inputs.spec_count; i++) {
+        if (reader->inputs.specs[i].first_run == reader->wanted_run)
             return false;
-        has_later |= reader->inputs.orders[i].first_run > reader->wanted_run;
+        has_later |= reader->inputs.specs[i].first_run > reader->wanted_run;
     }
     return reader->wanted_run && has_later && !reader->has_met_wanted_run;
 }
@@ -520,11 +520,11 @@ void ctfp_store_indexes(const char *folder)
 {
     ctfp_reader *reader = ctfp_reader_new();
     bool good = reader && ctfp_reader_add_input(reader, folder);
-    for (size_t i = 0; good && i < reader->inputs.survey_count; i++) {
-        const struct ctfp_survey *survey = &reader->inputs.surveys[i];
-        if (ctfp_index_file(&survey->file, reader->inputs.traces[survey->trace].plan,
+    for (size_t i = 0; good && i < reader->inputs.summary_count; i++) {
+        const struct ctfp_file_summary *summary = &reader->inputs.summaries[i];
+        if (ctfp_index_file(&summary->file, reader->inputs.traces[summary->trace].plan,
                             &reader->settings))
-            ctfp_index_store(survey->file.index, survey->file.path);
+            ctfp_index_store(summary->file.index, summary->file.path);
     }
     ctfp_reader_free(reader);
 }

@@ -202,7 +202,7 @@ static bool open_packet(struct ctfp_stream *stream)
     }
     if (run != stream->origin.run || frame->progress.is_first)
         stream->origin.joined_late =
-            stream->demux->order.is_captured || frame->header.roles[CTFP_ROLE_SEQUENCE] != 0;
+            stream->demux->spec.is_captured || frame->header.roles[CTFP_ROLE_SEQUENCE] != 0;
     if (stream->resets)
         ctfp_demux_count_run(stream->demux, run);
     stream->origin.run = run;
@@ -254,8 +254,8 @@ static void move_time_to_end(struct ctfp_stream *stream)
 void ctfp_stream_show_segment(const struct ctfp_stream *stream, bool closes)
 {
     const struct ctfp_tap *tap = &stream->demux->scanner.settings->tap;
-    if (tap->stretch)
-        tap->stretch(tap->context, stream, closes);
+    if (tap->segment)
+        tap->segment(tap->context, stream, closes);
 }
 
 static void close_packet(struct ctfp_stream *stream)

@@ -4,7 +4,7 @@
  */
 #include <stdlib.h>
 
-#include "input/survey.h"
+#include "input/summary.h"
 #include "reader/demux.h"
 #include "scheme/packet.h"
 
@@ -62,23 +62,23 @@ static bool may_be_searched(const struct ctfp_stream_class *stream)
 
 void ctfp_find_tail(struct ctfp_demux *demux)
 {
-    const struct ctfp_demux_order *order = &demux->order;
+    const struct ctfp_demux_spec *spec = &demux->spec;
     const struct ctfp_settings *settings = demux->scanner.settings;
-    if (!settings->tail || !order->keys || order->key_count == CTFP_MOST_SHARES ||
-        !may_be_searched(order->keys[order->share].stream))
+    if (!settings->tail || !spec->keys || spec->key_count == CTFP_MOST_LISTED_STREAMS ||
+        !may_be_searched(spec->keys[spec->share].stream))
         return;
     struct search search = {demux, calloc(1, sizeof *search.job), settings->tail, false};
     struct ctfp_job *job = search.job;
     if (!job)
         return;
-    job->chunk.key = order->keys[order->share];
+    job->chunk.key = spec->keys[spec->share];
     job->chunk.span = ctfp_span_on(&settings->range, job->chunk.key.stream->clock);
     job->selection = (struct ctfp_selection){settings->workers->filter, .is_alone = true,
                                              .instance = job->chunk.key.instance, .is_exact = true};
     job->room = settings->workers->room;
-    search.is_hopeless = !ctfp_decoder_init(&job->decoder, order->plan);
-    for (size_t i = order->file_count; i-- && !demux->tail_offset && !search.is_hopeless;) {
-        demux->tail_offset = search_file(&search, &order->files[i]);
+    search.is_hopeless = !ctfp_decoder_init(&job->decoder, spec->plan);
+    for (size_t i = spec->file_count; i-- && !demux->tail_offset && !search.is_hopeless;) {
+        demux->tail_offset = search_file(&search, &spec->files[i]);
         demux->tail_file = demux->tail_offset ? i : 0;
     }
     ctfp_job_free(job);

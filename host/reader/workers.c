@@ -93,7 +93,7 @@ static bool has_bytes_for(struct ctfp_demux *demux, uint64_t from, uint64_t unti
     struct ctfp_source *source = demux->scanner.source;
     size_t before = (size_t)(from - source->offset);
     if (ctfp_source_is_seekable(source))
-        return from < demux->order.files[demux->next_file - 1].size;
+        return from < demux->spec.files[demux->next_file - 1].size;
     return ctfp_source_read_ahead(source, before + bytes_needed(demux, from, until), 0) &&
            before < ctfp_source_size(source);
 }
@@ -136,11 +136,11 @@ static struct ctfp_job *new_job(struct ctfp_demux *demux, uint64_t from, uint64_
     job->consumer = consumer_for(demux);
     job->has_declined = false;
     job->room = workers->room;
-    if (job->decoder.plan != demux->order.plan) { /* its result is of other classes too */
+    if (job->decoder.plan != demux->spec.plan) { /* its result is of other classes too */
         ctfp_decoder_free(&job->decoder);
         drop_result(workers, job);
     }
-    if ((job->decoder.registers || ctfp_decoder_init(&job->decoder, demux->order.plan)) &&
+    if ((job->decoder.registers || ctfp_decoder_init(&job->decoder, demux->spec.plan)) &&
         give_bytes(demux, &job->chunk) &&
         (!job->consumer || job->consumer->start(job->consumer->context, &job->result)))
         return job;
@@ -263,7 +263,7 @@ enum ctfp_commit ctfp_commit_chunk(struct ctfp_demux *demux)
     struct ctfp_source *source = scanner->source;
     if (!workers_of(demux)->filter ||
         source->offset < CTFP_MAX(ahead->pause_until, scanner->seek.tail) ||
-        demux->order.is_rejects || ctfp_demux_stream_count(demux) != 1 ||
+        demux->spec.is_rejects || ctfp_demux_stream_count(demux) != 1 ||
         !ctfp_has_chunks(ctfp_demux_stream(demux, 0)->key.stream) || !is_between_packets(demux))
         return CTFP_COMMIT_NOTHING;
 

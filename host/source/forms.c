@@ -38,22 +38,22 @@ bool ctfp_is_text(const uint8_t *bytes, size_t size)
     return size && foreign <= size / 8 + (is_wide || bytes[size - 1] == '\n' ? 3 : 0);
 }
 
-static struct ctfp_hex_survey survey(const struct ctfp_source *source)
+static struct ctfp_hex_sample sample(const struct ctfp_source *source)
 {
-    return ctfp_hex_survey(ctfp_source_bytes(source), ctfp_source_size(source), source->ended);
+    return ctfp_hex_sample(ctfp_source_bytes(source), ctfp_source_size(source), source->ended);
 }
 
 static bool undo_hex(struct ctfp_source **source, bool low_byte_last,
                      const struct ctfp_magic *magic, struct ctfp_message *error)
 {
-    struct ctfp_hex_style style = {low_byte_last, *magic, survey(*source).word_digits};
+    struct ctfp_hex_style style = {low_byte_last, *magic, sample(*source).word_digits};
     return ctfp_undo_hex(source, style, error);
 }
 
 static bool hex_holds_magic(const struct ctfp_source *source, bool low_byte_last,
                             const struct ctfp_magic *magic)
 {
-    struct ctfp_hex_style style = {low_byte_last, *magic, survey(source).word_digits};
+    struct ctfp_hex_style style = {low_byte_last, *magic, sample(source).word_digits};
     return ctfp_hex_holds_magic(ctfp_source_bytes(source), ctfp_source_size(source), source->ended,
                                 style);
 }
@@ -95,7 +95,7 @@ static bool find_form_by_looks(struct ctfp_source **source, const struct ctfp_ma
         if (!ctfp_source_gather(raw, ctfp_source_size(raw) + 1, error))
             return false;
 
-    struct ctfp_hex_survey hex = survey(raw);
+    struct ctfp_hex_sample hex = sample(raw);
     if (!ctfp_is_text(ctfp_source_bytes(raw), ctfp_source_size(raw)) || hex.bytes < 2 ||
         hex.other_lines * 4 > hex.bytes)
         return true;

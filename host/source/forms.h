@@ -67,13 +67,13 @@ struct ctfp_hex_style {
     size_t word_digits;      /* shorter words are padded to this many, if it is not 0 */
 };
 
-struct ctfp_hex_survey {
+struct ctfp_hex_sample {
     size_t bytes, other_lines;
     size_t word_digits;
     bool has_words; /* so their byte order matters */
 };
 
-struct ctfp_hex_survey ctfp_hex_survey(const uint8_t *text, size_t size, bool is_whole);
+struct ctfp_hex_sample ctfp_hex_sample(const uint8_t *text, size_t size, bool is_whole);
 bool ctfp_hex_holds_magic(const uint8_t *text, size_t size, bool is_whole,
                           struct ctfp_hex_style style);
 bool ctfp_undo_hex(struct ctfp_source **source, struct ctfp_hex_style style,

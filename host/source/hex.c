@@ -283,9 +283,9 @@ static bool order_matters(const struct ctfp_hex_line *line, size_t digits)
     return digits > 2 && !is_row && !(line->has_colon && digits == 4);
 }
 
-struct ctfp_hex_survey ctfp_hex_survey(const uint8_t *text, size_t size, bool is_whole)
+struct ctfp_hex_sample ctfp_hex_sample(const uint8_t *text, size_t size, bool is_whole)
 {
-    struct ctfp_hex_survey survey = {0};
+    struct ctfp_hex_sample sample = {0};
     struct hex *hex = calloc(1, sizeof *hex);
     size_t longest = 0, previous = 0;
     size_t votes[LONGEST_PADDED_WORD / 2 + 2] = {0};
@@ -296,8 +296,8 @@ struct ctfp_hex_survey ctfp_hex_survey(const uint8_t *text, size_t size, bool is
         hex->has_address |= line->kind == CTFP_HEX_DATA && line->address.length;
         for (size_t i = 0; line->kind == CTFP_HEX_DATA && i < line->word_count; i++) {
             size_t digits = line->words[i].length;
-            survey.bytes += (digits + 1) / 2;
-            survey.has_words |= digits > longest && order_matters(line, digits);
+            sample.bytes += (digits + 1) / 2;
+            sample.has_words |= digits > longest && order_matters(line, digits);
             /* Only the very last word may be short because the data ran out. */
             varies |= previous && (previous < longest || digits > longest);
             longest = CTFP_MAX(longest, digits);
@@ -305,14 +305,14 @@ struct ctfp_hex_survey ctfp_hex_survey(const uint8_t *text, size_t size, bool is
             votes[CTFP_MIN((digits + 1) / 2, CTFP_COUNT(votes) - 1)]++;
         }
     }
-    survey.other_lines = hex ? (size_t)hex->other_lines : 0;
+    sample.other_lines = hex ? (size_t)hex->other_lines : 0;
     free(hex);
 
     /* Verilog's %0h leaves out leading zeros. The widest that is not a stray sets the width. */
     size_t bytes = CTFP_COUNT(votes) - 1;
-    while (bytes > 1 && votes[bytes] * bytes * 16 < survey.bytes)
+    while (bytes > 1 && votes[bytes] * bytes * 16 < sample.bytes)
         bytes--;
     if (varies && bytes * 2 <= LONGEST_PADDED_WORD)
-        survey.word_digits = bytes * 2;
-    return survey;
+        sample.word_digits = bytes * 2;
+    return sample;
 }

@@ -1,6 +1,6 @@
 #include "view/axis.h"
 
-#include "input/survey.h"
+#include "input/summary.h"
 
 bool ctfp_clocks_agree(const struct ctfp_clock *a, const struct ctfp_clock *b)
 {
@@ -22,11 +22,11 @@ static void add_stream(struct ctfp_axis *axis, const struct ctfp_stream_class *s
 }
 
 /* The streams that its file was seen to have; or else all that it may have. */
-static void add_order(struct ctfp_axis *axis, const struct ctfp_demux_order *order)
+static void add_spec(struct ctfp_axis *axis, const struct ctfp_demux_spec *spec)
 {
-    const struct ctfp_model *model = order->plan->model;
-    if (order->keys && order->key_count < CTFP_MOST_SHARES)
-        add_stream(axis, order->keys[order->share].stream);
+    const struct ctfp_model *model = spec->plan->model;
+    if (spec->keys && spec->key_count < CTFP_MOST_LISTED_STREAMS)
+        add_stream(axis, spec->keys[spec->share].stream);
     else
         for (size_t i = 0; i < model->stream_count; i++)
             add_stream(axis, &model->streams[i]);
@@ -36,13 +36,13 @@ static void add_order(struct ctfp_axis *axis, const struct ctfp_demux_order *ord
 struct ctfp_axis ctfp_axis_of(const struct ctfp_inputs *inputs, unsigned run)
 {
     struct ctfp_axis axis = {0};
-    const struct ctfp_demux_order *taken = NULL;
-    for (size_t i = inputs->order_count; i--;) {
-        const struct ctfp_demux_order *order = &inputs->orders[i];
+    const struct ctfp_demux_spec *taken = NULL;
+    for (size_t i = inputs->spec_count; i--;) {
+        const struct ctfp_demux_spec *spec = &inputs->specs[i];
         bool is_earlier =
-            taken && taken->recording == order->recording && order->first_run < taken->first_run;
-        if (order->first_run <= run && !is_earlier)
-            add_order(&axis, taken = order);
+            taken && taken->recording == spec->recording && spec->first_run < taken->first_run;
+        if (spec->first_run <= run && !is_earlier)
+            add_spec(&axis, taken = spec);
     }
     return axis;
 }

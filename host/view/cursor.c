@@ -8,28 +8,28 @@ struct narrowing {
 };
 
 /* A capture's folder has one run. Any other may have later ones too. */
-static bool may_have_runs(const struct narrowing *narrowing, const struct ctfp_demux_order *order)
+static bool may_have_runs(const struct narrowing *narrowing, const struct ctfp_demux_spec *spec)
 {
-    return order->first_run <= narrowing->last_run &&
-           (!order->is_captured || order->first_run >= narrowing->first_run);
+    return spec->first_run <= narrowing->last_run &&
+           (!spec->is_captured || spec->first_run >= narrowing->first_run);
 }
 
-static void narrow_orders(void *context)
+static void narrow_specs(void *context)
 {
     const struct narrowing *narrowing = context;
     struct ctfp_inputs *inputs = narrowing->inputs;
-    const struct ctfp_demux_order *all = inputs->orders, *end = all + inputs->order_count;
-    inputs->orders = ctfp_arena_alloc(&inputs->arena, inputs->order_count, sizeof *all);
-    inputs->order_count = 0;
+    const struct ctfp_demux_spec *all = inputs->specs, *end = all + inputs->spec_count;
+    inputs->specs = ctfp_arena_alloc(&inputs->arena, inputs->spec_count, sizeof *all);
+    inputs->spec_count = 0;
     for (; all < end; all++) {
-        struct ctfp_demux_order order = *all;
-        if (!may_have_runs(narrowing, &order))
+        struct ctfp_demux_spec spec = *all;
+        if (!may_have_runs(narrowing, &spec))
             continue;
-        for (; order.is_captured && order.file_count && access(order.files->path, F_OK) != 0;
-             order.file_count--)
-            order.files++;
-        if (order.file_count)
-            inputs->orders[inputs->order_count++] = order;
+        for (; spec.is_captured && spec.file_count && access(spec.files->path, F_OK) != 0;
+             spec.file_count--)
+            spec.files++;
+        if (spec.file_count)
+            inputs->specs[inputs->spec_count++] = spec;
     }
 }
 
@@ -38,7 +38,7 @@ static void select_excerpt(const struct ctfp_snapshot *snapshot, const struct ct
 {
     struct narrowing narrowing = {&cursor->inputs, ctfp_section_run(excerpt->first_section),
                                   ctfp_section_run(excerpt->last_section)};
-    if (!ctfp_arena_try(&cursor->inputs.arena, narrow_orders, &narrowing))
+    if (!ctfp_arena_try(&cursor->inputs.arena, narrow_specs, &narrowing))
         cursor->has_failed = !ctfp_fail_memory(&cursor->error);
     if (excerpt->is_exclusive)
         ctfp_reader_set_run(cursor, narrowing.first_run);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "input/survey.h"
+#include "input/summary.h"
 
 enum {
     ENDING_BYTES = 64,
@@ -41,10 +41,11 @@ static bool has_only_grown(const struct known_file *known)
 /* So that only what the file has gained is looked through. */
 static void inherit_index(const struct ctfp_inputs *inputs, const struct ctfp_input_file *old)
 {
-    for (size_t i = 0; old->index && old->index->end && i < inputs->survey_count; i++) {
-        struct ctfp_index *index = inputs->surveys[i].file.index;
+    for (size_t i = 0; old->index && old->index->end && i < inputs->summary_count; i++) {
+        struct ctfp_index *index = inputs->summaries[i].file.index;
         const struct ctfp_buffer *checkpoints = &old->index->checkpoints;
-        if (index && !index->is_complete && strcmp(inputs->surveys[i].file.path, old->path) == 0 &&
+        if (index && !index->is_complete &&
+            strcmp(inputs->summaries[i].file.path, old->path) == 0 &&
             ctfp_buffer_append(&index->checkpoints, checkpoints->data, checkpoints->size)) {
             index->latest = old->index->latest;
             index->end = old->index->end;
@@ -91,19 +92,19 @@ static bool keeps_classes(const struct ctfp_catalog *old, const struct ctfp_cata
 /* Whether all that is new lies at the end of the last run, or after it. */
 static bool keeps_files(const struct ctfp_inputs *old, const struct ctfp_inputs *now)
 {
-    if (!old->order_count || now->order_count < old->order_count)
+    if (!old->spec_count || now->spec_count < old->spec_count)
         return false;
-    for (size_t i = 0; i < old->order_count; i++) {
-        const struct ctfp_demux_order *a = &old->orders[i], *b = &now->orders[i];
+    for (size_t i = 0; i < old->spec_count; i++) {
+        const struct ctfp_demux_spec *a = &old->specs[i], *b = &now->specs[i];
         if (a->first_run != b->first_run || a->file_count > b->file_count || a->recording)
             return false;
         for (size_t k = 0; k < a->file_count; k++)
             if (strcmp(a->files[k].path, b->files[k].path) != 0)
                 return false;
     }
-    const struct ctfp_demux_order *added = &now->orders[old->order_count];
-    return now->order_count == old->order_count ||
-           (added->first_run > added[-1].first_run && !now->orders[now->order_count - 1].recording);
+    const struct ctfp_demux_spec *added = &now->specs[old->spec_count];
+    return now->spec_count == old->spec_count ||
+           (added->first_run > added[-1].first_run && !now->specs[now->spec_count - 1].recording);
 }
 
 static void follow_on(struct ctfp_snapshot *snapshot, const struct ctfp_snapshot *before)
@@ -129,19 +130,19 @@ void ctfp_snapshot_index(const struct ctfp_snapshot *snapshot)
 {
     const struct ctfp_inputs *inputs = &snapshot->reader->inputs;
     struct ctfp_settings settings = {.meter = &(struct ctfp_meter){0}};
-    for (size_t i = 0; i < inputs->survey_count; i++)
-        ctfp_index_file(&inputs->surveys[i].file, inputs->traces[inputs->surveys[i].trace].plan,
+    for (size_t i = 0; i < inputs->summary_count; i++)
+        ctfp_index_file(&inputs->summaries[i].file, inputs->traces[inputs->summaries[i].trace].plan,
                         &settings);
 }
 
 /* The packets before a stream's last checkpoint are whole, and no later one is before it. */
-static uint64_t settled_cycle(const struct ctfp_demux_order *order)
+static uint64_t settled_cycle(const struct ctfp_demux_spec *spec)
 {
-    for (size_t i = order->file_count; i--;) {
-        const struct ctfp_index *index = order->files[i].index;
+    for (size_t i = spec->file_count; i--;) {
+        const struct ctfp_index *index = spec->files[i].index;
         if (index && index->is_complete && ctfp_checkpoint_count(index))
             return ctfp_checkpoint_at(index, ctfp_checkpoint_count(index) - 1)->begin;
-        if (!order->is_captured)
+        if (!spec->is_captured)
             break;
     }
     return 0;
@@ -150,24 +151,24 @@ static uint64_t settled_cycle(const struct ctfp_demux_order *order)
 static void find_settled(struct ctfp_snapshot *snapshot)
 {
     const struct ctfp_inputs *inputs = &snapshot->reader->inputs;
-    if (!inputs->order_count || !snapshot->is_plain)
+    if (!inputs->spec_count || !snapshot->is_plain)
         return;
-    unsigned run = inputs->orders[inputs->order_count - 1].first_run;
+    unsigned run = inputs->specs[inputs->spec_count - 1].first_run;
     uint64_t settled = UINT64_MAX;
     snapshot->is_captured = true;
-    for (size_t i = inputs->order_count; i-- && inputs->orders[i].first_run == run;) {
-        snapshot->is_captured &= inputs->orders[i].is_captured;
-        settled = CTFP_MIN(settled, settled_cycle(&inputs->orders[i]));
+    for (size_t i = inputs->spec_count; i-- && inputs->specs[i].first_run == run;) {
+        snapshot->is_captured &= inputs->specs[i].is_captured;
+        settled = CTFP_MIN(settled, settled_cycle(&inputs->specs[i]));
     }
-    snapshot->settled = snapshot->is_captured || inputs->order_count == 1 ? settled : 0;
+    snapshot->settled = snapshot->is_captured || inputs->spec_count == 1 ? settled : 0;
 }
 
-static bool can_seek_in(const struct ctfp_survey *survey)
+static bool can_seek_in(const struct ctfp_file_summary *summary)
 {
-    const struct ctfp_input_file *file = &survey->file;
-    if (file->size < QUICK_TO_READ || !survey->stream_count)
+    const struct ctfp_input_file *file = &summary->file;
+    if (file->size < QUICK_TO_READ || !summary->stream_count)
         return true;
-    const struct ctfp_stream_class *stream = survey->streams->first.stream;
+    const struct ctfp_stream_class *stream = summary->streams->first.stream;
     return file->index && ctfp_has_full_time(stream, CTFP_ROLE_PACKET_BEGIN) &&
            ctfp_has_full_time(stream, CTFP_ROLE_PACKET_END);
 }
@@ -176,13 +177,13 @@ static bool look_through(struct ctfp_snapshot *snapshot, struct ctfp_message *er
 {
     const struct ctfp_inputs *inputs = &snapshot->reader->inputs;
     snapshot->is_plain = snapshot->is_seekable = true;
-    for (size_t i = 0; i < inputs->order_count; i++) {
-        struct ctfp_axis axis = ctfp_axis_of(inputs, inputs->orders[i].first_run);
+    for (size_t i = 0; i < inputs->spec_count; i++) {
+        struct ctfp_axis axis = ctfp_axis_of(inputs, inputs->specs[i].first_run);
         snapshot->is_plain &= axis.clock && !axis.has_clockless;
     }
-    for (size_t i = 0; i < inputs->survey_count; i++) {
-        struct known_file known = know_file(&inputs->surveys[i].file);
-        snapshot->is_seekable &= can_seek_in(&inputs->surveys[i]);
+    for (size_t i = 0; i < inputs->summary_count; i++) {
+        struct known_file known = know_file(&inputs->summaries[i].file);
+        snapshot->is_seekable &= can_seek_in(&inputs->summaries[i]);
         if (!ctfp_buffer_append(&snapshot->files, &known, sizeof known))
             return ctfp_fail_memory(error);
     }
@@ -203,8 +204,8 @@ static bool check_filters(struct ctfp_snapshot *snapshot, struct ctfp_message *e
         return false;
     if (!ctfp_filter_is_memoryless(&cursor->filter))
         return ctfp_fail(error, NULL, "a view cannot choose events by their number");
-    for (size_t i = 0; i < inputs->order_count && counts_cycles(&cursor->range); i++) {
-        struct ctfp_axis axis = ctfp_axis_of(inputs, inputs->orders[i].first_run);
+    for (size_t i = 0; i < inputs->spec_count && counts_cycles(&cursor->range); i++) {
+        struct ctfp_axis axis = ctfp_axis_of(inputs, inputs->specs[i].first_run);
         if (axis.has_clock && !axis.clock)
             return ctfp_fail(error, NULL, "there are several clocks, so give the range as times");
     }

@@ -136,12 +136,12 @@ static void out_streams(struct ctfp_out *out, const struct ctfp_inputs *inputs)
 {
     const char *opening = "[";
     ctfp_out_text(out, ",\"streams\":[");
-    for (size_t i = 0; i < inputs->order_count; i++) {
-        const struct ctfp_demux_order *order = &inputs->orders[i];
-        if (!order->keys)
+    for (size_t i = 0; i < inputs->spec_count; i++) {
+        const struct ctfp_demux_spec *spec = &inputs->specs[i];
+        if (!spec->keys)
             continue;
-        ctfp_out_json_word(out, opening, order->keys[order->share].stream->id);
-        ctfp_out_json_word(out, ",", order->keys[order->share].instance);
+        ctfp_out_json_word(out, opening, spec->keys[spec->share].stream->id);
+        ctfp_out_json_word(out, ",", spec->keys[spec->share].instance);
         ctfp_out_text(out, "]");
         opening = ",[";
     }

@@ -141,7 +141,7 @@ static bool read_from(struct ctfp_round *round, struct ctfp_position from, unsig
 {
     const ctfp_reader *reader = round->pass.snapshot->reader;
     const struct ctfp_inputs *inputs = &reader->inputs;
-    unsigned folders = inputs->order_count ? inputs->orders[inputs->order_count - 1].first_run : 1;
+    unsigned folders = inputs->spec_count ? inputs->specs[inputs->spec_count - 1].first_run : 1;
     bool good =
         read_sections(round, from.section, from.tick ? from.section : UINT64_MAX, from.tick);
     if (good && from.tick && !reader->wanted_run &&

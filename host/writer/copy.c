@@ -196,7 +196,7 @@ static bool start_copying(ctfp_writer *writer, const void *argument)
         writer->error = *ctfp_reader_error(reader);
         return false;
     }
-    if (writer->reader || writer->metadata_list || reader->settings.tap.stretch ||
+    if (writer->reader || writer->metadata_list || reader->settings.tap.segment ||
         reader->has_started)
         return ctfp_fail(&writer->error, NULL,
                          "a writer copies one reader, from its start, and writes nothing else");

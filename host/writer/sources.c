@@ -69,12 +69,12 @@ static struct ctfp_output_directory *first_directory(ctfp_writer *writer, size_t
 }
 
 /* In one folder, two recordings of a probe could pass for one with a gap. */
-static const char *home_of_order(ctfp_writer *writer, const struct ctfp_demux_order *order)
+static const char *home_of_spec(ctfp_writer *writer, const struct ctfp_demux_spec *spec)
 {
-    const char *home = writer->homes[order->trace];
-    if (!order->copy || !order->plan->model->is_probe || ctfp_writes_json(writer))
+    const char *home = writer->homes[spec->trace];
+    if (!spec->copy || !spec->plan->model->is_probe || ctfp_writes_json(writer))
         return home;
-    return ctfp_format(&writer->arena, "%srecording-%u/", home, order->copy + 1);
+    return ctfp_format(&writer->arena, "%srecording-%u/", home, spec->copy + 1);
 }
 
 bool ctfp_complete_traces(ctfp_writer *writer)
@@ -85,9 +85,9 @@ bool ctfp_complete_traces(ctfp_writer *writer)
         if (!directory || !ctfp_inherit_losses(writer, directory, &inputs->traces[i]))
             return false;
     }
-    for (const struct ctfp_demux_order *order = inputs->orders;
-         order < inputs->orders + inputs->order_count; order++)
-        if (order->copy && !first_directory(writer, order->trace, home_of_order(writer, order)))
+    for (const struct ctfp_demux_spec *spec = inputs->specs;
+         spec < inputs->specs + inputs->spec_count; spec++)
+        if (spec->copy && !first_directory(writer, spec->trace, home_of_spec(writer, spec)))
             return false;
     return true;
 }
@@ -107,19 +107,19 @@ static const char *name_after(ctfp_writer *writer, const char *file)
 static struct ctfp_output_stream *add_output(ctfp_writer *writer, const struct ctfp_stream *stream,
                                              unsigned run)
 {
-    const struct ctfp_demux_order *order = &stream->demux->order;
-    const struct ctfp_trace_files *trace = &writer->reader->inputs.traces[order->trace];
+    const struct ctfp_demux_spec *spec = &stream->demux->spec;
+    const struct ctfp_trace_files *trace = &writer->reader->inputs.traces[spec->trace];
     struct ctfp_output_directory *directory =
-        ctfp_directory_at(writer, ctfp_output_metadata_of(writer, order->plan->model),
-                          home_of_order(writer, order), run);
+        ctfp_directory_at(writer, ctfp_output_metadata_of(writer, spec->plan->model),
+                          home_of_spec(writer, spec), run);
     if (!directory)
         return NULL;
     bool is_alone =
-        trace->folder && order->key_count == 0 && ctfp_demux_stream(stream->demux, 0) == stream;
-    const char *name = is_alone ? name_after(writer, order->files->path) : trace->stream_name;
+        trace->folder && spec->key_count == 0 && ctfp_demux_stream(stream->demux, 0) == stream;
+    const char *name = is_alone ? name_after(writer, spec->files->path) : trace->stream_name;
     struct ctfp_output_stream *output =
         ctfp_output_stream_new(writer, directory, stream->key.stream, stream->key.instance, name);
-    if (!output || !ctfp_cursor_init(&output->cursor, order->plan, &writer->error))
+    if (!output || !ctfp_cursor_init(&output->cursor, spec->plan, &writer->error))
         return NULL;
     output->stream = stream;
     return output;

@@ -78,20 +78,20 @@ static void add_packet(struct stream *stream, const struct ctfp_plan *plan, cons
     stream->discarded = head.roles[CTFP_ROLE_DISCARDED];
 }
 
-static struct stream load_stream(const ctfp_reader *reader, const struct ctfp_demux_order *order)
+static struct stream load_stream(const ctfp_reader *reader, const struct ctfp_demux_spec *spec)
 {
-    struct stream stream = {.earliest = UINT64_MAX, .has_crc = order->plan->model->has_crc_trailer};
+    struct stream stream = {.earliest = UINT64_MAX, .has_crc = spec->plan->model->has_crc_trailer};
     struct ctfp_scanner scanner;
     struct ctfp_message error;
-    require(ctfp_scanner_init(&scanner, order->plan, &reader->settings, &error), error.cause);
-    for (size_t i = 0; i < order->file_count; i++) {
-        require(ctfp_scanner_open(&scanner, &order->files[i], &error), error.cause);
+    require(ctfp_scanner_init(&scanner, spec->plan, &reader->settings, &error), error.cause);
+    for (size_t i = 0; i < spec->file_count; i++) {
+        require(ctfp_scanner_open(&scanner, &spec->files[i], &error), error.cause);
         struct ctfp_frame frame;
         const uint8_t *bytes;
         while (ctfp_scanner_next(&scanner, CTFP_NO_DEADLINE, &frame, &bytes, &error) ==
                    CTFP_FILL_DONE &&
                frame.kind == CTFP_FRAME_GOOD)
-            add_packet(&stream, order->plan, bytes, frame.size);
+            add_packet(&stream, spec->plan, bytes, frame.size);
     }
     ctfp_scanner_free(&scanner);
     return stream;
@@ -135,13 +135,13 @@ int main(int argc, char **argv)
     ctfp_reader *reader = ctfp_reader_new();
     require(reader && ctfp_reader_add_input(reader, argv[1]), "cannot read the trace");
     ctfp_reader_seal(reader);
-    size_t count = reader->inputs.order_count;
+    size_t count = reader->inputs.spec_count;
     struct stream *streams = calloc(count, sizeof *streams);
     require(streams, "out of memory");
     uint64_t earliest = UINT64_MAX;
     uint64_t latest = 0;
     for (size_t i = 0; i < count; i++) {
-        streams[i] = load_stream(reader, &reader->inputs.orders[i]);
+        streams[i] = load_stream(reader, &reader->inputs.specs[i]);
         earliest = CTFP_MIN(earliest, streams[i].earliest);
         latest = CTFP_MAX(latest, streams[i].latest);
     }

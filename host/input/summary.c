@@ -1,18 +1,9 @@
-/* Looks into a trace's files before they are read: which are streams at all, and of what. */
-#include "input/survey.h"
-
-#include <dirent.h>
-#include <sys/stat.h>
+/* One pass over a file's packet headers, which builds its index and sums up its streams. */
+#include "input/summary.h"
 
 #include "base/ascii.h"
 #include "framing/chunk.h"
 #include "framing/evidence.h"
-#include "input/manifest.h"
-
-enum {
-    SHORTEST_NOTE = 9, /* bytes */
-    LEAST_INDEXED = 1 << 20,
-};
 
 /* Where a file's packets first go back. */
 struct step_back {
@@ -27,13 +18,13 @@ struct scan {
     bool is_captured; /* so it has one stream, in order, and its first packet says enough */
     bool is_thorough; /* it goes on to the end, whatever the first packet says */
     bool is_text;
-    enum ctfp_barrenness barrenness;
+    enum ctfp_diagnosis diagnosis;
     struct ctfp_skip leading, trailing; /* before the first packet, and after the last */
     uint64_t size;                      /* after any filters */
     unsigned resets;
     struct step_back back;
     size_t stream_count;
-    struct ctfp_ends streams[CTFP_MOST_SHARES];
+    struct ctfp_ends streams[CTFP_MOST_LISTED_STREAMS];
 };
 
 struct ctfp_ends *ctfp_ends_of(struct ctfp_ends *streams, size_t count, struct ctfp_stream_key key)
@@ -63,7 +54,7 @@ static void note_packet(struct scan *scan, const struct ctfp_frame *frame, const
     if (scan->stream_count == 0 && frame->skip.bytes)
         scan->leading = frame->skip;
     bool is_new = !ctfp_ends_of(scan->streams, scan->stream_count, ctfp_key_of(header));
-    if (is_new && scan->stream_count < CTFP_MOST_SHARES)
+    if (is_new && scan->stream_count < CTFP_MOST_LISTED_STREAMS)
         scan->streams[scan->stream_count++] =
             (struct ctfp_ends){.first = *header,
                                .last = *header,
@@ -101,7 +92,7 @@ static void note_end(struct scan *scan, struct ctfp_scanner *scanner,
         ctfp_history_recall(history, ctfp_key_of(&ends->first), ends->last_fingerprints);
     }
     if (scan->stream_count == 0)
-        scan->barrenness = ctfp_diagnose(scanner, &frame->skip, why);
+        scan->diagnosis = ctfp_diagnose(scanner, &frame->skip, why);
 }
 
 /* Otherwise the file has this one stream, and starts with its oldest packet. */
@@ -234,199 +225,23 @@ static bool try_as_ring(const struct ctfp_inputs *inputs, const struct ctfp_plan
     return true;
 }
 
-static void add_survey(struct ctfp_inputs *inputs, struct ctfp_survey survey)
+bool ctfp_summarize_file(struct ctfp_inputs *inputs, const struct ctfp_plan *plan, bool is_captured,
+                         struct ctfp_file_summary *summary, struct ctfp_message *why)
 {
-    survey.trace = inputs->trace_count - 1;
-    *CTFP_PUSH(&inputs->arena, inputs->surveys, inputs->survey_count) = survey;
-}
-
-static void keep_scan(struct ctfp_inputs *inputs, const struct scan *scan)
-{
-    struct ctfp_ends *streams =
-        ctfp_arena_alloc(&inputs->arena, scan->stream_count, sizeof *streams);
-    memcpy(streams, scan->streams, scan->stream_count * sizeof *streams);
-    add_survey(inputs, (struct ctfp_survey){.file = scan->file,
-                                            .has_reset = scan->resets,
-                                            .streams = streams,
-                                            .stream_count = scan->stream_count});
-}
-
-static bool refuse_text(const struct ctfp_inputs *inputs, const char *file)
-{
-    ctfp_fail(inputs->error, file,
-              "this looks like text, and with no magic number it would be read as events");
-    return ctfp_hint(inputs->error, "move it out of the folder or name the streams themselves; if "
-                                    "it is a stream, say '--saved-as raw'");
-}
-
-bool ctfp_is_pipe(const char *file)
-{
-    struct stat status;
-    return strcmp(file, "-") == 0 || (stat(file, &status) == 0 && !S_ISREG(status.st_mode));
-}
-
-uint64_t ctfp_file_size(const char *file)
-{
-    struct stat status;
-    return !ctfp_is_pipe(file) && stat(file, &status) == 0 ? (uint64_t)status.st_size : 0;
-}
-
-static struct ctfp_input_file input_file(const struct ctfp_inputs *inputs, const char *path)
-{
-    return (struct ctfp_input_file){path, .form = inputs->settings->saved_as,
-                                    .size = ctfp_file_size(path)};
-}
-
-struct ctfp_input_file ctfp_file_of(const struct ctfp_inputs *inputs,
-                                    const struct ctfp_trace_files *trace, size_t index)
-{
-    if (!trace->input)
-        return input_file(inputs, trace->files[index]);
-    return (struct ctfp_input_file){trace->files[index], trace->input,
-                                    trace->is_json ? CTFP_SAVED_RAW : inputs->settings->saved_as,
-                                    .size = trace->is_pipe ? 0 : trace->input->size};
-}
-
-/* It is stored, or else empty. */
-static struct ctfp_index *new_index(struct ctfp_inputs *inputs, const struct ctfp_input_file *file)
-{
-    if (file->size < LEAST_INDEXED)
-        return NULL;
-    struct ctfp_index *index = CTFP_NEW(&inputs->arena, struct ctfp_index);
-    *CTFP_PUSH(&inputs->arena, inputs->indexes, inputs->index_count) = index;
-    if (!file->input)
-        ctfp_index_load(index, file->path);
-    return index;
-}
-
-/* Whether the trace has more than its metadata and one file, even if only that file is named. */
-static bool has_other_files(const struct ctfp_trace_files *trace)
-{
-    size_t count = 0;
-    DIR *folder = trace->has_own_metadata ? opendir(trace->home) : NULL;
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        count += entry->d_name[0] != '.';
-    if (folder)
-        closedir(folder);
-    return count > 2 || trace->file_count > 1 || trace->run > 1;
-}
-
-/*
- * A file with nothing like a packet may still be a stream that has lost them all. A crash leaves
- * zeros in a file that had yet to reach the disk, and erased flash reads as 0xff.
- */
-static bool is_lost_stream(const struct ctfp_trace_files *trace, const struct scan *scan)
-{
-    const struct ctfp_skip *all = &scan->trailing;
-    bool is_blank = all->is_uniform && (all->first_byte == 0 || all->first_byte == 0xff);
-    return is_blank && has_other_files(trace);
-}
-
-/* What is neither text nor blank is a stream if it is named as one that has packets is. */
-static bool is_named_as_stream(const struct ctfp_inputs *inputs, size_t first, const char *path)
-{
-    for (size_t i = first; i < inputs->survey_count; i++)
-        if (inputs->surveys[i].stream_count &&
-            ctfp_are_named_alike(inputs->surveys[i].file.path, path))
-            return true;
-    return false;
-}
-
-struct stray {
-    const char *path;
-    bool is_text;
-};
-
-/* `first` is the index of the trace's first survey. */
-static void settle_strays(struct ctfp_inputs *inputs, size_t first, const struct stray *strays,
-                          size_t count)
-{
-    for (const struct stray *stray = strays; count--; stray++) {
-        if (!stray->is_text && is_named_as_stream(inputs, first, stray->path))
-            add_survey(inputs, (struct ctfp_survey){.file = input_file(inputs, stray->path)});
-        else
-            ctfp_tell(&inputs->settings->listener, CTFP_NOTE, ctfp_whole_file(stray->path), NULL,
-                      "passed over: there is no magic number in it");
-    }
-}
-
-static void add_rejects(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace)
-{
-    const char *path = ctfp_arena_join(&inputs->arena, trace->folder, "/", CTFP_REJECTS_FILE);
-    if (ctfp_file_size(path) && ctfp_inputs_claim(inputs, path))
-        add_survey(inputs,
-                   (struct ctfp_survey){.file = input_file(inputs, path), .is_rejects = true});
-}
-
-static bool is_capture_of_probe(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace)
-{
-    const char *manifest = ctfp_capture_file(&inputs->arena, trace, CTFP_MANIFEST_FILE);
-    return trace->plan->model->is_probe && manifest && ctfp_file_size(manifest);
-}
-
-/* A file with no packet is fatal only if no other has any: else it is a stray, or damage. */
-static bool survey_each(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace)
-{
-    bool has_stream = trace->file_count == 0;
-    bool fears_text = trace->folder && inputs->settings->saved_as == CTFP_SAVED_AUTO &&
-                      !trace->plan->model->roles[CTFP_ROLE_MAGIC];
-    struct ctfp_message why, best_why;
-    enum ctfp_barrenness best = CTFP_ONLY_DAMAGED;
-    struct stray *strays = NULL;
-    size_t stray_count = 0;
-    size_t first = inputs->survey_count;
-    bool is_capture = is_capture_of_probe(inputs, trace);
-
-    for (size_t i = 0; i < trace->file_count; i++) {
-        const char *name = ctfp_last_name(trace->files[i]);
-        struct scan scan = {.file = ctfp_file_of(inputs, trace, i),
-                            .is_captured = is_capture && strncmp(name, CTFP_STREAM_PREFIX,
-                                                                 strlen(CTFP_STREAM_PREFIX)) == 0};
-        scan.file.index = new_index(inputs, &scan.file);
-        if (!scan_file(inputs->settings, trace->plan, &scan, &why, inputs->error) ||
-            !try_as_ring(inputs, trace->plan, &scan))
-            return false;
-        /* A few bytes are letters by chance. Alone beside the metadata, they are its stream. */
-        bool is_short = trace->file_count == 1 && ctfp_file_size(trace->files[i]) < SHORTEST_NOTE;
-        if (fears_text && scan.is_text && !is_short)
-            return refuse_text(inputs, trace->files[i]);
-        if (scan.barrenness == CTFP_NO_STREAM && is_lost_stream(trace, &scan))
-            scan.barrenness = CTFP_ONLY_DAMAGED;
-        if (scan.barrenness == CTFP_NO_STREAM)
-            *CTFP_PUSH(&inputs->arena, strays, stray_count) =
-                (struct stray){trace->files[i], scan.is_text};
-        else
-            keep_scan(inputs, &scan);
-        has_stream |= scan.barrenness == CTFP_ONLY_DAMAGED;
-        if (scan.barrenness != CTFP_ONLY_DAMAGED &&
-            (best == CTFP_ONLY_DAMAGED || scan.barrenness < best)) {
-            best = scan.barrenness;
-            best_why = why;
-        }
-    }
-    if (has_stream)
-        settle_strays(inputs, first, strays, stray_count);
-    else
-        *inputs->error = best_why;
-    return has_stream;
-}
-
-bool ctfp_survey_files(struct ctfp_inputs *inputs, const struct ctfp_trace_files *trace,
-                       void *context)
-{
-    (void)context;
-    if (trace->is_pipe && trace->file_count) {
-        add_survey(inputs,
-                   (struct ctfp_survey){.file = ctfp_file_of(inputs, trace, 0), .is_pipe = true});
-        return true;
-    }
-    if (!survey_each(inputs, trace))
+    struct scan scan = {summary->file, .is_captured = is_captured};
+    if (!scan_file(inputs->settings, plan, &scan, why, inputs->error) ||
+        !try_as_ring(inputs, plan, &scan))
         return false;
-    /* A later run with no stream still stands for a reset, so it gets an empty one. */
-    if (trace->folder && trace->run > 1 && !trace->file_count)
-        add_survey(inputs, (struct ctfp_survey){.file = input_file(inputs, "/dev/null"),
-                                                .is_stand_in = true});
-    if (trace->folder && inputs->settings->salvage)
-        add_rejects(inputs, trace);
+    const struct ctfp_skip *rest = &scan.trailing;
+    *summary = (struct ctfp_file_summary){
+        .file = scan.file,
+        .has_reset = scan.resets,
+        .is_text = scan.is_text,
+        .ends_blank = rest->is_uniform && (rest->first_byte == 0 || rest->first_byte == 0xff),
+        .diagnosis = scan.diagnosis,
+        .streams = ctfp_arena_alloc(&inputs->arena, scan.stream_count, sizeof *scan.streams),
+        .stream_count = scan.stream_count,
+    };
+    memcpy(summary->streams, scan.streams, scan.stream_count * sizeof *scan.streams);
     return true;
 }
