@@ -22,7 +22,7 @@ module ctfp_file #(
     reg [8*4096-1:0] path;
     integer handle;
 `endif
-    reg is_pipe;
+    reg is_open, is_pipe;
 
     // Appending, two sinks that share a file by mistake make damage, and neither one vanishes.
     initial begin : open
@@ -30,7 +30,8 @@ module ctfp_file #(
         if (!$value$plusargs({NAME, "=%s"}, path)) $sformat(path, "%0s.ctf", NAME);
         if (INSTANCE_ID != 0) $sformat(path, "%0s.%0d", path, INSTANCE_ID);
         emptied = $fopen(path, "wb");
-        if (emptied == 0) $fatal(1, "%m: cannot write to %0s", path);
+        is_open = emptied != 0;
+        if (!is_open) $fatal(1, "%m: cannot write to %0s", path);
         is_pipe = $ftell(emptied) != 0;
 `ifdef VERILATOR
         handle = $c64("this->guard.open(", path, ", [this] { this->rescue(); })");

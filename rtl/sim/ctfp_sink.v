@@ -348,7 +348,8 @@ module ctfp_sink #(
 `endif
 
     final unused = send(now[0]);
-    final if (!was_reset) $fdisplay(STDERR, "%m: nothing was recorded, as rst was never high");
+    final if (file.is_open && !was_reset)
+        $fdisplay(STDERR, "%m: nothing was recorded, as rst was never high");
 endmodule
 
 // verilator lint_on UNUSED

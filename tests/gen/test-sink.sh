@@ -53,6 +53,7 @@ has 'rst was never high' said
 
 ! ./bench +ending=at_once +tracer=no/such/folder >said 2>&1 || fail "an unwritable file passes"
 has 'cannot write to no/such/folder' said
+lacks 'rst was never high' said
 
 # The decoder shows events while the simulation runs.
 mkfifo pipe
