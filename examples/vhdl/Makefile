@@ -5,7 +5,7 @@ show: work-obj93.cf
 	ctfprobe decode -m probe/metadata --clock-cycles --no-delta tracer.ctf
 
 work-obj93.cf: probe/tracer_pkg.vhd detector.vhd bench.vhd
-	ghdl -a probe/ctfp_sink.vhd probe/tracer_sim.vhd $^
+	ghdl -a probe/tracer_sim.vhd $^
 
 probe/tracer_pkg.vhd: events.tsdl
 	ctfprobe gen --name tracer --clock-hz 100M --no-control --language vhdl -o probe $<

@@ -1,6 +1,9 @@
 /* ctfprobe gen: writes a probe and its metadata from an events file. */
 #include "gen.h"
 
+#include <limits.h>
+#include <unistd.h>
+
 #include "rate.h"
 
 static const char usage[] =
@@ -194,11 +197,18 @@ int check_events_file(const char *path, ctfp_write_handler *write_layout)
     return finish_gen(gen);
 }
 
+/* An events file with a monitor gets none. */
+static bool has_entity(const struct gen_request *request)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s_sim.vhd", request->folder, request->options.name);
+    return request->options.language == CTFP_LANGUAGE_VHDL && access(path, F_OK) == 0;
+}
+
 static void print_report(const ctfp_gen *gen, const struct gen_request *request)
 {
     printf("%s\nSimulate with %s ", ctfp_gen_report(gen),
-           request->options.language == CTFP_LANGUAGE_VHDL ? "the .vhd files in"
-                                                           : "-DCTFP_SINK -y");
+           has_entity(request) ? "the .vhd files in" : "-DCTFP_SINK -y");
     put_printable(stdout, request->folder);
     printf(", then: ctfprobe decode -m ");
     put_printable(stdout, request->folder);

@@ -140,8 +140,8 @@ static void print_package(struct ctfp_design *design, struct ctfp_page *page)
     ctfp_print(page,
                "-- The probe as a component, and the labels that its ports take, written by "
                "`ctfprobe gen`.\n"
-               "-- For synthesis, add the Verilog files of %s.f. For simulation, add ctfp_sink.vhd "
-               "and\n-- %s_sim.vhd instead.\n"
+               "-- For synthesis, add the Verilog files of %s.f. For simulation, add %s_sim.vhd "
+               "instead.\n"
                "library ieee;\nuse ieee.std_logic_1164.all;\nuse ieee.numeric_std.all;\n\n"
                "package %s_pkg is\n    component %s is\n",
                name, name, name, name);
@@ -185,7 +185,8 @@ static bool can_simulate(struct ctfp_design *design)
         const struct ctfp_monitor *monitor = design->points[i].event->monitor;
         if (monitor) {
             ctfp_tell(&design->listener, CTFP_WARNING, monitor->place,
-                      "simulate the Verilog, with a mixed-language tool or after 'ghdl --synth'",
+                      "simulate the Verilog: with a mixed-language tool, or after 'ghdl --synth' "
+                      "of GHDL 3.0 or later",
                       "a monitor is Verilog, so %s_sim.vhd is not written", design->options.name);
             return false;
         }
@@ -197,12 +198,7 @@ void ctfp_gen_add_vhdl(struct ctfp_design *design, struct ctfp_page *report)
 {
     claim_ports(design);
     ctfp_gen_add_text(design, design->options.name, "_pkg.vhd", print_package);
-    if (can_simulate(design)) {
+    if (can_simulate(design))
         ctfp_gen_add_text(design, design->options.name, "_sim.vhd", print_entity);
-        for (size_t i = 0; i < ctfp_gen_library_count; i++)
-            if (strcmp(ctfp_gen_library[i].name, "ctfp_sink.vhd") == 0)
-                *CTFP_PUSH(&design->arena, design->outputs, design->output_count) =
-                    ctfp_gen_library[i];
-    }
     print_instance(design, report);
 }

@@ -1,4 +1,4 @@
-/* NAME_sim.vhd: an entity with the module's ports, which gives its events to ctfp_sink.vhd. */
+/* NAME_sim.vhd: the package of ctfp_sink.vhd, and an entity with the module's ports. */
 #include <inttypes.h>
 
 #include "gen/vhdl.h"
@@ -87,15 +87,34 @@ static void print_process(struct ctfp_design *design, struct ctfp_page *page)
                      "    end process;\n");
 }
 
+/*
+ * With the package in the same file, the files can be analysed in any order. It is named after the
+ * probe, since analysing one package again would make another probe's entity obsolete.
+ */
+static void print_sink(struct ctfp_design *design, struct ctfp_page *page)
+{
+    static const char package[] = "ctfp_sink";
+    const struct ctfp_tsdl_file *file = ctfp_gen_library;
+    while (strcmp(file->name, "ctfp_sink.vhd") != 0)
+        file++;
+    const char *rest = ctfp_arena_text(&design->arena, (const char *)file->bytes, file->size);
+    for (const char *at; (at = strstr(rest, package)); rest = at + strlen(package))
+        ctfp_print(page, "%.*s%s_%s", (int)(at - rest), rest, package, design->options.name);
+    ctfp_print(page, "%s", rest);
+}
+
 void ctfp_gen_print_vhdl_entity(struct ctfp_design *design, struct ctfp_page *page,
                                 const struct ctfp_page *interface)
 {
     const char *name = design->options.name;
     ctfp_print(page,
                "-- For simulation only, written by `ctfprobe gen`: it takes the probe's place, and "
-               "writes every\n-- event to the file %s.ctf. Analyse ctfp_sink.vhd first.\n"
-               "library ieee;\nuse ieee.std_logic_1164.all;\nuse ieee.numeric_std.all;\n"
-               "use work.ctfp_sink.all;\n\nentity %s is\n",
+               "writes every\n-- event to the file %s.ctf.\n\n",
+               name);
+    print_sink(design, page);
+    ctfp_print(page,
+               "\nlibrary ieee;\nuse ieee.std_logic_1164.all;\nuse ieee.numeric_std.all;\n"
+               "use work.ctfp_sink_%s.all;\n\nentity %s is\n",
                name, name);
     ctfp_print(page, "%.*s", (int)interface->size, interface->text);
     ctfp_print(page,

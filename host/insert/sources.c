@@ -71,13 +71,15 @@ bool ctfp_insert_add_source(struct ctfp_insertion *in, const char *path)
 
 static void add_file(struct ctfp_insertion *in, const struct list *list, struct word word)
 {
+    static const char vhdl_hint[] = "for signals within it, use 'ctfprobe gen --language vhdl'; or "
+                                    "else leave it out, and its entities stay as black boxes";
     static const struct {
         const char *ending, *fault, *hint;
     } others[] = {
         {".f", "is a file list", "give it with -f or -F"},
         {".tsdl", "is an events file", "give one, first, and let it include any others"},
-        {".vhd", "is VHDL", "leave it out, and its entities stay as black boxes"},
-        {".vhdl", "is VHDL", "leave it out, and its entities stay as black boxes"},
+        {".vhd", "is VHDL", vhdl_hint},
+        {".vhdl", "is VHDL", vhdl_hint},
     };
     const char *path = path_of(in, list, word, false);
     for (size_t i = 0; i < CTFP_COUNT(others); i++)

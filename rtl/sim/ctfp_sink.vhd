@@ -1,5 +1,5 @@
--- For simulation only: makes the packets of docs/wire-format.md, for the entity that
--- `ctfprobe gen --language vhdl` writes. It suits VHDL-93 and VHDL-2008.
+-- Makes the packets of docs/wire-format.md, for the entity that `ctfprobe gen --language vhdl`
+-- writes after it. It suits VHDL-93 and VHDL-2008.
 --
 -- VHDL runs nothing when a simulation ends. So the events of each edge make a packet of their own,
 -- which is in the file before the process waits again.

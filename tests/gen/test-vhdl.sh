@@ -74,7 +74,21 @@ echo 'monitor { name = cpu; type = wishbone; };' >events.tsdl
 exits 0 generate --language vhdl events.tsdl
 has 'tracer_sim.vhd is not written' said
 [ ! -e probe/tracer_sim.vhd ] || fail "an entity lacks the monitor's events"
+has '^Simulate with -DCTFP_SINK' report
 quietly ghdl -a probe/tracer_pkg.vhd
+
+# Two probes share a library, whatever the order of their files' names.
+echo 'event { name = a; };' >events.tsdl
+for name in adc zone; do
+    exits 0 ctfprobe gen --name $name --clock-hz 1M --language vhdl -o $name events.tsdl
+    has '^Simulate with the .vhd files' output
+    quietly ghdl -a $name/*.vhd
+done
+exits 0 ghdl --elab-run adc
+exits 0 ghdl --elab-run zone
+
+exits 1 ctfprobe insert --top adc --list-signals adc/adc_sim.vhd
+has 'gen --language vhdl' said
 
 # The example is true to its bench's log.
 cp -R "$here/../../examples/vhdl" example
@@ -84,8 +98,9 @@ decode tracer.ctf
 sed 's/ {level: \(.*\)}/ \1/; s/ {direction.*//' decoded >events
 same bench.log events "the example's trace is not its log"
 
-# The manual's way through `ghdl --synth` leaves the real probe in the design.
-rm ./*.cf
-sed -n '/^    ghdl --synth/,/^$/s/^    //p' "$here/../../docs/gen.md" >steps
+# The manual's commands simulate the example, and leave the real probe in it for synthesis.
+exits 0 make clean
+sed -nE '/^## VHDL/,$s/^    ((ctfprobe|ghdl|sed) )/\1/p' "$here/../../docs/gen.md" >steps
 exits 0 sh -e steps
+has 'crossing: ' output
 exits 0 yosys -q -p 'hierarchy -check -top detector; select -assert-any *ctfp_framer*' detector.v probe/*.v
