@@ -1,3 +1,3 @@
-foreach(name interfaces traces)
+foreach(name interfaces parquet traces)
     add_shell_test(promises.${name} test-${name}.sh)
 endforeach()
