@@ -65,7 +65,7 @@ install(FILES ${source}/README.md ${source}/CHANGELOG.md ${source}/CONTRIBUTING.
 install(FILES ${source}/LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY ${source}/docs TYPE DOC)
 install(DIRECTORY ${source}/python/ctfprobe DESTINATION lib/python3/dist-packages
-    PATTERN __pycache__ EXCLUDE)
+    PATTERN __pycache__ EXCLUDE PATTERN libctfprobe.so.* EXCLUDE)
 
 # Only the examples' sources, and nothing that `make` has left among them.
 install(DIRECTORY ${source}/examples TYPE DOC FILES_MATCHING

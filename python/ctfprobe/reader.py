@@ -136,6 +136,7 @@ class Reader:
 
     def _stop(self, error: BaseException) -> None:
         self._raised = self._raised or error
+        lib.reader_on_progress(self.handle, None, None)
         lib.reader_cancel(
             self.handle, (str(error) or type(error).__name__).encode(errors="replace")
         )

@@ -258,6 +258,15 @@ class Layouts(Case):
         for outcome in ("same", "different", "undecided"):
             self.assertGreater(outcomes.count(outcome), 3, outcomes)
 
+    def test_times_count_from_reset_or_from_the_event_to_align_on(self):
+        design = Design(1, 600)
+        a = design.write("prompt", design.events)
+        b = design.write("tardy", [(cycles + 5, *rest) for cycles, *rest in design.events])
+        self.assertIn("#1, which comes 5c later in B", diff("--tolerance", "4c", a, b))
+        self.assertIn("#1, which comes 50ns earlier in B", diff("--tolerance", "49ns", b, a))
+        self.assertIn("the same", diff("--tolerance", "50ns", a, b))
+        self.assertIn("the same", diff("--tolerance", "0c", "--align", "k0", a, b))
+
 
 def tiny(name, fields, stream):
     metadata = """/* CTF 1.8 */ typealias integer { size = 8; } := u8;

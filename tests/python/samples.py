@@ -79,8 +79,8 @@ def in_packets():
     typealias integer { size = 64; map = clock.c.value; } := stamp;
     typealias enum : u8 { IDLE, BUSY = 1 ... 99 } := state;
     stream {
-        packet.context := struct { stamp timestamp_begin, timestamp_end; u32 packet_size; };
-        event.header := struct { u8 id; stamp timestamp; };
+        packet.context := struct { stamp timestamp_begin, timestamp_end; u32 content_size, packet_size; };
+        event.header := struct { u8 id; integer { size = 32; map = clock.c.value; } timestamp; };
     };
     event { name = words; id = 0; fields := struct {
         state now; floating_point { exp_dig = 8; mant_dig = 24; align = 8; } ns; }; };
@@ -95,10 +95,10 @@ def in_packets():
         begin, body = time, b""
         for _ in range(50):
             time += chance.randrange(2000)
-            kind = chance.randrange(3) if packet > 80 else 0
+            kind = chance.choice([[0], [0, 2], [0, 1, 2]][packet // 40])
             payload = bytes([chance.choice([0, 1, 200])]) + chance.randbytes(11 if kind == 1 else 4)
-            body += struct.pack("<BQ", kind, time) + payload
-        stream += struct.pack("<IQQI", 0xC1FC1FC1, begin, time, (24 + len(body)) * 8) + body
+            body += struct.pack("<BI", kind, time) + payload
+        stream += struct.pack("<IQQII", 0xC1FC1FC1, begin, time, *[(28 + len(body)) * 8] * 2) + body
     return written("in-packets", metadata, stream)
 
 
