@@ -1,8 +1,10 @@
-/* The prefixes of SI units, for numbers that people read. */
+/* Units and their SI prefixes, for numbers that people read. */
 #ifndef CTFP_BASE_SI_H
 #define CTFP_BASE_SI_H
 
 #include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 enum ctfp_si_prefix {
     CTFP_NANO = -3,
@@ -22,6 +24,11 @@ static inline const char *ctfp_si_scale(double *value, int digits, enum ctfp_si_
     for (; *value > 0 && *value * 1000 < thousand && prefix > smallest; prefix--)
         *value *= 1000;
     return prefixes[prefix - CTFP_NANO];
+}
+
+static inline const char *ctfp_time_unit(bool in_cycles, uint64_t count)
+{
+    return !in_cycles ? "ns" : count == 1 ? "cycle" : "cycles";
 }
 
 #endif

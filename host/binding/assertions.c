@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/si.h"
 #include "query/deadline.h"
 #include "reader/reader.h"
 
@@ -219,7 +220,8 @@ static const char *describe(struct ctfp_arena *arena, const struct ctfp_assertio
     const struct ctfp_pair *pair = assertion->pair;
     if (pair)
         ctfp_line_add(line, "at most %" PRIu64 " %s from %s to %s%s%s",
-                      pair->latency->deadline->longest, pair->clock ? "cycles" : "ns", pair->start,
+                      pair->latency->deadline->longest,
+                      ctfp_time_unit(pair->clock, pair->latency->deadline->longest), pair->start,
                       pair->end, pair->key ? " by " : "", pair->key ? pair->key : "");
     else
         ctfp_line_add(line, "%s %s", assertion->kind == CTFP_NEVER ? "never" : "expect",

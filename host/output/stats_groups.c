@@ -1,6 +1,7 @@
 /* The groups of the statistics, for people and as JSON. */
 #include <inttypes.h>
 
+#include "base/si.h"
 #include "output/json.h"
 #include "output/numbers.h"
 #include "output/stats.h"
@@ -92,8 +93,9 @@ static void out_apart_text(struct ctfp_out *out, const struct ctfp_groups *group
     for (size_t i = 0; i < CTFP_APART_CAUSES; i++)
         if (groups->apart[i].count)
             ctfp_out_print(out, "apart: %" PRIu64 " %s after %" PRIu64 " event%s %s\n",
-                           groups->apart[i].time, unit_of(groups), groups->apart[i].count,
-                           CTFP_PLURAL(groups->apart[i].count), causes[i]);
+                           groups->apart[i].time,
+                           ctfp_time_unit(groups->cycles_per_second, groups->apart[i].time),
+                           groups->apart[i].count, CTFP_PLURAL(groups->apart[i].count), causes[i]);
 }
 
 void ctfp_out_groups_text(struct ctfp_out *out, const struct ctfp_groups *groups)

@@ -1,6 +1,7 @@
 /* Decides each assertion from what has been gathered, and says why. */
 #include <inttypes.h>
 
+#include "base/si.h"
 #include "query/assertions.h"
 #include "query/deadline.h"
 
@@ -38,8 +39,8 @@ static enum ctfp_assertion_outcome judge_matches(const struct ctfp_assertion *as
     return (assertion->kind == CTFP_EXPECT) == (matches > 0) ? CTFP_PASSED : CTFP_VIOLATED;
 }
 
-static enum ctfp_assertion_outcome blame_start(const struct ctfp_deadline *deadline,
-                                               const char *unit, char *line)
+static enum ctfp_assertion_outcome blame_start(const struct ctfp_deadline *deadline, bool in_cycles,
+                                               char *line)
 {
     uint64_t starts = deadline->missed + deadline->met + deadline->open + deadline->uncertain;
     ctfp_line_add(line, "%" PRIu64 " of %" PRIu64 " start%s wait%s longer; the first,",
@@ -47,7 +48,8 @@ static enum ctfp_assertion_outcome blame_start(const struct ctfp_deadline *deadl
     add_instant(line, deadline->first_missed.start);
     ctfp_line_add(line, ", %s %" PRIu64 " %s",
                   deadline->first_has_end ? "ends after" : "still has no end after",
-                  deadline->first_missed.latency, unit);
+                  deadline->first_missed.latency,
+                  ctfp_time_unit(in_cycles, deadline->first_missed.latency));
     return CTFP_VIOLATED;
 }
 
@@ -55,12 +57,13 @@ static enum ctfp_assertion_outcome judge_latency(const struct ctfp_assertion *as
 {
     const struct ctfp_latency *latency = assertion->pair->latency;
     const struct ctfp_deadline *deadline = latency->deadline;
-    const char *unit = assertion->pair->clock ? "cycles" : "ns";
+    bool in_cycles = assertion->pair->clock;
     if (deadline->missed)
-        return blame_start(deadline, unit, line);
+        return blame_start(deadline, in_cycles, line);
     ctfp_line_add(line, "%" PRIu64 " pair%s", deadline->met, CTFP_PLURAL(deadline->met));
     if (deadline->met)
-        ctfp_line_add(line, " of up to %" PRIu64 " %s", latency->histogram.most, unit);
+        ctfp_line_add(line, " of up to %" PRIu64 " %s", latency->histogram.most,
+                      ctfp_time_unit(in_cycles, latency->histogram.most));
     if (assertion->losses)
         return blame_losses(assertion, "a longer one", line);
     if (deadline->open) {

@@ -74,6 +74,9 @@ head -n 1 out >whole
 exits 1 ctfprobe check "$pair" --max-latency 50c -m clean/metadata - < <(cat clean/stream0)
 same out whole
 
+exits 1 ctfprobe check "$pair" --max-latency 1c clean
+has out '^FAILED: at most 1 cycle from'
+
 exits 1 ctfprobe check --never fsm clean
 has err "write '.name == \"fsm\"'"
 exits 1 ctfprobe check --never '$name == "fsm"' -e request clean

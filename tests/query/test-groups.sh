@@ -33,6 +33,8 @@ apart: 6 cycles after 1 event at the end of the trace
 9 other events have no such field
 END
 same table wanted
+exits 0 ctfprobe stats --by state --weight time --end 4c small
+has out '^apart: 1 cycle after 1 event'
 
 # Equal numbers of two types are one group, and nothing else is.
 exits 0 ctfprobe stats --by v small
