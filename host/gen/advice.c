@@ -1,8 +1,21 @@
 /* ctfp_gen_advise(): takes a design from a trace's metadata, and replays the trace's events in it.
  */
+#include <ctfprobe/query.h>
+
 #include "decode/event.h"
 #include "gen/handle.h"
 #include "gen/replay.h"
+
+/*
+ * How long one probe ran: from each run's first event to its last. Events that the filters hide
+ * count too, or two rare ones that come close together would seem to flood the link.
+ */
+struct span {
+    const uint8_t *uuid;
+    uint64_t instance;
+    unsigned run;
+    uint64_t last, cycles;
+};
 
 struct advising {
     ctfp_gen *gen;
@@ -14,11 +27,36 @@ struct advising {
     struct ctfp_replay replay;
     const struct ctfp_stream_class *stream; /* of the first event; NULL until that has come */
     struct ctfp_origin origin;              /* of the latest */
+    struct span *spans;                     /* the filters may choose one probe of several */
+    size_t span_count;
 };
 
 _Noreturn static void refuse(struct advising *a, const char *reason, const char *hint)
 {
     ctfp_gen_fail(&a->gen->design, ctfp_whole_file(NULL), hint, "%s", reason);
+}
+
+static struct span *span_of(struct advising *a, const struct ctfp_stream_class *stream,
+                            uint64_t instance)
+{
+    for (size_t i = 0; i < a->span_count; i++)
+        if (a->spans[i].instance == instance &&
+            memcmp(a->spans[i].uuid, stream->model->uuid, CTFP_UUID_BYTES) == 0)
+            return &a->spans[i];
+    struct span *span = CTFP_PUSH(&a->gen->design.arena, a->spans, a->span_count);
+    *span = (struct span){.uuid = stream->model->uuid, .instance = instance};
+    return span;
+}
+
+static void extend_span(void *context, const ctfp_event *event)
+{
+    if (!event->class->stream->model->is_probe)
+        return;
+    struct span *span = span_of(context, event->class->stream, event->origin->stream_instance);
+    bool goes_on = span->cycles && span->run == event->origin->run && event->cycles >= span->last;
+    span->cycles += goes_on ? event->cycles - span->last : 1;
+    span->run = event->origin->run;
+    span->last = event->cycles;
 }
 
 static void take_classes(struct advising *a)
@@ -77,6 +115,7 @@ static void take_event(struct advising *a, const ctfp_event *event)
     if (event->origin->run != a->origin.run)
         ctfp_replay_end_run(&a->replay);
     a->origin = *event->origin;
+    extend_span(a, event);
     ctfp_replay_event(&a->replay, (size_t)(event->class - event->class->stream->events),
                       event->cycles);
 }
@@ -98,6 +137,7 @@ static void advise(void *context)
     struct ctfp_design *design = &a->gen->design;
     if (!design->options.link)
         refuse(a, "the advice is for a link, and none is named", NULL);
+    ctfp_reader_on_hidden(a->reader, extend_span, a);
     enum ctfp_item item;
     while ((item = ctfp_reader_next(a->reader)) > CTFP_END) {
         if (item == CTFP_EVENT)
@@ -111,6 +151,7 @@ static void advise(void *context)
     }
     if (!a->stream)
         refuse(a, "there are no events to go by", NULL);
+    a->replay.cycles = span_of(a, a->stream, a->origin.stream_instance)->cycles;
     ctfp_replay_finish(&a->replay);
     struct ctfp_page page = {.arena = &design->arena};
     ctfp_print_advice(&a->replay, a->flags, &page);
@@ -125,5 +166,7 @@ const char *ctfp_gen_advise(ctfp_gen *gen, ctfp_reader *reader,
         .gen = gen, .reader = reader, .flags = flags, .on_loss = on_loss, .context = context};
     gen->design.options = *options;
     gen->design.options.depth = 0;
-    return ctfp_gen_attempt(gen, advise, &advising) ? gen->report : NULL;
+    bool is_done = ctfp_gen_attempt(gen, advise, &advising);
+    ctfp_reader_on_hidden(reader, NULL, NULL);
+    return is_done ? gen->report : NULL;
 }

@@ -165,7 +165,6 @@ void ctfp_replay_event(struct ctfp_replay *replay, size_t source, uint64_t time)
         store_event(replay, &replay->rings[i], point, time, arrival);
 
     replay->sources[source].count++;
-    replay->cycles += replay->is_in_run ? time - replay->last_time : 1;
     replay->is_in_run = true;
     replay->last_time = time;
     replay->last_arrival = arrival;

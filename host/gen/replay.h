@@ -67,7 +67,7 @@ struct ctfp_replay {
     uint64_t last_time, last_arrival;
 
     struct ctfp_source_tally *sources;
-    uint64_t cycles; /* from each run's first event to its last, summed */
+    uint64_t cycles; /* of which the link's share is taken; the caller sets it */
 
     /* Set by ctfp_replay_finish(). */
     uint64_t packets; /* for gen; 0 if none is enough */

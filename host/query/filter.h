@@ -46,11 +46,16 @@ enum ctfp_filtering {
 enum ctfp_filtering ctfp_filter_event(struct ctfp_filter *filter, const struct ctfp_event *event);
 enum ctfp_filtering ctfp_filter_loss(struct ctfp_filter *filter, const struct ctfp_loss *loss);
 
+/* Whether an event that does not pass at once may still do so later. */
+static inline bool ctfp_filter_holds_events(const struct ctfp_filter *filter)
+{
+    return filter->before || filter->after || filter->has_last;
+}
+
 /* Whether each event passes or not by itself, whatever came before. */
 static inline bool ctfp_filter_is_memoryless(const struct ctfp_filter *filter)
 {
-    return !filter->before && !filter->after && !filter->has_first && !filter->has_last &&
-           !filter->shows_hidden;
+    return !ctfp_filter_holds_events(filter) && !filter->has_first && !filter->shows_hidden;
 }
 
 /* For such a filter. Copies the records that pass, which it may do in place, and counts them. */

@@ -9,6 +9,31 @@ struct request {
     enum ctfp_weight weight;
 };
 
+static void watch_hidden(ctfp_reader *reader, ctfp_event_handler *handler, void *context)
+{
+    reader->filter.shows_hidden = handler;
+    reader->on_hidden = handler;
+    reader->hidden_context = context;
+}
+
+bool ctfp_reader_on_hidden(ctfp_reader *reader, ctfp_event_handler *handler, void *context)
+{
+    const struct ctfp_filter *filter = &reader->filter;
+    if (reader->catalog.groups)
+        return !reader->has_failed;
+    if (!handler)
+        reader->on_hidden = NULL; /* jobs may be reading the filter */
+    else if (ctfp_reader_may_select(reader) && filter->is_left_out &&
+             !ctfp_filter_holds_events(filter))
+        watch_hidden(reader, handler, context);
+    return !reader->has_failed;
+}
+
+static void end_interval(void *groups, const ctfp_event *event)
+{
+    ctfp_intervals_hide(groups, event);
+}
+
 static bool add_groups(ctfp_reader *reader, void *context)
 {
     const struct request *request = context;
@@ -20,13 +45,14 @@ static bool add_groups(ctfp_reader *reader, void *context)
         return ctfp_fail(&reader->error, NULL, "this version knows no such weight");
     if (request->count == 0)
         return ctfp_fail(&reader->error, NULL, "there is no expression to group by");
-    if (weighs_time && (filter->has_last || filter->before || filter->after)) {
+    if (weighs_time && ctfp_filter_holds_events(filter)) {
         ctfp_fail(&reader->error, NULL, "time cannot be weighed with --last, or with context");
         return ctfp_hint(&reader->error, "choose the events with --begin and --end");
     }
     filter->is_active = true;
-    filter->shows_hidden = weighs_time && filter->expression_count;
     catalog->groups = CTFP_NEW(arena, struct ctfp_groups);
+    watch_hidden(reader, weighs_time && filter->expression_count ? end_interval : NULL,
+                 catalog->groups);
     if (!ctfp_groups_init(catalog->groups, arena, catalog, request->expressions, request->count,
                           request->weight, &reader->error))
         return false;

@@ -376,8 +376,8 @@ CTFP_NOINLINE static enum ctfp_item next_filtered(ctfp_reader *reader)
             ctfp_pairing_choose(reader, filter->ordinal);
         if (outcome == CTFP_FILTER_PASSED)
             return item;
-        if (filter->shows_hidden && item == CTFP_EVENT)
-            ctfp_intervals_hide(reader->catalog.groups, &reader->event);
+        if (reader->on_hidden && item == CTFP_EVENT)
+            reader->on_hidden(reader->hidden_context, &reader->event);
         if (outcome == CTFP_FILTER_NO_MEMORY)
             reader->has_failed = !ctfp_fail_memory(&reader->error);
         reader->has_ended = item <= CTFP_END || reader->has_failed;

@@ -27,6 +27,8 @@ struct ctfp_reader {
     struct ctfp_meter meter;
     struct ctfp_catalog catalog;
     struct ctfp_filter filter;
+    ctfp_event_handler *on_hidden; /* or NULL */
+    void *hidden_context;
     struct ctfp_time_range range; /* as it was asked for; the streams go by that of `settings` */
     bool wants_tail, is_pairing;
     bool *is_paired;                     /* by class index */

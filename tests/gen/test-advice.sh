@@ -82,6 +82,13 @@ jq -e '.cycles == 3200 and .classes.narrow.link_share == 12.5 and .bytes == 1000
     fail "$(cat output)"
 advises 0 '--where n<10'
 has 'Depths are left out' output
+# The link has all of the trace's time for the events that the filters keep, however close they are.
+for filter in 'n<10' 'n==50'; do
+    advises 0 "-f json --where $filter"
+    jq -e '.cycles == 3200 and .classes.narrow.count < 200' output >/dev/null || fail "$(cat output)"
+done
+advises 0 '-f json --last 5'
+jq -e '.cycles == 5' output >/dev/null || fail "$(cat output)"
 advises 1 '--event wide'
 has 'no events' said
 advises 2 '--pair narrow,narrow'

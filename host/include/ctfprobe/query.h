@@ -63,6 +63,15 @@ bool ctfp_reader_select_last(ctfp_reader *reader, uint64_t count);
  */
 bool ctfp_reader_select_tail(ctfp_reader *reader, uint64_t count);
 
+typedef void ctfp_event_handler(void *context, const ctfp_event *event);
+
+/*
+ * Has ctfp_reader_next() give the handler, in their order, the events that the globs and
+ * expressions leave out. Call it after all filters. It does nothing with context, with only the
+ * last matches, or with groups. A NULL handler ends it, and may be given at any time.
+ */
+bool ctfp_reader_on_hidden(ctfp_reader *reader, ctfp_event_handler *handler, void *context);
+
 /* Which of several open starts with its key an end belongs to. */
 enum ctfp_pairing {
     CTFP_PAIR_OLDEST, /* as on a pipelined bus */
