@@ -74,8 +74,8 @@ size_t ctfp_reader_split(ctfp_reader *reader, uint64_t least_bytes, struct ctfp_
         for (size_t k = 0; good && spec->keys && spec->share == 0 && k < spec->file_count; k++)
             good = add_marks(reader, spec, &spec->files[k], in_cycles, &marks);
     }
-    reader->has_failed = !good && !ctfp_fail_memory(&reader->error);
-    size_t count = good ? CTFP_ITEM_COUNT(marks, struct mark) : 0;
+    reader->has_failed |= !good && !ctfp_fail_memory(&reader->error);
+    size_t count = reader->has_failed ? 0 : CTFP_ITEM_COUNT(marks, struct mark);
     if (count)
         qsort(marks.data, count, sizeof(struct mark), compare_marks);
     count = choose_cuts(CTFP_ITEMS(marks, struct mark), count, least_bytes, cuts, most_cuts);

@@ -126,6 +126,8 @@ enum ctfp_fill ctfp_scanner_next(struct ctfp_scanner *scanner, int64_t deadline,
         (range->has_begin || range->has_end || scanner->source->offset < scanner->seek.tail))
         ctfp_seek(scanner);
     for (bool is_idle = false;;) {
+        if (ctfp_is_cancelled(scanner->settings->meter))
+            return CTFP_FILL_FAILED;
         enum ctfp_framing framing = step(scanner, is_idle, frame);
         if (framing == CTFP_FRAMING_NO_MEMORY) {
             ctfp_fail_memory(error);

@@ -13,7 +13,13 @@ struct ctfp_meter {
     ctfp_progress_handler *handler;
     void *context;
     uint64_t done, total, reported;
+    const bool *is_cancelled; /* by a handler, which has set the error; may be NULL */
 };
+
+static inline bool ctfp_is_cancelled(const struct ctfp_meter *meter)
+{
+    return meter->is_cancelled && *meter->is_cancelled;
+}
 
 /* How a reader was asked to read. */
 struct ctfp_settings {

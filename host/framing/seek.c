@@ -184,7 +184,8 @@ void ctfp_seek(struct ctfp_scanner *scanner)
                 leap(scanner, at, front);
         }
         size_t size = (size_t)front->header.packet_bytes;
-        if (!peek_packet(scanner, front->offset + size, size < SMALL_PACKET, next) ||
+        if (ctfp_is_cancelled(scanner->settings->meter) ||
+            !peek_packet(scanner, front->offset + size, size < SMALL_PACKET, next) ||
             !is_unwanted(scanner, next, &front->header))
             break;
         struct ctfp_arrival arrival = {

@@ -145,7 +145,8 @@ static bool scan_file(const struct ctfp_settings *settings, const struct ctfp_pl
 {
     /* A range that holds nothing makes the scanner pass all that it can. */
     struct ctfp_meter meter = {settings->meter->handler, settings->meter->context,
-                               .total = scan->file.size};
+                               .total = scan->file.size,
+                               .is_cancelled = settings->meter->is_cancelled};
     struct ctfp_settings quiet = {
         .range = {.has_begin = true, .begin = {.in_cycles = true, .cycles = UINT64_MAX}},
         .meter = &meter,

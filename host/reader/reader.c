@@ -14,6 +14,7 @@ ctfp_reader *ctfp_reader_new(void)
     reader->inputs.settings = &reader->settings;
     reader->inputs.error = &reader->error;
     reader->settings.meter = &reader->meter;
+    reader->meter.is_cancelled = &reader->has_failed;
     reader->settings.workers = &reader->workers;
     reader->shown = &reader->event;
     return reader;

@@ -1,6 +1,7 @@
 /* What a binding needs: the schema, handles, cursors, codes, figures and Arrow's tables. */
 #include <errno.h>
 
+#include "producer.h"
 #include "reading.h"
 
 /* Two of `a`, and one of `b` between them. The second has bad UTF-8, and the other option. */
@@ -159,6 +160,43 @@ static void a_table_that_outlasts_its_reader(void **state)
     schema.release(&schema);
 }
 
+static int64_t read_zeros(void *furthest, void *bytes, size_t size, uint64_t offset)
+{
+    size = offset < 64 << 20 ? size : 0;
+    memset(bytes, 0, size);
+    *(uint64_t *)furthest = offset > *(uint64_t *)furthest ? offset : *(uint64_t *)furthest;
+    return (int64_t)size;
+}
+
+static void cancel(void *reader, uint64_t done, uint64_t total)
+{
+    (void)done, (void)total;
+    ctfp_reader_cancel(reader, "enough");
+}
+
+static void a_handler_cancels_the_search_for_a_first_packet(void **state)
+{
+    (void)state;
+    const char *folder = fresh_folder();
+    struct producer producer = start_producer(usual_layout(1), 1);
+    struct blob text = producer_metadata(&producer);
+    blob_save(&text, folder, "other");
+    blob_free(&text);
+    free_producer(&producer);
+    blob_print(&text, "%s/other", folder);
+
+    ctfp_reader *reader = ctfp_reader_new();
+    uint64_t furthest = 0;
+    struct ctfp_input input = {&furthest, .read_at = read_zeros, .size = 64 << 20};
+    ctfp_reader_on_progress(reader, cancel, reader);
+    assert_true(ctfp_reader_set_metadata(reader, &(const char *){(const char *)text.data}, 1));
+    assert_false(ctfp_reader_add_callbacks(reader, "zeros", &input));
+    assert_string_equal(ctfp_message_cause(ctfp_reader_error(reader)), "enough");
+    assert_in_range(furthest, 0, 8 << 20);
+    ctfp_reader_free(reader);
+    blob_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +204,7 @@ int main(void)
         cmocka_unit_test(a_wrong_filter_ends_only_its_cursor),
         cmocka_unit_test(codes_of_missing_files_and_wrong_metadata),
         cmocka_unit_test(figures_of_fields_and_pairs),
+        cmocka_unit_test(a_handler_cancels_the_search_for_a_first_packet),
         cmocka_unit_test(a_table_that_outlasts_its_reader),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
