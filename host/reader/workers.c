@@ -8,7 +8,7 @@
 enum {
     JOBS_PER_THREAD = 3, /* ahead, for all demuxes together */
     ALL_ROOM = 10 << 20,
-    ROOM_BESIDE_PAIRS = 5 << 20,
+    ROOM_BESIDE_PAIRS = 3 << 20,
     LEAST_ROOM = 64 << 10,
     GREATEST_ROOM = 2 << 20,
     USUAL_PART = 4, /* of its room, that a job should fill */
