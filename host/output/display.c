@@ -235,7 +235,7 @@ static struct cell make_cell(struct ctfp_out *scratch, const struct ctfp_display
 {
     const struct ctfp_conversion *conversion = &piece->conversion;
     char letter = conversion->letter;
-    scratch->at = scratch->bytes;
+    ctfp_out_start(scratch, 0, NULL, NULL);
     if (!piece->field || letter == 'd' || letter == 't')
         return decimal_cell(scratch, display, piece, cycles, words);
     if (letter == 's')

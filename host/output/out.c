@@ -8,12 +8,21 @@
 
 void ctfp_out_start(struct ctfp_out *out, unsigned flags, ctfp_write_handler *write, void *context)
 {
-    out->at = out->bytes;
+    out->at = out->start = out->bytes;
+    out->limit = out->bytes + CTFP_OUT_BYTES;
+    out->kept = NULL;
     out->flags = flags;
     out->error = 0;
     out->written = 0;
     out->write = write;
     out->context = context;
+}
+
+void ctfp_out_start_keeping(struct ctfp_out *out, unsigned flags, struct ctfp_buffer *kept)
+{
+    ctfp_out_start(out, flags, NULL, NULL);
+    out->kept = kept;
+    ctfp_out_flush(out);
 }
 
 static void write_bytes(struct ctfp_out *out, const char *bytes, size_t size)
@@ -23,18 +32,33 @@ static void write_bytes(struct ctfp_out *out, const char *bytes, size_t size)
     out->written += size;
 }
 
+/* Others may then change a buffer that it keeps, so it has no room there until it asks again. */
 void ctfp_out_flush(struct ctfp_out *out)
 {
-    size_t size = (size_t)(out->at - out->bytes);
-    out->at = out->bytes;
-    write_bytes(out, out->bytes, size);
+    size_t size = (size_t)(out->at - out->start);
+    out->at = out->start = out->bytes;
+    if (out->kept) {
+        out->kept->size += out->error ? 0 : size;
+        out->limit = out->at;
+    } else {
+        write_bytes(out, out->bytes, size);
+    }
 }
 
 void ctfp_out_make_room(struct ctfp_out *out)
 {
-    size_t size = (size_t)(out->at - out->bytes), kept = (out->written + size) % CTFP_OUT_BYTES;
-    write_bytes(out, out->bytes, size - kept);
-    out->at = (char *)memmove(out->bytes, out->at - kept, kept) + kept;
+    if (out->kept) {
+        ctfp_out_flush(out);
+        if (ctfp_buffer_reserve(out->kept, sizeof out->bytes))
+            out->at = out->start = (char *)out->kept->data + out->kept->size;
+        else
+            out->error = ENOMEM;
+        out->limit = out->start + CTFP_OUT_BYTES;
+        return;
+    }
+    size_t size = (size_t)(out->at - out->bytes), rest = (out->written + size) % CTFP_OUT_BYTES;
+    write_bytes(out, out->bytes, size - rest);
+    out->at = (char *)memmove(out->bytes, out->at - rest, rest) + rest;
 }
 
 void ctfp_out_pass_on(struct ctfp_out *out, const char *bytes, size_t size)
@@ -47,7 +71,7 @@ void ctfp_out_bytes(struct ctfp_out *out, const char *bytes, size_t size)
 {
     while (size) {
         char *at = ctfp_out_room(out);
-        size_t piece = CTFP_MIN(size, (size_t)(out->bytes + sizeof out->bytes - at));
+        size_t piece = CTFP_MIN(size, (size_t)(out->limit + CTFP_OUT_ROOM - at));
         out->at = (char *)memcpy(at, bytes, piece) + piece;
         bytes += piece;
         size -= piece;

@@ -10,6 +10,7 @@
 #include <ctfprobe/printer.h>
 
 #include "base/bits.h"
+#include "base/buffer.h"
 
 enum {
     CTFP_OUT_BYTES = 64 * 1024,
@@ -18,6 +19,8 @@ enum {
 
 struct ctfp_out {
     char *at;
+    char *start, *limit; /* of what has not been flushed; in `bytes`, or else in `kept` */
+    struct ctfp_buffer *kept;
     unsigned flags; /* enum ctfp_print_flag */
     int error;      /* errno, or 0 */
     ctfp_write_handler *write;
@@ -27,6 +30,9 @@ struct ctfp_out {
 };
 
 void ctfp_out_start(struct ctfp_out *out, unsigned flags, ctfp_write_handler *write, void *context);
+
+/* It writes straight into the buffer, whose size a flush brings up to date. */
+void ctfp_out_start_keeping(struct ctfp_out *out, unsigned flags, struct ctfp_buffer *kept);
 void ctfp_out_flush(struct ctfp_out *out);
 
 /* Flushes up to a multiple of CTFP_OUT_BYTES, since a file takes whole pages far faster. */
@@ -38,7 +44,7 @@ void ctfp_out_pass_on(struct ctfp_out *out, const char *bytes, size_t size);
 /* For loops that keep `at` in a variable of their own, and put it back at the end. */
 CTFP_INLINE char *ctfp_out_room_at(struct ctfp_out *out, char *at)
 {
-    if (CTFP_UNLIKELY(at >= out->bytes + CTFP_OUT_BYTES)) {
+    if (CTFP_UNLIKELY(at >= out->limit)) {
         out->at = at;
         ctfp_out_make_room(out);
         return out->at;

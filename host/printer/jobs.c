@@ -16,11 +16,6 @@ struct result {
     struct ctfp_print print;
 };
 
-static bool keep_text(void *text, const char *bytes, size_t size)
-{
-    return ctfp_buffer_append(text, bytes, size);
-}
-
 static bool start(void *context, void **place)
 {
     ctfp_printer *printer = context;
@@ -33,13 +28,13 @@ static bool start(void *context, void **place)
     result->print.prepared = printer->print.prepared;
     result->print.prepare = printer->print.prepare;
     result->print.printer = printer;
-    ctfp_out_start(&result->print.out, printer->print.out.flags, keep_text, &result->text);
+    ctfp_out_start_keeping(&result->print.out, printer->print.out.flags, &result->text);
     return true;
 }
 
 static size_t text_size(const struct result *result)
 {
-    return result->text.size + (size_t)(result->print.out.at - result->print.out.bytes);
+    return result->text.size + (size_t)(result->print.out.at - result->print.out.start);
 }
 
 static size_t size_of(const void *context)

@@ -25,11 +25,12 @@ static bool write_file(void *file, const char *bytes, size_t size)
     return fwrite(bytes, 1, size, file) == size;
 }
 
+/* A failure is not forgotten. */
 static void start_output(struct ctfp_out *out, FILE *file)
 {
-    out->at = out->bytes;
-    out->write = write_file;
-    out->context = file;
+    int error = out->error;
+    ctfp_out_start(out, 0, write_file, file);
+    out->error = error;
 }
 
 static bool end_output(ctfp_writer *writer)

@@ -47,7 +47,7 @@ static void integers_of_every_length(void **state)
 static const char *float_text(const struct ctfp_field *field, const uint64_t *words, bool in_full)
 {
     static struct ctfp_out out;
-    out.at = out.bytes;
+    ctfp_out_start(&out, 0, NULL, NULL);
     ctfp_out_float(&out, field, words, in_full);
     *out.at = '\0';
     return out.bytes;

@@ -29,7 +29,5 @@ static bool write_block(void *context, const char *data, size_t size)
 void ctfp_html_blocks_start(struct ctfp_html_blocks *blocks, struct ctfp_out *file)
 {
     blocks->file = file;
-    blocks->records.at = blocks->records.bytes;
-    blocks->records.write = write_block;
-    blocks->records.context = blocks;
+    ctfp_out_start(&blocks->records, 0, write_block, blocks);
 }
