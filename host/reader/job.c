@@ -15,8 +15,8 @@ struct events {
     const struct ctfp_record *records; /* NULL if they are packed */
 };
 
-struct ctfp_batch ctfp_batch_at(const struct ctfp_batches *batches, size_t index,
-                                struct ctfp_origin origin)
+static struct ctfp_batch batch_at(const struct ctfp_batches *batches, size_t index,
+                                  struct ctfp_origin origin)
 {
     const struct ctfp_batch_entry *entry = ctfp_batch_entry(batches, index);
     const uint64_t *values = CTFP_ITEMS(batches->values, uint64_t);
@@ -119,6 +119,27 @@ static bool add_batch(struct ctfp_job *job, const struct events *events, size_t 
                 : ctfp_packed_unpack(&job->packed, indexes, count, &out->records, values));
 }
 
+/* Those of one of the packets. The decoder's own rows will do if they all match. */
+static bool gather_matches(struct ctfp_job *job, const struct events *events, size_t index,
+                           struct ctfp_batch *batch)
+{
+    const struct ctfp_bitmap *matches = &job->selection.matches;
+    *batch = (struct ctfp_batch){.origin = job->origin};
+    if (events->records && ctfp_bitmap_size(matches) == events->ends[0]) {
+        batch->records = events->records;
+        batch->count = events->ends[0];
+        batch->values = ctfp_decoder_values(&job->decoder);
+        batch->origin.packet_context = batch->values + job->decoder.context_first;
+        return true;
+    }
+    clear(&job->scratch);
+    if (!add_batch(job, events, index, matches, &job->scratch, false))
+        return false;
+    if (ctfp_batch_count(&job->scratch))
+        *batch = batch_at(&job->scratch, 0, job->origin);
+    return true;
+}
+
 static bool consume(struct ctfp_job *job, const struct events *events, size_t *result_size)
 {
     const struct ctfp_consumer *consumer = job->consumer;
@@ -131,12 +152,11 @@ static bool consume(struct ctfp_job *job, const struct events *events, size_t *r
         return true;
     }
     for (size_t i = 0; i < events->packet_count && *result_size <= job->room; i++) {
-        clear(&job->scratch);
-        if (!add_batch(job, events, i, &job->selection.matches, &job->scratch, false))
+        struct ctfp_batch batch;
+        if (!gather_matches(job, events, i, &batch))
             return false;
-        if (ctfp_batch_count(&job->scratch) == 0)
+        if (batch.count == 0)
             continue;
-        struct ctfp_batch batch = ctfp_batch_at(&job->scratch, 0, job->origin);
         *result_size = consumer->add(job->result, &batch);
         job->has_declined = *result_size == SIZE_MAX;
     }

@@ -33,8 +33,6 @@ static inline struct ctfp_batch_entry *ctfp_batch_entry(const struct ctfp_batche
     return CTFP_ITEMS(batches->entries, struct ctfp_batch_entry) + index;
 }
 
-struct ctfp_batch ctfp_batch_at(const struct ctfp_batches *batches, size_t index,
-                                struct ctfp_origin origin);
 void ctfp_batches_free(struct ctfp_batches *batches);
 
 struct ctfp_job {
