@@ -4,15 +4,29 @@
 
 #include <errno.h>
 #include <stdbool.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static inline bool ctfp_is_same_inode(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 /* Whether `path`, which may be NULL, leads to the file that has that status. */
 static inline bool ctfp_is_file(const char *path, const struct stat *status)
 {
     struct stat other;
-    return path && stat(path, &other) == 0 && other.st_dev == status->st_dev &&
-           other.st_ino == status->st_ino;
+    return path && stat(path, &other) == 0 && ctfp_is_same_inode(&other, status);
+}
+
+/* Likewise, of an input, for which "-" is standard input. */
+static inline bool ctfp_is_input_file(const char *path, const struct stat *status)
+{
+    struct stat other;
+    if (!path || strcmp(path, "-") != 0)
+        return ctfp_is_file(path, status);
+    return fstat(STDIN_FILENO, &other) == 0 && ctfp_is_same_inode(&other, status);
 }
 
 /* False sets errno. */

@@ -119,14 +119,6 @@ void ctfp_pool_submit(struct ctfp_pool *pool, struct ctfp_task *task)
         call_for_help(pool, has_idle_worker);
 }
 
-bool ctfp_pool_is_done(struct ctfp_pool *pool, const struct ctfp_task *task)
-{
-    pthread_mutex_lock(&pool->lock);
-    bool is_done = task->state == CTFP_TASK_IDLE;
-    pthread_mutex_unlock(&pool->lock);
-    return is_done;
-}
-
 void ctfp_pool_await(struct ctfp_pool *pool, const struct ctfp_task *task)
 {
     pthread_mutex_lock(&pool->lock);

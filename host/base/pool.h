@@ -35,7 +35,6 @@ struct ctfp_pool *ctfp_pool_new(unsigned threads);
 void ctfp_pool_free(struct ctfp_pool *pool);
 
 void ctfp_pool_submit(struct ctfp_pool *pool, struct ctfp_task *task);
-bool ctfp_pool_is_done(struct ctfp_pool *pool, const struct ctfp_task *task);
 void ctfp_pool_await(struct ctfp_pool *pool, const struct ctfp_task *task);
 
 #endif

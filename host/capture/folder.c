@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/folders.h"
 #include "capture/provenance.h"
 
@@ -26,19 +27,11 @@ struct walk {
     struct ctfp_message *error;
 };
 
-static bool is_same_file(const struct stat *file, const char *path)
-{
-    struct stat other;
-    return path &&
-           (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other)) == 0 &&
-           other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
 static bool is_input(const struct ctfp_capture_options *options, const struct stat *file)
 {
-    bool is_found = is_same_file(file, options->device);
+    bool is_found = ctfp_is_input_file(options->device, file);
     for (size_t i = 0; i < options->metadata_count; i++)
-        is_found |= is_same_file(file, options->metadata[i]);
+        is_found |= ctfp_is_input_file(options->metadata[i], file);
     return is_found;
 }
 

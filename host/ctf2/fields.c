@@ -14,7 +14,7 @@ void ctfp_ctf2_spend(struct ctf2_reader *r, size_t fields, struct ctfp_place pla
                        CTFP_MAX_FIELDS);
 }
 
-struct json *ctfp_ctf2_unalias(struct ctf2_reader *r, struct json *type)
+static struct json *unalias(struct ctf2_reader *r, struct json *type)
 {
     if (type->kind != JSON_STRING)
         return ctfp_ctf2_expect(r, type, JSON_OBJECT);
@@ -31,7 +31,7 @@ void ctfp_ctf2_build(struct ctf2_reader *r, struct json *type, struct ctfp_field
 {
     if (r->depth++ > CTFP_MAX_NESTING)
         ctfp_ctf2_fail(r, type->place, NULL, "this is nested more than %d deep", CTFP_MAX_NESTING);
-    type = ctfp_ctf2_unalias(r, type);
+    type = unalias(r, type);
     r->build(r, type, field);
     ctfp_ctf2_finish(r, type);
     r->model->largest_align = CTFP_MAX(r->model->largest_align, field->align);
@@ -59,7 +59,7 @@ void ctfp_ctf2_declare_alias(struct ctf2_reader *r, struct json *name, struct js
     ctfp_ctf2_build(r, type, new_root(r, type));
     r->is_trial = false;
     if (ctfp_map_add(&r->names, &r->scratch, &r->aliases, ctfp_ctf2_string(r, name),
-                     ctfp_ctf2_unalias(r, type)))
+                     unalias(r, type)))
         ctfp_ctf2_fail(r, name->place, NULL, "there are two aliases named '%.60s'", name->text);
 }
 

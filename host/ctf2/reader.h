@@ -112,7 +112,6 @@ size_t ctfp_ctf2_choose(struct ctf2_reader *r, struct json *value, const char *c
 /* fields.c. A type is an object, or the name of an alias. */
 void ctfp_ctf2_spend(struct ctf2_reader *r, size_t fields, struct ctfp_place place);
 void ctfp_ctf2_declare_alias(struct ctf2_reader *r, struct json *name, struct json *type);
-struct json *ctfp_ctf2_unalias(struct ctf2_reader *r, struct json *type);
 struct ctfp_field *ctfp_ctf2_build_scope(struct ctf2_reader *r, enum ctf2_scope scope,
                                          struct json *type);
 

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/folders.h"
 #include "base/limits.h"
 #include "gen/design.h"
@@ -42,22 +43,15 @@ static bool exists(const char *path)
     return lstat(path, &status) == 0;
 }
 
-static bool is_same_file(const char *path, const struct stat *status)
-{
-    struct stat other;
-    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other)) == 0 &&
-           other.st_dev == status->st_dev && other.st_ino == status->st_ino;
-}
-
 static bool is_input(const struct folder *folder, const struct stat *status)
 {
     const struct ctfp_events *events = &folder->design->events;
     for (size_t i = 0; i < events->count; i++) {
         const struct ctfp_monitor *monitor = events->items[i].monitor;
-        if (monitor && monitor->verilog.bytes && is_same_file(monitor->verilog.name, status))
+        if (monitor && monitor->verilog.bytes && ctfp_is_input_file(monitor->verilog.name, status))
             return true;
     }
-    return is_same_file(folder->input, status);
+    return ctfp_is_input_file(folder->input, status);
 }
 
 /* `bytes` is NULL unless it is a regular file that can be read, and is not an input. */
