@@ -252,7 +252,7 @@ static struct ctfp_snapshot *snapshot_to_follow(const struct ctfp_summarizer *su
 
 /*
  * A capture must get the processor first. On Linux, niceness is that of the thread and of those
- * that it starts. It also rests for as long as it has worked, so that it takes half a core at most.
+ * that it starts. It also rests for as long as it has worked, and so takes half the time at most.
  */
 static void *follow(void *context)
 {
