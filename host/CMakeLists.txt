@@ -48,6 +48,15 @@ if(zstd_FOUND)
 endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(ctfprobe ${cli_sources})
-target_include_directories(ctfprobe PRIVATE .)
-target_link_libraries(ctfprobe PRIVATE ctfp)
+list(FILTER cli_sources EXCLUDE REGEX "main\\.c$")
+add_library(commands STATIC ${cli_sources})
+target_include_directories(commands PUBLIC .)
+target_link_libraries(commands PUBLIC ctfp)
+
+# Each program loads only the libraries that its own commands call.
+add_executable(ctfprobe cli/main.c)
+add_executable(ctfprobe-view cli/view_main.c)
+target_link_options(ctfprobe PRIVATE LINKER:--as-needed)
+target_link_libraries(ctfprobe PRIVATE commands)
+target_link_libraries(ctfprobe-view PRIVATE commands)
+add_dependencies(ctfprobe ctfprobe-view)

@@ -43,11 +43,11 @@ endforeach()
 configure_file(ctfprobe.pc.in ctfprobe.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ctfprobe.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-# `ctfprobe sim` finds its two programs beside itself, or else here.
+# `ctfprobe sim` and `ctfprobe view` find their programs beside itself, or else here.
 install(TARGETS ctfprobe)
 file(RELATIVE_PATH helpers ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/ctfprobe)
-target_compile_definitions(ctfprobe PRIVATE CTFP_HELPERS="${helpers}/")
-foreach(helper ctfprobe-sim ctfprobe-board)
+target_compile_definitions(commands PRIVATE CTFP_HELPERS="${helpers}/")
+foreach(helper ctfprobe-view ctfprobe-sim ctfprobe-board)
     if(TARGET ${helper})
         install(TARGETS ${helper} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ctfprobe)
     endif()
@@ -97,7 +97,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "babeltrace2, iverilog, openocd, python3, verilator, yosys")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "babeltrace2, iverilog, openocd, python3, verilator, xdg-utils, yosys")
 if(TARGET ctfprobe-board)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS umockdev) # for the library that it preloads
 endif()

@@ -26,10 +26,11 @@ int command_diff(int argc, char **argv);
 int command_convert(int argc, char **argv);
 int command_capture(int argc, char **argv);
 int command_devices(int argc, char **argv);
-int command_sim(int argc, char **argv);
 int command_insert(int argc, char **argv);
 int command_gen(int argc, char **argv);
 int command_rom(int argc, char **argv);
+int hand_over_sim(int argc, char **argv);
+int hand_over_view(int argc, char **argv);
 
 /* gen.c: `check` for an events file. `write_layout` is NULL unless a layout is wanted. */
 int check_events_file(const char *path, ctfp_write_handler *write_layout);

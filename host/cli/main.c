@@ -8,7 +8,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"decode", "print the events of a trace or a dump", command_decode},
-    {"view", "show a trace of any size in the browser, also while it grows", command_view},
+    {"view", "show a trace of any size in the browser, also while it grows", hand_over_view},
     {"stats", "summarise counts, fields, latencies and losses", command_stats},
     {"check", "validate metadata and data, and count the events", command_check},
     {"diff", "find where two traces first differ", command_diff},
@@ -18,7 +18,7 @@ static const struct command {
     {"insert", "put a probe into a design, whose sources stay as they are", command_insert},
     {"gen", "write a probe and its metadata from a list of events", command_gen},
     {"rom", "turn hand-written metadata into a probe's ROM", command_rom},
-    {"sim", "simulate the demo design, for a trace or as a virtual board", command_sim},
+    {"sim", "simulate the demo design, for a trace or as a virtual board", hand_over_sim},
 };
 
 static void print_help(FILE *stream)

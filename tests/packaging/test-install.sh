@@ -23,7 +23,7 @@ programs_work() {
             "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0" python3 -c \
             'import ctfprobe; print(*ctfprobe.open("trace").read("job_timeout"))'
         has out job_timeout
-        rm -r "$prefix/libexec"
+        rm "$prefix/libexec/ctfprobe/ctfprobe-sim"
     fi
     exits 1 ctfprobe sim -o other
     has err 'needs a build with Verilator'

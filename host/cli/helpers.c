@@ -1,4 +1,7 @@
-/* ctfprobe sim: hands over to a program of its own, for the sake of Verilator and umockdev. */
+/*
+ * The commands that hand over to programs of their own. `sim` needs Verilator and umockdev. `view`
+ * needs libmicrohttpd, whose TLS libraries would double the time that every command takes to start.
+ */
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -6,16 +9,17 @@
 
 #include "cli.h"
 
-struct simulator {
+struct helper {
     char program[16];
     const char *needs;
 };
 
-static const struct simulator bench = {"ctfprobe-sim",
-                                       "'sim' needs a build with Verilator (-DCTFP_SIM=ON)"};
-static const struct simulator board = {
+static const struct helper bench = {"ctfprobe-sim",
+                                    "'sim' needs a build with Verilator (-DCTFP_SIM=ON)"};
+static const struct helper board = {
     "ctfprobe-board", "'sim --board' needs a build with Verilator (-DCTFP_SIM=ON) and umockdev "
                       "(on Debian, libumockdev-dev and umockdev)"};
+static const struct helper view = {"ctfprobe-view", "install ctfprobe again"};
 
 static bool is_option(const char *word, const char *option)
 {
@@ -23,7 +27,7 @@ static bool is_option(const char *word, const char *option)
     return strncmp(word, option, length) == 0 && (word[length] == '\0' || word[length] == '=');
 }
 
-static const struct simulator *choose(int argc, char **argv)
+static const struct helper *choose(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++)
         if (is_option(argv[i], "--board") || is_option(argv[i], "--tell"))
@@ -31,10 +35,9 @@ static const struct simulator *choose(int argc, char **argv)
     return &bench;
 }
 
-int command_sim(int argc, char **argv)
+static int hand_over(const struct helper *helper, char **argv)
 {
-    const struct simulator *simulator = choose(argc, argv);
-    char path[PATH_MAX + sizeof CTFP_HELPERS + sizeof simulator->program] = "";
+    char path[PATH_MAX + sizeof CTFP_HELPERS + sizeof helper->program] = "";
     ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - 1);
     char *slash = length > 0 ? strrchr(path, '/') : NULL;
     char *name = slash ? slash + 1 : path;
@@ -42,10 +45,21 @@ int command_sim(int argc, char **argv)
     /* Beside this program in a build, and in a folder of their own once installed. */
     static const char *const folders[] = {"", CTFP_HELPERS};
     for (size_t i = 0; i < CTFP_COUNT(folders); i++) {
-        snprintf(name, sizeof path - (size_t)(name - path), "%s%s", folders[i], simulator->program);
+        snprintf(name, sizeof path - (size_t)(name - path), "%s%s", folders[i], helper->program);
         execvp(path, argv);
         if (errno != ENOENT)
             return fail("%s: %s", path, strerror(errno));
     }
-    return fail("%s is missing: %s", simulator->program, simulator->needs);
+    return fail("%s is missing: %s", helper->program, helper->needs);
+}
+
+int hand_over_sim(int argc, char **argv)
+{
+    return hand_over(choose(argc, argv), argv);
+}
+
+int hand_over_view(int argc, char **argv)
+{
+    (void)argc;
+    return hand_over(&view, argv);
 }
