@@ -146,6 +146,10 @@ static const struct monitor_term {
     const char *parameters;
 } monitor_terms[] = {
     {"apb", 100, ""},
+    {"axi4", 400, ""},
+    {"axi4", 245, "depth"},
+    {"axi4", 3.7, "depth address"},
+    {"axi4", 14, "depth id"},
     {"axi_lite", 350, ""},
     {"axi_lite", 115, "depth"},
     {"axi_lite", 1.8, "depth address"},
@@ -173,7 +177,8 @@ static double term_cells(const struct monitor_term *term, const struct ctfp_moni
     for (const struct ctfp_monitor_parameter *parameter = monitor->parameters;
          parameter < monitor->parameters + monitor->parameter_count; parameter++) {
         uint64_t value = parameter->value;
-        if (strcmp(parameter->name, "depth") == 0) /* the requests behind the first */
+        /* The requests behind the first; but axi4 has the same logic for each of its bursts. */
+        if (strcmp(parameter->name, "depth") == 0 && strcmp(monitor->type, "axi4") != 0)
             value = (UINT64_C(1) << ctfp_gen_log2(value)) - 1;
         if (ctfp_tsdl_among(parameter->name, term->parameters))
             cells *= (double)value;

@@ -63,6 +63,9 @@ EVENTS
 near_cells --no-triggers
 lacks 'left out' report
 
+echo 'monitor { name = a; type = axi4; depth = 3; id := uint3_t; address := hex16_t; };' >events.tsdl
+near_cells --no-control
+
 cp "$here"/own/* .
 echo 'monitor { name = mine; type = "pulse_meter.tsdl"; };' >events.tsdl
 estimate
