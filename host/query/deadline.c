@@ -51,6 +51,6 @@ void ctfp_deadline_add(struct ctfp_deadline *deadline, struct ctfp_matcher *matc
     } else if (strcmp(pair->start, pair->end) != 0 || verdict->outcome == CTFP_INTERRUPTED) {
         /* The last of an event that is paired with itself has no end, whatever the design does. */
         if (deadline->open++ == 0)
-            deadline->first_open = ctfp_match_of(matcher, verdict).start;
+            deadline->first_open = ctfp_match_of(matcher, verdict);
     }
 }

@@ -15,7 +15,7 @@ struct ctfp_deadline {
 
     /* The others. Those with no end are open, and a pair that may be two halves is uncertain. */
     uint64_t met, open, uncertain;
-    struct ctfp_instant first_open;
+    struct ctfp_match first_open;
 };
 
 /* Within ctfp_arena_try(). NULL sets `error`. */

@@ -69,7 +69,10 @@ static enum ctfp_assertion_outcome judge_latency(const struct ctfp_assertion *as
     if (deadline->open) {
         ctfp_line_add(line, ", but the trace has no end for %" PRIu64 " start%s, the first",
                       deadline->open, CTFP_PLURAL(deadline->open));
-        add_instant(line, deadline->first_open);
+        add_instant(line, deadline->first_open.start);
+        ctfp_line_add(line, ", which it follows for only %" PRIu64 " %s",
+                      deadline->first_open.latency,
+                      ctfp_time_unit(in_cycles, deadline->first_open.latency));
     } else if (deadline->uncertain) {
         ctfp_line_add(line, ", but %s", ctfp_latency_remarks(latency).lines[0]);
     }

@@ -105,6 +105,35 @@ void ctfp_matcher_loss(struct ctfp_matcher *matcher, const struct ctfp_loss *los
             open_gap(matcher, i, loss);
 }
 
+static bool may_end_elsewhere(const struct ctfp_pair *pair, const struct ctfp_stream_class *stream)
+{
+    const struct ctfp_model *model = stream->model;
+    for (const struct ctfp_stream_class *other = model->streams;
+         other < model->streams + model->stream_count; other++)
+        for (size_t i = 0; other != stream && i < other->event_count; i++)
+            if (pair->roles[other->events[i].index].ends)
+                return true;
+    return false;
+}
+
+/*
+ * A design that hangs fires nothing more, so only the end of its last packet shows how long the
+ * open starts have waited. That is trusted of a probe that was traced from its reset. A capture
+ * stops the probe some time before that packet ends, and other producers make no promise.
+ */
+void ctfp_matcher_silence(struct ctfp_matcher *matcher, const struct ctfp_stream_class *stream,
+                          const struct ctfp_origin *origin, uint64_t until)
+{
+    if (!stream->model->has_crc_trailer || origin->joined_late || stream->clock->is_absolute ||
+        origin->run != matcher->run || may_end_elsewhere(matcher->pair, stream))
+        return;
+    for (size_t i = matcher->first_of_run; i < producer_count(matcher); i++) {
+        struct producer *producer = producer_at(matcher, i);
+        if (is_of(producer, origin->recording, origin->stream_instance))
+            producer->silent_until = (struct ctfp_clock_value){stream->clock, until};
+    }
+}
+
 /* An event on its way into the window. */
 struct arrival {
     struct producer *producer;
@@ -256,7 +285,11 @@ CTFP_INLINE bool answer(struct ctfp_matcher *matcher, const struct arrival *end)
     return true;
 }
 
-/* A clock that tells the time of day is of a system that was running before the trace began. */
+/*
+ * A trace begins in mid-flight if it is a capture, if its first packet's number is not 0, or if an
+ * end comes before any pair. So does one whose clock tells the time of day, since that system was
+ * running before.
+ */
 static bool begins_in_flight(const struct producer *producer, const struct ctfp_origin *origin)
 {
     return producer->began_in_flight || origin->joined_late || producer->now.clock->is_absolute;

@@ -1,6 +1,7 @@
 /*
  * Finds which start each end of one pair belongs to, in bounded memory. docs/statistics.md has the
- * rules. What comes later can cast doubt on a pair, so each waits in a window for its verdict.
+ * rules that users act on, and verdict.c the rest. What comes later can cast doubt on a pair, so
+ * each waits in a window for its verdict.
  */
 #ifndef CTFP_QUERY_MATCHER_H
 #define CTFP_QUERY_MATCHER_H
@@ -95,6 +96,10 @@ void ctfp_matcher_batch(struct ctfp_matcher *matcher, const struct ctfp_batch *b
 /* Takes every loss, with the stream that had it. */
 void ctfp_matcher_loss(struct ctfp_matcher *matcher, const struct ctfp_loss *loss,
                        const struct ctfp_stream_class *stream, size_t recording);
+
+/* The stream is over, and its last packet ended in that cycle. */
+void ctfp_matcher_silence(struct ctfp_matcher *matcher, const struct ctfp_stream_class *stream,
+                          const struct ctfp_origin *origin, uint64_t until);
 
 /* Marks that event as chosen, if it is in the window. Call it with rising ordinals. */
 void ctfp_matcher_choose(struct ctfp_matcher *matcher, uint64_t ordinal);

@@ -11,7 +11,7 @@ static struct ctfp_pair_entry *latest_like(const struct ctfp_matcher *matcher,
     return entry_at(matcher, latest_of(matcher, entry->producer, entry->key));
 }
 
-/* Whether it has waited far longer than others. If it was overtaken, its backlog is no measure. */
+/* Whether it has waited twice as long as others. If it was overtaken, its backlog is no measure. */
 static bool is_overdue(struct ctfp_matcher *matcher, uint64_t serial)
 {
     const struct ctfp_pair_entry *start = entry_at(matcher, serial);
@@ -31,7 +31,10 @@ void ctfp_abandon_start(struct ctfp_matcher *matcher, uint64_t serial,
     struct ctfp_pair_entry *start = entry_at(matcher, serial);
     bool is_shifted = is_overdue(matcher, serial);
     start->verdict.outcome = (uint8_t)outcome;
-    start->verdict.end = producer_at(matcher, start->producer)->now;
+    const struct producer *producer = producer_at(matcher, start->producer);
+    bool fell_silent = producer->silent_until.clock &&
+                       ctfp_elapsed(matcher, producer->now, producer->silent_until);
+    start->verdict.end = fell_silent ? producer->silent_until : producer->now;
     latest_like(matcher, start)->oldest_open = start->behind;
     if (start->behind)
         entry_at(matcher, start->behind)->ahead = 0;
@@ -55,6 +58,13 @@ static void give_up(struct ctfp_matcher *matcher, uint64_t serial)
         entry_at(matcher, serial)->basis = BASIS_NONE;
 }
 
+/*
+ * A gap is a time in which starts may have gone unseen. After one, a pair of --pair counts only if
+ * one of these holds, each of which trusts that the design is the same where it was not seen:
+ * - Its key has paused for longer than --pair-within, and no latency in the trace is longer.
+ * - No key is ever open twice, and there are several keys or a pair from before any gap.
+ * - Its own key is never open twice, and was idle for longer than any latency in the trace.
+ */
 static bool is_certain(const struct ctfp_matcher *matcher, const struct ctfp_pair_entry *entry)
 {
     const struct ctfp_pair *pair = matcher->pair;

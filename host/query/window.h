@@ -12,7 +12,8 @@ enum {
 struct producer {
     size_t recording;
     uint64_t instance;
-    struct ctfp_clock_value now; /* at its latest event */
+    struct ctfp_clock_value now;          /* at its latest event */
+    struct ctfp_clock_value silent_until; /* no end came before then; with no clock, not known */
 
     /* A gap is a time in which starts may have gone unseen: a loss, or all before the trace. */
     bool has_gap, has_loss, began_in_flight;

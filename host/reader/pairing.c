@@ -5,9 +5,21 @@
 #include "query/latency.h"
 #include "reader/reader.h"
 
+static void end_stream(void *context, const struct ctfp_stream *stream)
+{
+    ctfp_reader *reader = context;
+    if (!stream->edge.known || !stream->key.stream->clock)
+        return;
+    for (size_t i = 0; i < reader->catalog.pair_count; i++)
+        ctfp_matcher_silence(&reader->catalog.pairs[i]->latency->matcher, stream->key.stream,
+                             &stream->origin, stream->edge.cycles);
+}
+
 void ctfp_pairing_start(ctfp_reader *reader)
 {
     reader->is_pairing = reader->catalog.pair_count && !reader->settings.tap.segment;
+    if (reader->is_pairing)
+        reader->settings.tap = (struct ctfp_tap){.end = end_stream, .context = reader};
     reader->settings.range = reader->is_pairing ? (struct ctfp_time_range){0} : reader->range;
     reader->workers.is_paired = reader->is_pairing ? reader->is_paired : NULL;
     for (size_t i = 0; i < reader->catalog.pair_count; i++)

@@ -100,6 +100,13 @@ static void warn_of_trust(ctfp_writer *writer)
     writer->has_warned_of_trust = true;
 }
 
+/* A packet that the range cuts short must not say that nothing happened in the rest of its time. */
+static uint64_t end_within_span(const struct ctfp_output_stream *output, uint64_t end)
+{
+    uint64_t last = output->stream->span.last;
+    return end > last ? last + 1 : end;
+}
+
 /* An end of 0 stays: it says that the packet was never closed. What is lost of it comes after. */
 static bool close_packet(struct ctfp_output_stream *output)
 {
@@ -107,7 +114,7 @@ static bool close_packet(struct ctfp_output_stream *output)
     const struct ctfp_frame *frame = &output->stream->packet->frame;
     uint64_t end = frame->header.roles[CTFP_ROLE_PACKET_END];
     if (end && ctfp_has_full_time(packer->stream, CTFP_ROLE_PACKET_END))
-        end = CTFP_MAX(end, packer->begin);
+        end = CTFP_MAX(output->is_whole ? end : end_within_span(output, end), packer->begin);
     if (!packer->is_open)
         return true;
     if (output->stream->origin.trust != CTFP_INTACT && !packer->is_empty)
