@@ -90,7 +90,8 @@ static const char *depth_advice(const struct ctfp_replay *replay, unsigned flags
         return "No 'depth' is enough: events fire faster than the probe packs them, for too long.";
     for (size_t i = 0; i < replay->design->point_count; i++)
         if (replay->sources[i].depth > 1)
-            return "In the events file, give each event with a depth above 1 its 'depth = N;'.";
+            return "In the events file, give each event with a depth above 1 its 'depth = N;'.\n"
+                   "A monitor's events have queues already: 'queue_depth = N;' sets their length.";
     return "No event needs a 'depth'.";
 }
 

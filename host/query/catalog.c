@@ -58,8 +58,11 @@ static bool cast_side(const struct ctfp_catalog *catalog, struct ctfp_arena *are
         *(side.starts ? &roles[i].starts : &roles[i].ends) = true;
         may_appear |= ctfp_may_appear(catalog, i);
     }
-    return may_appear ||
-           ctfp_fail(error, NULL, "the filters leave out '%s', so it cannot be paired", side.glob);
+    if (may_appear)
+        return true;
+    ctfp_fail(error, NULL, "the filters leave out '%s', so it cannot be paired", side.glob);
+    return ctfp_hint(error, "--event must name both events, and --where hides one that lacks its "
+                            "fields");
 }
 
 static const struct ctfp_clock *common_clock(const struct ctfp_catalog *catalog,

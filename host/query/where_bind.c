@@ -371,6 +371,8 @@ static bool check_event_name(const struct ctfp_term *parsed, const struct ctfp_c
         ctfp_spelling_offer(&spelling, catalog->classes[i]->name);
     }
     ctfp_fail_at(error, text->place, "no event is named '%s'", text->name);
+    if (strpbrk(text->name, "*?"))
+        return ctfp_hint(error, "'==' takes no wildcards, but --event does");
     return spelling.best && ctfp_hint(error, "did you mean '%s'?", spelling.best);
 }
 

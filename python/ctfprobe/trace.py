@@ -72,6 +72,11 @@ class Trace:
         return self.read()
 
     def table(self, name: str, where: Texts = None) -> Table:
+        if glob_for(name) != name and name not in self.events:
+            raise Error(
+                f"no event is named '{name}'\n"
+                "  hint: a table is of one event, but batches() and to_parquet() take wildcards"
+            )
         query = self._narrowed(glob_for(name), where)
         Reader(query).close()  # so that a wrong name or expression is refused here
         return Table(name, query)

@@ -64,6 +64,8 @@ holds '+seed=5 +chances=00ff0000 +bursts=4 +burst=3 +rest=90' depth
 many=yes
 holds '+seed=6 +chances=30303030 +bursts=30 +burst=4 +rest=60' depth
 holds '+seed=7 +chances=50605050 +bursts=1 +burst=120 +rest=10' depth
+exits 0 ctfprobe stats --link async-fifo trace
+has "monitor's events .*'queue_depth = N;'" output
 
 # The figures, for one event of 5 bytes in each of 100 cycles, twice. A UART's byte takes 40 cycles.
 many=

@@ -98,6 +98,8 @@ class Reading(Case):
         trace = ctfprobe.open(path)
         with self.refuses("did you mean 'words'"):
             trace.table("wrods")
+        with self.refuses(r"named 'wor\*'\n.*a table is of one event"):
+            trace.table("wor*")
         with self.refuses(r"(?s)no chosen event has a field.*\n    1 == nwo\n {9}\^"):
             trace.table("words", where="1 == nwo")
         os.mkfifo("pipe")

@@ -45,7 +45,7 @@ has out "^FAILED: .*the first, at cycle $start, still has no end after 500 cycle
 has out "^  > \[0*$start\] request: \{ id = 9,"
 [[ $(wc -l <out) == 12 ]] || fail "not ten events before it: $(cat out)"
 exits 1 ctfprobe check "$pair" --max-latency 500c hang
-has out "^UNDECIDED: .*no end for 1 start, the first at cycle $start"
+has out "^UNDECIDED: .*no end for 1 start, the first at cycle $start, which it follows for only 500 cycles"
 exits 0 ctfprobe check "$pair" --max-latency 500c --end $((start - 1))c hang
 
 # An event that is paired with itself must come that often, and its last has no end.
@@ -81,6 +81,10 @@ exits 1 ctfprobe check --never fsm clean
 has err "write '.name == \"fsm\"'"
 exits 1 ctfprobe check --never '$name == "fsm"' -e request clean
 has err '^--never:1:7: error: no chosen event could ever match'
+exits 1 ctfprobe check --never '$name == "re*"' clean
+has err 'no wildcards, but --event does'
+exits 1 ctfprobe check "$pair" --max-latency 1s --where 'op == READ' clean
+has err 'hint: .*--where hides one that lacks its fields'
 exits 2 ctfprobe check --max-latency 1s clean
 exits 2 ctfprobe check "$pair" clean
 exits 2 ctfprobe check --never 'port > 2' clean/metadata

@@ -13,7 +13,7 @@ const ON_TYPES = `
 tag == a;b != tag;tag >= b;tag == "b";tag == bb;tag == middle;middle;level == middle
 level == "it's low?";level < "it's low?";level != midle;numbers.level < 0;numbers.levl
 bare.core > 99;core > 100 || tag == a;!(tag == a);!(core > 100 && tag == a);board == 7
-$name == "bare";$name != 'bar';$name < "c";$cycles & 1;$stream + $instance == 0;$cycle
+$name == "bare";$name != 'bar';$name == "b*";$name < "c";$cycles & 1;$stream + $instance == 0;$cycle
 signed_hex >> 3 < -5;long_hex << 70 > 1e30;~binary == -4;hex ^ octal | 1 & 0xf > 9
 1 << signed_binary > 4;1 << 4097;single > 0.1;wide < -1e-5;single != single;single & 1;single
 -single < 0;long_octal > 1.5e18;grid[1][0] > grid[0][1];grid[2][0];grid[0];hex[3];hex[3:0]

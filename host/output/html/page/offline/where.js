@@ -35,7 +35,9 @@ function checkEventName({kind, operands}, classes) {
         return;
     const spelling = new Spelling(text.name ?? '');
     classes.forEach(({name}) => spelling.offer(name));
-    throw new Refusal(`no event is named '${text.name}'`, spelling.hint, text.at);
+    const hint =
+        /[*?]/.test(text.name ?? '') ? '\'==\' takes no wildcards, but --event does' : spelling.hint;
+    throw new Refusal(`no event is named '${text.name}'`, hint, text.at);
 }
 
 /**
