@@ -20,6 +20,10 @@ const sameAsDecode = (args, where) =>
 const whole = ({first, last}) =>
     ({begin: first, fraction: 0, span: Number(last - first) + 1, width: 2000});
 
+/** A page that is a file names no folders. */
+const withoutFolder = item =>
+    item.loss ? {...item, loss: {...item.loss, file: item.loss.file.split('/').pop()}} : item;
+
 async function everything(source) {
     const {sections, lost, streams, pairs} = source.state;
     const named = ({eventClass, ...rest}) => ({...rest, name: eventClass?.name});
@@ -34,12 +38,13 @@ async function everything(source) {
         parts.push({
             key, unit, clock, first, last, rows, losses, doubtful,
             lanes: lanes.map(named),
-            lines: (await source.lines(key, false, 0, 1000)).map(named),
+            lines: (await source.lines(key, false, 0, 1000)).map(named).map(withoutFolder),
             bars: picture.tracks.map(({bars}) =>
                 bars.map(({from, to, item}) => [from, to, item?.row])),
         });
     }
-    return {lost, streams: [...streams].sort(), parts, losses: await source.losses(100)};
+    const losses = (await source.losses(100)).map(withoutFolder);
+    return {lost, streams: [...streams].sort(), parts, losses};
 }
 
 runTests({

@@ -6,6 +6,7 @@
 #include "output/html/blocks.h"
 #include "output/html/page.h"
 #include "output/html/pairs.h"
+#include "output/html/paths.h"
 #include "output/html/summary.h"
 #include "output/json.h"
 #include "output/stats.h"
@@ -44,14 +45,10 @@ static void write_head(struct ctfp_print *print)
 {
     struct html *html = print->state;
     struct ctfp_out *records = &html->blocks.records;
-    const char *words = CTFP_ITEMS(*print->arguments, const char);
     ctfp_html_number(records, CTFP_HTML_HEAD);
-    ctfp_out_text(records, "{\"arguments\":[");
-    for (size_t at = 0; at < print->arguments->size; at += strlen(words + at) + 1) {
-        ctfp_out_text(records, at ? "," : "");
-        ctfp_out_json_text(records, words + at);
-    }
-    ctfp_out_text(records, "],\"pairs\":");
+    ctfp_out_text(records, "{\"arguments\":");
+    ctfp_html_arguments(records, &print->arena, print->arguments);
+    ctfp_out_text(records, ",\"pairs\":");
     ctfp_html_pairs_describe(&html->pairs, records);
     ctfp_out_text(records, "}");
     ctfp_html_end_json(records);
@@ -119,18 +116,20 @@ static void add_event(struct ctfp_print *print, void *prepared, const struct ctf
     check(print, ctfp_stats_event(html->stats, event));
 }
 
-static void add_loss(struct ctfp_print *print, const struct ctfp_loss *loss)
+static void add_loss(struct ctfp_print *print, const struct ctfp_loss *given)
 {
     struct html *html = print->state;
     struct ctfp_out *records = &html->blocks.records;
+    struct ctfp_loss loss = *given;
+    loss.file = ctfp_html_file_name(loss.file);
     if (html->losses++ < MOST_LOSSES) {
         ctfp_html_number(records, CTFP_HTML_LOSS);
-        ctfp_out_json_loss(records, loss);
+        ctfp_out_json_loss(records, &loss);
         ctfp_html_end_json(records);
     } else {
-        ctfp_html_summary_loss(&html->summary, records, loss);
+        ctfp_html_summary_loss(&html->summary, records, &loss);
     }
-    check(print, ctfp_stats_loss(html->stats, loss));
+    check(print, ctfp_stats_loss(html->stats, &loss));
 }
 
 static void finish(struct ctfp_print *print)

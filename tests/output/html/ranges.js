@@ -75,9 +75,29 @@ withBrowser(browser => runAll(browser, {
         }
         await show(browser, ['-m', 'bus/metadata', '--saved-as', 'raw', 'bus/stream'],
             'from=0c&to=9c&tab=range');
-        await shows(
-            browser, '#range code', /9c --saved-as=raw --metadata=bus\/metadata bus\/stream$/);
+        await shows(browser, '#range code', /9c --saved-as=raw --metadata=metadata stream$/);
         await show(browser, [makeTrace('clockless')], 'from=3&to=9&tab=range');
         await shows(browser, '#range', /no clock[^]*7 events/);
+    },
+
+    async 'the page names none of its author\'s folders'() {
+        for (const folder of ['private/board', 'private/other/probe'])
+            fs.cpSync(makeTrace('bus'), folder, {recursive: true});
+        assert.match(ctfprobe('decode', '-f', 'jsonl', 'private/board'), /"file": "private/);
+        for (const [args, ending] of [
+                 [[`${process.cwd()}/private/board/`], /9c board$/],
+                 [['private/board/.'], /9c FOLDER$/],
+                 [
+                     ['-m', 'private/other/probe/metadata', 'private/board/stream'],
+                     /9c --metadata=FOLDER\/metadata stream$/
+                 ],
+        ]) {
+            await show(browser, args, 'from=0c&to=9c&tab=range');
+            await shows(browser, '#range code', ending);
+            const blocks = fs.readFileSync('trace.html', 'utf8').match(/(?<=x-ctfprobe">)[^<]*/g);
+            const records = blocks.map(block => atob(block)).join('');
+            assert.match(records, /"file": "stream"/);
+            assert.doesNotMatch(records, /private/);
+        }
     },
 }));

@@ -60,6 +60,8 @@ withBrowser(async browser => {
         const wanted =
             ctfprobe('decode', '-f', 'jsonl', ...args).split('\n').slice(0, -1).map(parseJson);
         assert.ok(wanted.length, `${args} has no events`);
+        for (const line of wanted.filter(({loss}) => loss))
+            line.file = line.file.split('/').pop();
         await show(browser, args);
         const held = JSON.parse(await browser.run(linesInPage));
         wanted.forEach((line, i) => assert.deepEqual(held[i], line));
