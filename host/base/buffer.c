@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,6 +29,12 @@ bool ctfp_buffer_append(struct ctfp_buffer *buffer, const void *bytes, size_t si
         memcpy(buffer->data + buffer->size, bytes, size);
     buffer->size += size;
     return true;
+}
+
+bool ctfp_write_to_buffer(void *buffer, const char *bytes, size_t size)
+{
+    errno = ENOMEM;
+    return ctfp_buffer_append(buffer, bytes, size);
 }
 
 void ctfp_buffer_drop_front(struct ctfp_buffer *buffer, size_t size)

@@ -24,6 +24,9 @@ static inline bool ctfp_buffer_reserve(struct ctfp_buffer *buffer, size_t more)
            ctfp_buffer_grow(buffer, more);
 }
 
+/* Appends, as a ctfp_write_handler whose context is the buffer. */
+bool ctfp_write_to_buffer(void *buffer, const char *bytes, size_t size);
+
 void ctfp_buffer_drop_front(struct ctfp_buffer *buffer, size_t size);
 void ctfp_buffer_free(struct ctfp_buffer *buffer);
 

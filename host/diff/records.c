@@ -1,17 +1,12 @@
 #include "diff/records.h"
 
-static bool keep_text(void *words, const char *bytes, size_t size)
-{
-    return ctfp_buffer_append(words, bytes, size);
-}
-
 /* An absent field has no text. */
 static bool add_texts(struct ctfp_out *out, const struct ctfp_recipe *recipe,
                       const struct ctfp_event *event, struct ctfp_buffer *words)
 {
     static const uint64_t zero;
     size_t start = words->size + sizeof zero;
-    ctfp_out_start(out, 0, keep_text, words);
+    ctfp_out_start(out, 0, ctfp_write_to_buffer, words);
     ctfp_out_bytes(out, (const char *)&zero, sizeof zero);
     struct ctfp_trail trail;
     ctfp_trail_start(&trail);

@@ -94,12 +94,6 @@ struct ctfp_out *ctfp_hex_out(struct ctfp_arena *arena, struct ctfp_out *to)
     return out;
 }
 
-bool ctfp_write_to_buffer(void *buffer, const char *bytes, size_t size)
-{
-    errno = ENOMEM;
-    return ctfp_buffer_append(buffer, bytes, size);
-}
-
 struct asking {
     const struct ctfp_question *question;
     struct ctfp_request *request;

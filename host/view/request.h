@@ -71,7 +71,4 @@ void ctfp_out_json_message(struct ctfp_out *out, const struct ctfp_message *mess
 /* What is written to it goes to `to` as hexadecimal, once it is flushed. */
 struct ctfp_out *ctfp_hex_out(struct ctfp_arena *arena, struct ctfp_out *to);
 
-/* A ctfp_write_handler, for a struct ctfp_buffer. */
-bool ctfp_write_to_buffer(void *buffer, const char *bytes, size_t size);
-
 #endif
