@@ -133,6 +133,8 @@ static void store_record(const struct folder *folder, const char *text)
 static void remove_leftovers(const struct folder *folder, const char *record)
 {
     struct ctfp_design *design = folder->design;
+    const char *first = NULL;
+    size_t more = 0;
     for (const char *at = folder->record + strlen(record_title); (at = strchr(at, ' '));) {
         const char *name = ctfp_arena_text(&design->arena, at + 1, strcspn(at + 1, "\n"));
         at += 1 + strlen(name);
@@ -141,9 +143,18 @@ static void remove_leftovers(const struct folder *folder, const char *record)
             continue;
         if (unlink(path_of(folder, name)) != 0)
             fail_errno(design, path_of(folder, name));
-        ctfp_tell(&design->listener, CTFP_NOTE, ctfp_whole_file(path_of(folder, name)), NULL,
-                  "removed, as it was left from an earlier run");
+        if (first)
+            more++;
+        else
+            first = path_of(folder, name);
     }
+    if (more)
+        ctfp_tell(&design->listener, CTFP_NOTE, ctfp_whole_file(first), NULL,
+                  "removed with %zu more file%s, as they were left from an earlier run", more,
+                  CTFP_PLURAL(more));
+    else if (first)
+        ctfp_tell(&design->listener, CTFP_NOTE, ctfp_whole_file(first), NULL,
+                  "removed, as it was left from an earlier run");
 }
 
 void ctfp_gen_write_folder(struct ctfp_design *design, const char *path, const char *input)

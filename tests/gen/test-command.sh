@@ -150,6 +150,14 @@ has mine probe/tracer.vh
 has mine probe/notes
 rm -r probe
 
+# One note tells of all the files of another link.
+generate --link ethernet --ip 192.0.2.2 events.tsdl
+before=$(find probe -type f | wc -l)
+exits 0 generate events.tsdl
+has "removed with $((before - $(find probe -type f | wc -l) - 1)) more files" said
+[ "$(grep -c removed said)" = 1 ] || fail "there is a note for each file"
+rm -r probe
+
 # Monitors of two types may watch one thing under one name.
 echo 'monitor { name = cpu; type = wishbone; }; monitor { name = cpu; type = log; };' >twins.tsdl
 generate twins.tsdl
