@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/ascii.h"
+#include "base/search.h"
 
 enum {
     LEAST_SPACING = 256 << 10,
@@ -29,15 +30,8 @@ static const char ending[] = ".index";
 
 size_t ctfp_index_find(const struct ctfp_index *index, uint64_t offset)
 {
-    size_t low = 0;
-    for (size_t high = ctfp_checkpoint_count(index); low < high;) {
-        size_t middle = (low + high) / 2;
-        if (ctfp_checkpoint_at(index, middle)->offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return CTFP_COUNT_BELOW(index->checkpoints.data, ctfp_checkpoint_count(index),
+                            struct ctfp_checkpoint, offset, offset);
 }
 
 /* Checkpoints are so many packets apart that the framer forgets all before the last but one. */

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "base/search.h"
 #include "output/html/records.h"
 
 enum {
@@ -26,15 +27,8 @@ struct lister {
 
 static bool is_in(const struct ctfp_spans *spans, uint64_t tick)
 {
-    size_t low = 0;
-    for (size_t high = spans->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (spans->items[middle].last < tick)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < spans->count && spans->items[low].first <= tick;
+    size_t at = CTFP_COUNT_BELOW(spans->items, spans->count, struct ctfp_span, last, tick);
+    return at < spans->count && spans->items[at].first <= tick;
 }
 
 static size_t text_size(const struct lister *lister)
@@ -168,14 +162,8 @@ void ctfp_out_listed_event(struct ctfp_request *request, const struct ctfp_listi
                            size_t index)
 {
     const struct ctfp_listed_event *event = &listing->items[index];
-    size_t losses = 0;
-    for (size_t high = listing->losses.count; losses < high;) {
-        size_t middle = (losses + high) / 2;
-        if (listing->losses.items[middle].rank <= event->rank)
-            losses = middle + 1;
-        else
-            high = middle;
-    }
+    size_t losses = CTFP_COUNT_BELOW(listing->losses.items, listing->losses.count,
+                                     struct ctfp_placed_loss, rank, event->rank + 1);
     ctfp_out_json_count(request->out, "{\"row\":", event->rank + losses, true);
     ctfp_out_json_word(request->out, ",\"tick\":", event->tick);
     ctfp_out_bytes(request->out, (const char *)request->texts.data + event->from,

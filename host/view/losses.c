@@ -1,6 +1,7 @@
 /* The losses of a summary, and where each lies among the events. */
 #include <stdlib.h>
 
+#include "base/search.h"
 #include "output/html/summary.h"
 #include "view/summary.h"
 
@@ -18,15 +19,7 @@ struct ctfp_loss_list ctfp_summary_all_losses(const struct ctfp_summary *summary
 /* How many are in earlier sections. */
 static size_t count_before(struct ctfp_loss_list all, uint64_t section)
 {
-    size_t low = 0;
-    for (size_t high = all.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (all.items[middle].section < section)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return CTFP_COUNT_BELOW(all.items, all.count, struct ctfp_placed_loss, section, section);
 }
 
 struct ctfp_loss_list ctfp_summary_losses(const struct ctfp_summary *summary, uint64_t section)

@@ -2,17 +2,15 @@
 
 #include <string.h>
 
+#include "base/search.h"
+
 size_t ctfp_series_find(const struct ctfp_series *series, uint64_t tick)
 {
-    size_t low = 0;
-    for (size_t high = ctfp_series_length(series); low < high;) {
-        size_t middle = (low + high) / 2;
-        if (ctfp_series_at(series, middle)->last < tick)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    if (!series)
+        return 0;
+    return ctfp_count_below(series->slices.data, ctfp_series_length(series),
+                            ctfp_slice_size(series->measure), offsetof(struct ctfp_slice, last),
+                            tick);
 }
 
 size_t ctfp_series_end(const struct ctfp_series *series, uint64_t tick)
