@@ -103,7 +103,11 @@ static void describe_framing(char *line, const struct ctfp_fault *fault)
 {
     switch (fault->kind) {
     case CTFP_FAULT_CRC:
-        ctfp_line_add(line, "a packet fails its CRC, so bits were changed or bytes added");
+        if (fault->found == UINT32_MAX)
+            ctfp_line_add(line, "a field was x or z in the simulation; --salvage shows such "
+                                "events, with zeros for those bits");
+        else
+            ctfp_line_add(line, "a packet fails its CRC, so bits were changed or bytes added");
         break;
     case CTFP_FAULT_OVERLAP:
         ctfp_line_add(line,

@@ -33,7 +33,7 @@ enum ctfp_fault_kind {
     CTFP_FAULT_ENDS_BEFORE_BEGIN,
 
     /* In how a packet sits among the bytes around it. */
-    CTFP_FAULT_CRC,
+    CTFP_FAULT_CRC, /* found: its bits that are wrong, which a sink makes all of them for an x */
     CTFP_FAULT_OVERLAP, /* found: its bytes before the next header; expected: its size */
     CTFP_FAULT_CUT,     /* found: its bytes before the input ends; expected: its size, or 0 */
     CTFP_FAULT_SIZE_IN_BYTES,

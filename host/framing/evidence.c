@@ -210,10 +210,15 @@ enum ctfp_answer ctfp_find_inner(struct ctfp_framer *framer, const struct ctfp_w
     return CTFP_NO;
 }
 
+static uint32_t wrong_crc_bits(const uint8_t *packet, size_t size)
+{
+    return libdeflate_crc32(0, packet, size - CTFP_TRAILER_BYTES) ^
+           ctfp_load32(packet + size - CTFP_TRAILER_BYTES, false);
+}
+
 bool ctfp_crc_matches(const uint8_t *packet, size_t size)
 {
-    return libdeflate_crc32(0, packet, size - CTFP_TRAILER_BYTES) ==
-           ctfp_load32(packet + size - CTFP_TRAILER_BYTES, false);
+    return !wrong_crc_bits(packet, size);
 }
 
 void ctfp_check_packet(struct ctfp_framer *framer, const struct ctfp_window *window,
@@ -222,8 +227,10 @@ void ctfp_check_packet(struct ctfp_framer *framer, const struct ctfp_window *win
     struct ctfp_checked *checked = &framer->checked;
     size_t size = (size_t)header->packet_bytes;
     *checked = (struct ctfp_checked){.packet = window->offset + 1};
-    if (framer->decoder.plan->model->has_crc_trailer && !ctfp_crc_matches(window->bytes, size)) {
-        checked->fault.kind = CTFP_FAULT_CRC;
+    bool has_crc = framer->decoder.plan->model->has_crc_trailer;
+    uint32_t wrong_bits = has_crc ? wrong_crc_bits(window->bytes, size) : 0;
+    if (wrong_bits) {
+        checked->fault = (struct ctfp_fault){.kind = CTFP_FAULT_CRC, .found = wrong_bits};
     } else if (ctfp_has_schemes(header->stream)) {
         checked->is_proved =
             ctfp_packet_check(&framer->decoder, window->bytes, size) == CTFP_PROVED;

@@ -131,7 +131,23 @@ module ctfp_sink #(
         end
     endfunction
 
-    // A bit that is x or z spoils the CRC.
+    // Puts zeros for the bits that are x or z.
+    function clear_unknown(input unused_input);
+        reg [31:0] word;
+        integer i, k;
+        begin
+            clear_unknown = 1'b0;
+            for (i = 0; i < CHUNK * filled + at[0]; i = i + 32) begin
+                word = chunks[i/CHUNK][i%CHUNK+:32];
+                if (^word === 1'bx) begin
+                    for (k = 0; k < 32; k = k + 1) word[k] = word[k] === 1'b1;
+                    chunks[i/CHUNK][i%CHUNK+:32] = word;
+                end
+            end
+        end
+    endfunction
+
+    // A bit that is x or z spoils the CRC. Such a packet gets an inverted one, which tells why.
     function write_packet(input even_if_spoilt);
         reg [31:0] crc;
         integer i;
@@ -141,6 +157,10 @@ module ctfp_sink #(
             crc = crc32(0);
             write_packet = even_if_spoilt || ^crc !== 1'bx;
             if (write_packet) begin
+                if (^crc === 1'bx) begin
+                    unused = clear_unknown(0);
+                    crc = ~crc32(0);
+                end
                 for (i = 0; i < filled; i = i + 1) $fwrite(file.handle, "%u", chunks[i]);
                 for (i = 0; i + 256 <= at[0]; i = i + 256)
                     $fwrite(file.handle, "%u", chunks[filled][i+:256]);

@@ -130,7 +130,9 @@ package body ctfp_sink is
         put(state.bytes, 40, std_logic_vector(state.now & state.now));
         put(state.bytes, size, crc32(state.bytes(0 to size - 1)));
         if is_spoilt then
-            state.bytes(size) := 255 - state.bytes(size);
+            for i in size to size + 3 loop  -- an inverted CRC tells a reader why
+                state.bytes(i) := 255 - state.bytes(i);
+            end loop;
         end if;
         for i in 0 to size + 3 loop
             write(output, character'val(state.bytes(i)));

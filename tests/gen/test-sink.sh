@@ -121,6 +121,8 @@ build icarus "$here/sink_bench.v"
 has 'in cycle 2, a field of the event with id 0 is x or z' said
 ! ctfprobe decode -m probe/metadata tracer.ctf >text 2>warnings || fail "x is decoded as a number"
 [ "$(grep -c tick text)" = 4 ] || fail "the events beside an x are lost: $(cat text)"
+has 'a field was x or z in the simulation' warnings
+lacks CRC warnings
 ./bench +ending=strobe >said 2>&1
 has 'in cycle 0, .fire. of the event with id 99 is x or z' said
 hold tracer.ctf log
