@@ -87,6 +87,7 @@ int command_diff(int argc, char **argv)
     };
     ADD_OPTIONS(options);
     add_filter_options(&given.filters, true);
+    add_symbol_options(&given.filters);
     add_input_options(&given, true);
     add_help_option();
     add_help_text(ending);

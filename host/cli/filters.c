@@ -125,8 +125,6 @@ bool has_filters(const struct filters *filters)
 /* A call that fails makes all later ones fail, so one check at the end will do. */
 bool apply_filters(const struct filters *filters, ctfp_reader *reader, bool is_thorough)
 {
-    if (filters->elf)
-        ctfp_reader_set_symbols(reader, filters->elf, filters->addresses, filters->address_count);
     ctfp_reader_select_range(reader, filters->has_begin ? &filters->begin : NULL,
                              filters->has_end ? &filters->end : NULL);
     for (size_t i = 0; i < filters->event_count; i++)

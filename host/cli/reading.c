@@ -136,16 +136,27 @@ bool add_inputs(const struct reading *reading, ctfp_reader *reader, char **paths
     ctfp_reader_set_metadata(reader, reading->metadata, reading->metadata_count);
     for (int i = 0; i < count; i++)
         ctfp_reader_add_input(reader, paths[i]);
+    const struct filters *filters = &reading->filters;
+    if (count && filters->elf)
+        ctfp_reader_set_symbols(reader, filters->elf, filters->addresses, filters->address_count);
     return !ctfp_reader_error(reader);
 }
 
-int open_inputs(struct reading *reading, char **paths, int count)
+int check_inputs(const struct reading *reading, char **paths, int count)
 {
     for (int i = 0; i < count; i++)
         if (!*paths[i])
             return fail_usage(reading->command, "the name of an input is empty");
     if (reading->filters.address_count && !reading->filters.elf)
         return fail_usage(reading->command, "--address goes with --elf");
+    return GO_ON;
+}
+
+int open_inputs(struct reading *reading, char **paths, int count)
+{
+    int code = check_inputs(reading, paths, count);
+    if (code != GO_ON)
+        return code;
     bool is_thorough = reading->strict || strcmp(reading->command, "check") == 0;
     if (!add_inputs(reading, reading->reader, paths, count) ||
         (count && !apply_filters(&reading->filters, reading->reader, is_thorough)))

@@ -29,6 +29,7 @@ void add_input_options(struct reading *reading, bool only_reads); /* those alone
 
 /* These give GO_ON, or the exit code after saying why. */
 int start_reading(struct reading *reading, const char *command);
+int check_inputs(const struct reading *reading, char **paths, int count); /* the usage alone */
 int open_inputs(struct reading *reading, char **paths, int count);
 
 /* Gives a reader the options and the inputs, but no filters. False leaves the reason in it. */

@@ -131,6 +131,7 @@ int command_view(int argc, char **argv)
     add_help_text("\nPairs:");
     add_pair_options(&viewing.reading.filters);
     add_filter_options(&viewing.reading.filters, false);
+    add_symbol_options(&viewing.reading.filters);
     add_input_options(&viewing.reading, true);
     add_help_option();
     add_help_text(
@@ -142,6 +143,8 @@ int command_view(int argc, char **argv)
     viewing.input_count = argc - optind;
     if (code == GO_ON && !viewing.input_count)
         code = fail_usage("view", "name a trace folder, dump or JSON file");
+    if (code == GO_ON)
+        code = check_inputs(&viewing.reading, viewing.inputs, viewing.input_count);
     if (code == GO_ON)
         code = view(&viewing);
     stop_reading(&viewing.reading);

@@ -106,6 +106,9 @@ static int by_address_then_merit(const void *one, const void *other)
         return a->low < b->low ? -1 : 1;
     if (a->merit != b->merit)
         return a->merit > b->merit ? -1 : 1;
+    /* Of aliases, the longer is the internal one, as __GI_memcpy is. */
+    if (strlen(a->name) != strlen(b->name))
+        return strlen(a->name) < strlen(b->name) ? -1 : 1;
     return strcmp(a->name, b->name);
 }
 

@@ -30,6 +30,13 @@ static struct ctfp_term *give_up(struct ctfp_term *parsed, const char *trouble)
     return NULL;
 }
 
+/* A compiler's copy of a function, one of several namesakes, or a C++ name with its arguments. */
+static bool is_symbol_with_suffix(const char *symbol, const char *name)
+{
+    size_t length = strlen(name);
+    return strncmp(symbol, name, length) == 0 && symbol[length] && strchr(".@(", symbol[length]);
+}
+
 static size_t find_label(const struct ctfp_field *field, struct ctfp_term *parsed)
 {
     const struct ctfp_enumeration *enumeration = field->enumeration;
@@ -39,6 +46,8 @@ static size_t find_label(const struct ctfp_field *field, struct ctfp_term *parse
         if (!parsed->spelling.typed)
             parsed->spelling.typed = parsed->name;
         ctfp_spelling_offer(&parsed->spelling, enumeration->labels[i]);
+        if (enumeration->is_symbols && is_symbol_with_suffix(enumeration->labels[i], parsed->name))
+            parsed->spelling = (struct ctfp_spelling){parsed->name, enumeration->labels[i], 0};
     }
     return CTFP_NO_INDEX;
 }

@@ -2,7 +2,7 @@
 # --elf, with programs that binutils assembles for three processors.
 # shellcheck source=tests/support/common.sh
 . "$(dirname "$0")/../support/common.sh"
-need python3 jq riscv64-unknown-elf-as arm-none-eabi-as
+need python3 jq node riscv64-unknown-elf-as arm-none-eabi-as
 
 # Each word is of the symbol that its comment names, or of none.
 cat >main.s <<'END'
@@ -27,6 +27,7 @@ within:
     .size main, . - main
     .size alias, . - alias
     .word 0                     // -
+    function __GI_outer
     function outer
     NOP                         // outer
     function inner
@@ -34,6 +35,7 @@ within:
     .size inner, . - inner
     NOP                         // outer
     .size outer, . - outer
+    .size __GI_outer, . - outer
     function _ZN3bus4sendEPKci
     NOP                         // bus::send(char const*, int)
     function helper
@@ -123,6 +125,19 @@ exits 0 ctfprobe check --elf rv32.elf --expect 'pc == "main"' --never 'pc == mai
 exits 0 ctfprobe decode --elf rv32.elf --address 'd*' -n 1 rv32
 has out 'pc = 256, data = \( "_start"'
 
+# diff and view show them too.
+node -e '
+    const {age, withView} = require(process.argv[1]);
+    age("rv32");
+    withView(["--elf", "rv32.elf", "-w", "pc == outer", "rv32"], async address =>
+        console.log(await (await fetch(address + "statistics")).text()));
+' "$root/tests/view/support" >served
+has served '"outer": ?2\b'
+write_trace shorter 32 0x100 3
+exits 1 ctfprobe diff --elf rv32.elf rv32 shorter
+has out '^  A .* pc = 0x10C \(main\)'
+has out '^  B .* pc = 0x100 \(_start\)'
+
 # refuses PATTERN ARGUMENT...
 refuses() {
     exits 1 ctfprobe decode "${@:2}"
@@ -140,4 +155,7 @@ refuses 'No such file' --elf absent.elf rv32
 refuses "no event has an unsigned integer 'ip'" --elf rv32.elf --address ip rv32
 refuses 'name the field with --address' --elf rv32.elf plain
 refuses 'rv32.elf' --elf rv32.elf -o rv32.elf rv32
+refuses "did you mean 'helper@0x1..'" --elf rv32.elf -w 'pc == helper' rv32
+refuses "did you mean 'bus::send\(char" --elf rv32.elf -w 'pc == "bus::send"' rv32
 exits 2 ctfprobe decode --address pc rv32
+exits 2 ctfprobe view --address pc rv32
