@@ -183,7 +183,7 @@ void ctfp_report_comparison(struct ctfp_comparison *c)
     size_t counts[CTFP_FOUND_TOO_FAR_APART + 1] = {0};
     for (size_t i = 0; i < c->sequence_count; i++) {
         enum ctfp_finding finding = c->sequences[i].finding;
-        agreed += c->sequences[i].agreed;
+        agreed += finding == CTFP_FOUND_DIFFERENCE ? 0 : c->sequences[i].agreed;
         counts[finding]++;
         if (finding == CTFP_FOUND_DIFFERENCE)
             out_difference(c, i);
@@ -194,8 +194,9 @@ void ctfp_report_comparison(struct ctfp_comparison *c)
         ctfp_out_print(&c->out, "A and B hold the same %" PRIu64 " event%s.\n", agreed,
                        CTFP_PLURAL(agreed));
     else if (counts[CTFP_FOUND_LOSS])
-        ctfp_out_print(&c->out, "A and B agree in %" PRIu64 " event%s before a loss.\n", agreed,
-                       CTFP_PLURAL(agreed));
+        ctfp_out_print(&c->out, "%s agree in %" PRIu64 " event%s before a loss.\n",
+                       counts[CTFP_FOUND_DIFFERENCE] ? "The other kinds of event" : "A and B",
+                       agreed, CTFP_PLURAL(agreed));
     else if (counts[CTFP_FOUND_SAME])
         ctfp_out_text(&c->out, "The other kinds of event agree.\n");
     if (counts[CTFP_FOUND_LOSS] && !c->options->by_event)
@@ -205,4 +206,6 @@ void ctfp_report_comparison(struct ctfp_comparison *c)
             out_loss(c, side);
         out_doubts(c, side, counts[CTFP_FOUND_DIFFERENCE]);
     }
+    if (counts[CTFP_FOUND_LOSS])
+        ctfp_out_text(&c->out, "To compare what comes after it, give --begin, --align or --run.\n");
 }

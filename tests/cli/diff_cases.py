@@ -332,6 +332,21 @@ The last that agree:
         self.assertIn("the same 2000", diff("-m", path / "metadata", "--run", "1", "reset", path))
         self.assertIn("leave out", diff("-e", "e1", "--align", "e2", path, path))
 
+    def test_a_loss_after_one_kind_has_differed(self):
+        metadata = """/* CTF 1.8 */ typealias integer { size = 8; } := u8;
+            trace { major = 1; minor = 8; byte_order = le; };
+            stream { packet.context := struct { u8 packet_size; u8 packet_seq_num; };
+                event.header := struct { u8 id; }; };
+            event { name = x; id = 0; fields := struct { u8 n; }; }; event { name = y; id = 1; };"""
+        a, b = (
+            samples.written(f"x-is-{n}", metadata, bytes([64, 0, 0, 5, 1, 0, n, 1, 24, 2, 1]))
+            for n in (6, 7)
+        )
+        said = diff("--by-event", a, b)
+        self.assertIn("differ at x #2", said)
+        self.assertIn("The other kinds of event agree in 2 events before a loss", said)
+        self.assertIn("give --begin", said)
+
     def test_kinds_that_lie_too_far_apart_to_hold(self):
         metadata = """/* CTF 1.8 */ typealias integer { size = 8; } := u8;
             trace { major = 1; minor = 8; byte_order = le; };
