@@ -164,6 +164,18 @@ static void check_slices(struct ctfp_insertion *in, const struct ctfp_connection
                       (unsigned)wire->width, (unsigned)connection->bits, (unsigned)buses);
 }
 
+/* Those of the bus's later inputs that it lacks too, so that one edit can mend them all. */
+static const char *also_missing(struct ctfp_insertion *in, const struct ctfp_connection *first)
+{
+    const struct ctfp_connection *end = in->design->connections + in->design->connection_count;
+    const char *list = "";
+    for (const struct ctfp_connection *at = first + 1; at < end; at++)
+        if (at->is_by_prefix && at->monitor == first->monitor && !at->is_inverted &&
+            !at->field->value && !find_signal(in, at->monitor, at->input).wire)
+            list = ctfp_format(in->arena, "%s%s'%s'", list, *list ? ", " : ", nor for ", at->input);
+    return list;
+}
+
 _Noreturn static void refuse_missing(struct ctfp_insertion *in,
                                      const struct ctfp_connection *connection, const char *path)
 {
@@ -172,7 +184,8 @@ _Noreturn static void refuse_missing(struct ctfp_insertion *in,
     ctfp_gen_fail(in->design, connection->monitor->prefix->place,
                   ctfp_format(in->arena, "give '%s = \"SIGNAL\";' or a constant; %s",
                               connection->input, ctfp_insert_nearest(in, name, &good_length)),
-                  "the design has no signal '%s' for %s", name, connection->what);
+                  "the design has no signal '%s' for %s%s", name, connection->what,
+                  also_missing(in, connection));
 }
 
 static const char *path_of(struct ctfp_insertion *in, struct ctfp_named_wire found)
@@ -201,7 +214,8 @@ static void connect_other_reset(struct ctfp_insertion *in, struct ctfp_connectio
     ctfp_gen_set_bus_signal(in->design, connection, path_of(in, found));
 }
 
-static void connect(struct ctfp_insertion *in, struct ctfp_connection *connection)
+static void connect(struct ctfp_insertion *in, struct ctfp_connection *connection,
+                    struct ctfp_page *tied)
 {
     const struct ctfp_monitor *monitor = connection->monitor;
     struct ctfp_named_wire found = find_signal(in, monitor, connection->input);
@@ -215,8 +229,7 @@ static void connect(struct ctfp_insertion *in, struct ctfp_connection *connectio
     } else if (is_reset) {
         connect_other_reset(in, connection);
     } else if (usual) {
-        ctfp_tell(&in->design->listener, CTFP_NOTE, monitor->prefix->place, NULL,
-                  "the bus has no '%s', so that is taken to be %s", connection->input, usual->text);
+        ctfp_print(tied, "%s%s = %s", tied->text ? ", " : "", connection->input, usual->text);
         ctfp_gen_set_source(in->design, connection, usual);
     } else if (!in->uses_slang) { /* slang may yet find a member of a structure */
         refuse_missing(in, connection, prefix_path(in, monitor->prefix));
@@ -251,15 +264,26 @@ static void check_clock(struct ctfp_insertion *in, const struct ctfp_monitor *mo
                   clock);
 }
 
-void ctfp_insert_find_buses(struct ctfp_insertion *in)
+static void connect_bus(struct ctfp_insertion *in, const struct ctfp_monitor *monitor)
 {
-    const struct ctfp_monitor *checked = NULL;
+    struct ctfp_page tied = {.arena = in->arena};
+    check_clock(in, monitor);
     for (size_t i = 0; i < in->design->connection_count; i++) {
         struct ctfp_connection *connection = &in->design->connections[i];
-        if (!connection->is_by_prefix)
-            continue;
-        if (!checked || connection->monitor != checked)
-            check_clock(in, checked = connection->monitor);
-        connect(in, connection);
+        if (connection->is_by_prefix && connection->monitor == monitor)
+            connect(in, connection, &tied);
+    }
+    if (tied.text)
+        ctfp_tell(&in->design->listener, CTFP_NOTE, monitor->prefix->place, NULL,
+                  "the inputs that the bus lacks are tied off: %s", tied.text);
+}
+
+void ctfp_insert_find_buses(struct ctfp_insertion *in)
+{
+    const struct ctfp_monitor *connected = NULL;
+    for (size_t i = 0; i < in->design->connection_count; i++) {
+        const struct ctfp_connection *connection = &in->design->connections[i];
+        if (connection->is_by_prefix && connection->monitor != connected)
+            connect_bus(in, connected = connection->monitor);
     }
 }

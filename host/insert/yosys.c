@@ -161,8 +161,22 @@ bool ctfp_yosys_message(struct ctfp_insertion *in, const char **log,
     return false;
 }
 
-static const char *hint_for(const struct ctfp_insertion *in, const char *text)
+/* The values of -G are all the Verilog that is in no source. */
+static bool blames_parameter(const struct ctfp_yosys_message *message)
 {
+    if (message->place.file)
+        return strcmp(message->place.file, "<command-line>") == 0;
+    return strstr(message->text, "syntax error") || strstr(message->text, "Parameter ctfp_top.") ||
+           strstr(message->text, "parameter override");
+}
+
+static const char *hint_for(const struct ctfp_insertion *in,
+                            const struct ctfp_yosys_message *message)
+{
+    const char *text = message->text;
+    if (in->options->parameters && *in->options->parameters && blames_parameter(message))
+        return "a value of -G is Verilog, so a string needs its quotes, as in -G "
+               "'FILE=\"boot.hex\"'";
     if (strstr(text, "syntax error") && !in->uses_slang)
         return "leave out testbenches; for SystemVerilog in a .v file, give --systemverilog";
     if (strstr(text, "unknown module") || strstr(text, "of unknown type"))
@@ -170,6 +184,12 @@ static const char *hint_for(const struct ctfp_insertion *in, const char *text)
                "in +/ice40/cells_sim.v, +/xilinx/cells_sim.v and the like";
     if (strstr(text, "value of type 'real' is unsupported"))
         return "if a primitive has that parameter, give the module around it with --black-box";
+    if (strstr(text, "Can not open file") || strstr(text, "failed to open file"))
+        return "the path starts from the current folder; if a parameter holds it, give that with "
+               "-G";
+    if (strstr(text, " name `\\$") || strstr(text, "unsupported system task"))
+        return "only a simulator can run that: turn it off with -G or -D, or put it within `ifndef "
+               "SYNTHESIS; to keep it, use 'ctfprobe gen', whose instance needs no Yosys";
     if (strstr(text, "AST_AUTOWIRE"))
         return "a name there is not declared; if it is in another module, give --systemverilog";
     if (strstr(text, "undefined macro") || strstr(text, "unknown macro"))
@@ -182,7 +202,7 @@ void ctfp_yosys_fail(struct ctfp_insertion *in, const char *log)
     struct ctfp_yosys_message message;
     for (const char *at = log; ctfp_yosys_message(in, &at, &message);)
         if (message.is_error)
-            ctfp_gen_fail(in->design, message.place, hint_for(in, message.text), "Yosys: %s",
+            ctfp_gen_fail(in->design, message.place, hint_for(in, &message), "Yosys: %s",
                           message.text);
     size_t length = strlen(log);
     ctfp_gen_fail(in->design, ctfp_whole_file(NULL), NULL, "Yosys failed, and last said: %s",

@@ -116,6 +116,7 @@ for reset in '!ARESETN' '!rst_n' rst s_rst_i; do
     has err "reset is taken to be '${reset%"$name"}u.$name'"
 done
 lacks err 'seems to run'
+has err 'are tied off: .*bresp = 0, .*rresp = 0'
 
 # A bus on another clock needs a domain.
 sed -i 's/^module top (/&input other, /; s/slave u (clk/slave u (other/' top.v

@@ -31,6 +31,7 @@ wrong() {
 }
 wrong "'data' has 8 bits, but 'when' has 1" 'event { name = e; when = "data"; };'
 wrong "no signal 'core.x_valid' for the input 'valid' of 'm'" 'monitor { name = m; type = stream; prefix = "core.x_"; };'
+has err "of 'm', nor for .*'data'"
 wrong "give 'value' a type of 16 bits" 'monitor { name = m; type = change; value := hex8_t; value = "sum"; };'
 
 echo 'probe { clock = "clk"; }; event { name = e; when = "1"; };' >good.tsdl
@@ -48,6 +49,23 @@ echo 'event { name = e; };' >plain.tsdl
 refused "does not name the probe's clock" "${design[@]}" plain.tsdl "${sources[@]}"
 echo 'module top (input clk, output y); lane u (.clk(clk)); assign y = u.unknown; endmodule' >reach.v
 refused "^reach.v:1: error: Yosys cannot follow 'u.unknown'" --top top -I include good.tsdl reach.v lane.v
+
+# What a design has for its own testbench.
+cat >simulated.v <<'V'
+module top #(parameter FILE = "none.hex", SIM = 0) (input clk);
+    reg [7:0] rom[0:3];
+    integer log;
+    initial $readmemh(FILE, rom);
+    generate if (SIM) initial log = $fopen("log"); endgenerate
+endmodule
+V
+echo 0 >boot.hex
+refused 'hint: the path starts from the current folder' --top top good.tsdl simulated.v
+for value in boot.hex ./boot.hex; do
+    refused 'hint: .* a string needs its quotes' --top top -G FILE=$value good.tsdl simulated.v
+done
+refused 'hint: only a simulator' --top top -G 'FILE="boot.hex"' -G SIM=1 good.tsdl simulated.v
+
 mkdir empty
 ln -s "$(command -v ctfprobe)" empty
 exits 1 env PATH="$PWD/empty" ctfprobe insert --clock-hz 1M -o traced "${design[@]}" good.tsdl soc.v
