@@ -32,6 +32,8 @@ static void count_repetition(struct tsdl_parser *p, struct ctfp_place place)
 
 void ctfp_tsdl_read_included(struct tsdl_parser *p, const struct ctfp_tsdl_file *file)
 {
+    if (!file->size)
+        return;
     struct tsdl_parser outer = *p;
     p->files = file;
     ctfp_tsdl_open(p);
