@@ -1,8 +1,9 @@
-// Gathers the bytes of a header or a reply into words of 64 bits. Both are whole words long, and the
-// four bytes that follow are their CRC so far.
+// Gathers the bytes of a header or a reply into words of 64 bits. Each is a whole number of words,
+// and ctfp_framer follows it with the four bytes of its CRC.
 //
-// If the packet has no events, that CRC is its last word. Otherwise the packet is offered to the
-// stages that add them, while the next header is gathered.
+// For a reply, or a packet with no events, that CRC is final and goes into the queue as a last word.
+// Any other packet is handed on to the stages that add its events and finish its CRC, while the next
+// header is gathered.
 `default_nettype none
 // verilator lint_off TIMESCALEMOD
 
@@ -20,14 +21,14 @@ module ctfp_header_words #(
     input  wire        replying,
     input  wire [26:0] framed_begin,
 
-    // To a queue
-    input  wire        crowded,  // it may have room for only one more word
+    // To a queue. Pushes are so far apart that `room` is up to date before a word's last byte.
+    input  wire        room,
     output wire        push,
     output reg  [63:0] word,
     output wire        events_follow,
     output wire        is_trailer,
 
-    // `crc` is taken some cycles after the rest.
+    // To ctfp_word_serializer, and `crc` to ctfp_word_crc, which takes it some cycles later
     output reg                  has_packet,
     output reg  [SIZE_BITS-1:0] event_bytes,
     output reg  [         26:0] packet_begin,
@@ -41,13 +42,15 @@ module ctfp_header_words #(
     reg [SIZE_BITS-1:0] size;
     reg [3:0] words;
     reg [2:0] lane;
-    reg is_full, is_empty, has_crc;
-    reg is_padding;  // zeros move the CRC down to the start of the word
+    reg has_crc;
+    reg is_empty;    // the packet has no events
+    reg is_full;     // `word` has eight bytes of the header
+    reg is_padding;  // zeros move the CRC down to the start of `word`
     reg is_whole;    // they have done so
 
     wire passes = valid && ready;
     wire fills = (passes || is_padding) && &lane;
-    wire leaves = is_whole && (is_empty ? !crowded : !has_crc);
+    wire leaves = is_whole && (is_empty || !has_crc);
 
     always @(posedge clk) begin
         if (passes || is_padding) begin
@@ -63,7 +66,7 @@ module ctfp_header_words #(
         is_full    <= fills && !is_padding;
         is_padding <= passes && last || is_padding && !fills;
         is_whole   <= is_padding && fills || is_whole && !leaves;
-        ready      <= !crowded && !(passes && last) && !is_padding && (!is_whole || leaves);
+        ready      <= room && !(passes && last) && !is_padding && (!is_whole || leaves);
         if (rst) {words, lane, is_full, is_padding, is_whole, ready} <= 1;
     end
 
@@ -79,6 +82,10 @@ module ctfp_header_words #(
         has_crc    <= offers || has_crc && !crc_taken;
         if (rst) {has_packet, has_crc} <= 0;
     end
+
+`ifdef CTFP_ASSERTIONS
+    always @(posedge clk) if (!rst && push) assert (room);
+`endif
 endmodule
 
 `default_nettype wire

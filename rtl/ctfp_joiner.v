@@ -1,6 +1,6 @@
-// Sends a packet as words of 32 or 64 bits: its header, its events, and straight after their last byte its
-// CRC, which may run on into one more word. A packet with no events has its CRC in the last word from
-// the queue of headers. `last` has a bit for each byte.
+// Sends a packet as words of 32 or 64 bits: its header, its events, and straight after their last
+// byte its CRC, which may run on into one more word. A packet with no events has its CRC in the last
+// word from the queue of headers. `last` has a bit for each byte.
 `default_nettype none
 // verilator lint_off TIMESCALEMOD
 

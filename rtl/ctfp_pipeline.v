@@ -249,7 +249,10 @@ module ctfp_pipeline #(
                 .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
             );
 
-            assign {event_data, none_unread} = {8'd0, used == 0};
+            // A packet's slot is free once its header is made, while its events may still be in
+            // the ring. A flight recorder that started then would hold them back.
+            assign none_unread = used == 0;
+            assign event_data  = 8'd0;
             wire unused_request = wants_event;
         end
 

@@ -6,8 +6,8 @@
 //   ring -> word_serializer -> gearbox -> word_crc -> queue --+
 //
 // A header is still made a byte at a time, but while the events of the packet before it go out. The
-// queue of events bridges the cycles in which headers and replies leave. Both matter: the ring is
-// never read faster than it can be written, so at an event a clock no lost cycle is ever made up.
+// queue of events lets the ring be read while headers and replies go out. The ring is read no faster
+// than it is written, so at an event a clock any pause would add up until events were dropped.
 `default_nettype none
 // verilator lint_off TIMESCALEMOD
 
@@ -50,16 +50,15 @@ module ctfp_wide_output #(
     wire [31:0] header_crc;
     wire [26:0] packet_begin;
     wire [1:0] new_marks, marks;
-    wire push_header, has_header, pop_header, headers_crowded;
+    wire push_header, has_header, pop_header, header_room;
     wire has_packet, packet_taken, crc_taken;
-    wire [1:0] unused_empty;
-    wire unused_room, unused_last_place;
+    wire [1:0] unused_empty, unused_last_place;
 
     ctfp_header_words #(.SIZE_BITS(SIZE_BITS)) header_words (
         .clk(clk), .rst(rst),
         .data(header_data), .last(header_last), .valid(header_valid), .ready(header_ready),
         .replying(replying), .framed_begin(framed_begin),
-        .crowded(headers_crowded), .push(push_header), .word(new_header),
+        .room(header_room), .push(push_header), .word(new_header),
         .events_follow(new_marks[0]), .is_trailer(new_marks[1]),
         .has_packet(has_packet), .event_bytes(event_bytes), .packet_begin(packet_begin),
         .packet_taken(packet_taken), .crc(header_crc), .crc_taken(crc_taken)
@@ -67,7 +66,7 @@ module ctfp_wide_output #(
 
     ctfp_queue #(.WIDTH(66), .DEPTH(32), .IN_RAM(1)) headers (
         .clk(clk), .clear(rst), .push(push_header), .in({new_marks, new_header}),
-        .room(unused_room), .last_place(headers_crowded), .empty(unused_empty[0]),
+        .room(header_room), .last_place(unused_last_place[0]), .empty(unused_empty[0]),
         .head_valid(has_header), .head({marks, header}), .pop(pop_header)
     );
 
@@ -105,7 +104,7 @@ module ctfp_wide_output #(
 
     ctfp_queue #(.WIDTH(65), .DEPTH(64), .IN_RAM(1)) packed_events (
         .clk(clk), .clear(rst), .push(new_events_valid && ready), .in({new_events_end, new_events}),
-        .room(room), .last_place(unused_last_place), .empty(unused_empty[1]),
+        .room(room), .last_place(unused_last_place[1]), .empty(unused_empty[1]),
         .head_valid(has_events), .head({events_end, events}), .pop(pop_events)
     );
 

@@ -1,7 +1,8 @@
 // Carries a header's CRC on through the packet's events, a word of 64 bits at a time.
 //
-// The last word goes in whole, with the zeros above its bytes. Those are then taken out again, one a
-// cycle, which costs far less than a step for each length. The next packet goes on meanwhile.
+// The last word goes in whole, with the zeros that pad it. The CRC is then run backwards over those
+// zeros, a byte a cycle, which costs far less logic than a circuit for each length of last word. The
+// next packet goes on meanwhile.
 `default_nettype none
 // verilator lint_off TIMESCALEMOD
 
@@ -28,7 +29,7 @@ module ctfp_word_crc (
 );
     localparam [31:0] POLYNOMIAL = 32'hEDB88320;
 
-    // The top bit of a step's result shows whether it added the polynomial.
+    // The CRC as it was before a byte of zero. The top bit shows whether a step added the polynomial.
     function [31:0] without_a_zero(input [31:0] later);
         integer i;
         begin
@@ -40,7 +41,7 @@ module ctfp_word_crc (
     endfunction
 
     reg [31:0] running, result;
-    reg [3:0] bytes_in;  // `result` has the zeros from this byte of the last word on
+    reg [3:0] bytes_in;  // `result` still covers 8 - bytes_in zeros
     reg starts, has_result;
     wire [31:0] next_crc;
 

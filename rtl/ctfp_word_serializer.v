@@ -1,5 +1,5 @@
-// As ctfp_serializer, but gives out up to eight bytes of an event at a time: those of one word of
-// the ring. Only where a long id makes the first word more than eight bytes does that take two turns.
+// As ctfp_serializer, but gives out the bytes of one word of the ring in each cycle. A long id can
+// make an event's first word more than eight bytes, and that word then takes two cycles.
 //
 //   the word is fetched -> its source is looked up -> its bytes are counted -> they join a packet
 //
@@ -44,16 +44,16 @@ module ctfp_word_serializer #(
     localparam [31:0] STORED = {{27 - STAMP_BITS{1'b0}}, {STAMP_BITS{1'b1}}, 5'd0};
 
     reg is_fetched, is_looked_up, is_counted;
-    wire counts, looks_up;  // the stages move
+    wire counts, looks_up;  // that stage takes a word in this cycle
 
-    // `used` is a cycle old, so it still has a word that was just fetched, and any that were skipped.
+    // `used` is a cycle old, so it still counts a word that was just fetched. It counts none that a
+    // flight recorder has freed, since `held` outlasts the last `skip` by a cycle.
     reg just_fetched;
-    reg [1:0] was_held;
 
-    assign fetch = looks_up && !held && was_held == 0 && (used >> 1 != 0 || used[0] && !just_fetched);
+    assign fetch = looks_up && !held && (used >> 1 != 0 || used[0] && !just_fetched);
 
     always @(posedge clk) begin
-        {just_fetched, was_held} <= {fetch, was_held[0], held};
+        just_fetched <= fetch;
         if (looks_up) {is_looked_up, is_fetched} <= {is_fetched, fetch};
         if (rst) {is_looked_up, is_fetched} <= 0;
     end
@@ -86,7 +86,7 @@ module ctfp_word_serializer #(
             {word, length, id, tag, id_in_byte, id_in_word} <=
                 {fetched, source_length, source_id, source_tag, source_in_byte, source_in_word};
 
-    // Counting. `is_rest` is the second turn of a first word, for the bytes that the id pushed out.
+    // Counting. `is_rest` marks a first word's second cycle, for the bytes that the id pushed out.
     reg [LENGTH_BITS-1:0] left;
     reg [63:0] counted;
     reg [3:0] counted_bytes;
@@ -114,7 +114,7 @@ module ctfp_word_serializer #(
         if (rst) {is_counted, is_rest, is_first} <= 1;
     end
 
-    // The packet
+    // The bytes join a packet until it has `event_bytes` of them. With no packet, all stages wait.
     reg [SIZE_BITS-1:0] packet_left;
     reg [26:0] begin_time;
     reg has_events;
@@ -122,7 +122,7 @@ module ctfp_word_serializer #(
     wire [SIZE_BITS-1:0] taken = {{SIZE_BITS - 4{1'b0}}, counted_bytes};
     wire is_between = !has_events || is_counted && packet_left == taken;
 
-    assign counts       = ready && (has_events || !is_counted);
+    assign counts       = ready && has_events;
     assign packet_taken = ready && is_between && has_packet;
 
     always @(posedge clk) begin

@@ -37,7 +37,8 @@ module ctfp_ethernet_builder #(
 );
     localparam [1:0] PACKET = 3;  // as in ctfp_ethernet_headers
     localparam [11:0] PREAMBLE_AT = -12'd50, FRAME_AT = -12'd42, LAST_OF_SHORTEST = 17;
-    localparam [3:0] REST_FROM = 2;  // to 15, which with the steps of a stop and a start makes 16
+    // `rest` counts from here to 15. With a step to stop and one to start, frames are 16 apart.
+    localparam [3:0] REST_FROM = 2;
     localparam [10:0] UDP_HEADER_BYTES = 8, IP_HEADER_BYTES = 20;
 
     reg [11:0] at;  // the offset less 42, so it is negative in the headers
@@ -47,7 +48,7 @@ module ctfp_ethernet_builder #(
     reg [1:0] kind;
     reg sending, in_preamble;
 
-    // At stage 1
+    // At stage 1. The body is all from the 42nd byte on, and is spent after the byte at `last`.
     reg is_last, is_spent, is_60th, is_long_enough, in_body;
     reg [7:0] body_address;
 

@@ -1,6 +1,7 @@
-// Keeps two frames, for ctfp_ethernet_builder to copy from: the request that the host's cookie
-// answered, which has its addresses, and the latest. An answer is the latest, turned round. A frame
-// that comes while one is due is not stored, and gets none.
+// Keeps two received frames, for ctfp_ethernet_builder to copy from. One is the request that was
+// last offered a cookie, and gives the addresses to which packets go. The other is the latest frame,
+// from which an answer is made by swapping sender and receiver. A frame that comes while an answer is
+// due is not stored, and is not answered.
 //
 // Addresses count from the frame's 42nd byte, where the payload of UDP begins, and wrap.
 `default_nettype none
@@ -37,7 +38,7 @@ module ctfp_ethernet_frames (
 
     reg [7:0] late_offset, write_address;
     reg late_valid, writes, begins;
-    reg spare, answer_half, read_half;  // which half of the memory
+    reg spare, answer_half, read_half;  // halves of the memory; frames are stored in the spare one
     initial {storing, answer_due, answer_kind, answer_last, late_valid, writes, begins} = 0;
     initial {spare, answer_half} = 0;
 

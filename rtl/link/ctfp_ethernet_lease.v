@@ -65,7 +65,12 @@ module ctfp_ethernet_lease #(
 
     // `left` is the UDP length less the bytes since it, and so is under 8 after the payload.
     reg [7:0] left;
-    reg offered, is_wrong, was_free, offers, draws;
+
+    reg offered;   // `cookie` has gone out, and is still good
+    reg is_wrong;  // this request does not have it
+    reg was_free;  // as this request began
+    reg offers;    // this request gets a new cookie
+    reg draws;     // which is drawn now
     reg [LEASE_BITS:0] age;
     initial {left, offered, is_wrong, was_free, offers, draws, leased, age, command_valid} = 0;
 

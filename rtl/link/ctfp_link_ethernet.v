@@ -7,8 +7,8 @@
 //                            v                    v
 //   PHY <- tx <----------- builder <--------------+
 //
-// All but the ends of this run on `phy_tx_clk`. `rst` only shuts the probe's side: whole packets
-// that were taken still go out, a part of one does not, and commands are dropped.
+// All but the ends of this run on `phy_tx_clk`. `rst` only shuts the probe's side: datagrams that
+// are complete still go out, the one being filled does not, and commands are dropped.
 `default_nettype none
 // verilator lint_off TIMESCALEMOD
 
@@ -81,7 +81,8 @@ module ctfp_link_ethernet #(
         .leased(leased), .command(command), .command_valid(command_valid)
     );
 
-    // It holds the knock, which is the longest that a host sends at once.
+    // The PHY cannot wait, so this holds the most that a host sends at once: the knock of
+    // docs/wire-format.md.
     ctfp_cross_fifo #(.WIDTH(8), .ADDRESS_BITS(7)) commands (
         .in_clk(phy_tx_clk), .in_data(command), .in_valid(command_valid), .in_ready(unused_room),
         .out_clk(clk), .out_data(rx_data), .out_valid(command_stored), .out_ready(1'b1)

@@ -456,6 +456,31 @@ static void quiet_waits_for_the_last_packet(void **state)
     }
 }
 
+/* A host need not wait for replies. A wide output gives them before it has read a packet's events. */
+static void recorder_waits_for_what_a_stalled_link_has_not_taken(void **state)
+{
+    struct rig *rig = *state;
+    uint8_t stop[COMMAND_BYTES], hold[COMMAND_BYTES];
+    rig_encode(stop, STOP, 1, 0);
+    rig_encode(hold, START, 2, HOLD);
+    for (unsigned events = 1; events < 100; events += 3) {
+        rig_stop(rig);
+        arm(rig, 0, 0);
+        rig->link_percent = 0;
+        for (unsigned i = 0; i < events; i++) {
+            rig->force_fire = 1;
+            rig_run(rig, 2);
+        }
+        rig_send(rig, stop, sizeof stop);
+        rig_run(rig, 500);
+        rig_send(rig, hold, sizeof hold);
+        rig_run(rig, 500);
+        rig->link_percent = 100;
+        rig_run(rig, 3000);
+        assert_delivered(rig, 0, events);
+    }
+}
+
 /* What was delivered is one unbroken stretch of what was driven. Gives its first index. */
 static size_t assert_unbroken(const struct rig *rig)
 {
@@ -571,6 +596,7 @@ int main(void)
         TEST(event_that_finds_no_room_triggers),
         TEST(trigger_takes_a_range_or_no_condition),
         TEST(quiet_waits_for_the_last_packet),
+        TEST(recorder_waits_for_what_a_stalled_link_has_not_taken),
         TEST(snapshot_is_unbroken_around_its_trigger),
         TEST(recorder_from_reset_is_dumped_after_a_hang),
         TEST(flush_turns_a_recorder_into_a_stream),

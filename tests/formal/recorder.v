@@ -21,10 +21,11 @@ module recorder_proof #(
     reg [$clog2(PACKETS)+1:0] packets, ahead;
     reg [$clog2(PACKETS)-1:0] history;
     reg [1:0] followed, arrived;
-    reg was_reset = 1'b0, following, was_holding;
+    reg was_reset = 1'b0, following, was_holding, has_skipped;
 
     always @(posedge clk) begin
         {was_reset, was_holding, arrived} <= {1'b1, holding, arrived[0], arrives};
+        has_skipped <= skip && was_reset;
         packets <= packets + arrives - skip;
         if (!following) {following, followed, ahead} <= {arrives && follow, kept_until, packets - skip};
         else if (skip) {following, ahead} <= {ahead != 0, ahead - 1'b1};
@@ -41,6 +42,7 @@ module recorder_proof #(
 
         holds: assert (held || !was_holding);
         frees_nothing_that_may_be_read: assert (!skip || held);
+        holds_until_used_has_fallen: assert (!has_skipped || held);
         frees_the_oldest: assert (!(skip && following && ahead == 0) || skip_until == followed);
         keeps_its_history: assert (!skip || packets > history);
         frees_in_two_cycles: assert (packets <= history + arrived[0] + arrived[1] || packets == 0);
