@@ -13,15 +13,16 @@ module icarus_bench;
     reg [1:0] fire;
     reg [4:0] number;
     reg [23:0] text;
-    wire [7:0] tx_data;
-    wire tx_last, tx_valid;
+    wire [8*`TX_BYTES-1:0] tx_data;
+    wire [`TX_BYTES-1:0] tx_last;
+    wire tx_valid;
 
     icarus_probe wrapper (
         .clk(clk), .rst(rst), .fire(fire), .number(number), .text(text), .flush(flush),
         .tx_data(tx_data), .tx_last(tx_last), .tx_valid(tx_valid), .tx_ready(tx_ready)
     );
 
-    integer stream, log, seed = 1;
+    integer stream, log, lane, seed = 1;
     reg [63:0] now;
 
     function chance(input integer percent);
@@ -45,7 +46,8 @@ module icarus_bench;
             #1;
             if (tx_valid !== 1'b0 && ^{tx_valid, tx_last, tx_data} === 1'bx)
                 $fatal(1, "an output is X in cycle %0d", now);
-            if (tx_valid && tx_ready) $fwrite(stream, "%c", tx_data);
+            for (lane = 0; lane < `TX_BYTES && tx_valid && tx_ready; lane = lane + 1)
+                if (tx_last == 0 || tx_last >> lane != 0) $fwrite(stream, "%c", tx_data[8*lane+:8]);
             clk = 1'b1;
             #1 clk = 1'b0;
             now = now + 1;
