@@ -52,7 +52,8 @@ static void print_idle_pins(struct ctfp_design *design, struct ctfp_page *page)
     for (const struct ctfp_fixed_port *port = ports; port < ports + count; port++) {
         if (strcmp(port->direction, "input") == 0)
             continue;
-        bool rests_high = ends_with(port->name, "_n") || strcmp(port->name, "ctfp_txd") == 0;
+        bool is_serial = design->options.link == CTFP_LINK_UART;
+        bool rests_high = is_serial || ends_with(port->name, "_n");
         const char *level = strcmp(port->direction, "inout") == 0 ? "Z" : rests_high ? "1" : "0";
         ctfp_print(page, port->bits > 1 ? "    %s <= (others => '%s');\n" : "    %s <= '%s';\n",
                    port->name, level);

@@ -56,6 +56,19 @@ exits 3 ctfprobe decode -m probe/metadata tracer.ctf.7
 has ' b:' output
 lacks ' a:' output
 
+# The pins of the wide links rest as they do in Verilog. Ethernet's ctfp_txd is not a UART's.
+while IFS='|' read -r link resting; do
+    # shellcheck disable=SC2086 # a word for each option
+    generate --language vhdl --link $link events.tsdl
+    has "$resting" probe/tracer_sim.vhd
+    rm ./*.cf
+    quietly ghdl -a probe/*.vhd
+done <<'LINKS'
+axis --width 64|ctfp_m_axis_tvalid <= '0'
+ft601|ctfp_be <= .others => 'Z'
+ethernet --ip 192.0.2.2|ctfp_txd <= .others => '0'
+LINKS
+
 while IFS='|' read -r events complaint; do
     echo "$events" >events.tsdl
     exits 1 generate --language vhdl events.tsdl
