@@ -456,31 +456,6 @@ static void quiet_waits_for_the_last_packet(void **state)
     }
 }
 
-/* A host need not wait for replies. A wide output gives them before it has read a packet's events. */
-static void recorder_waits_for_what_a_stalled_link_has_not_taken(void **state)
-{
-    struct rig *rig = *state;
-    uint8_t stop[COMMAND_BYTES], hold[COMMAND_BYTES];
-    rig_encode(stop, STOP, 1, 0);
-    rig_encode(hold, START, 2, HOLD);
-    for (unsigned events = 1; events < 100; events += 3) {
-        rig_stop(rig);
-        arm(rig, 0, 0);
-        rig->link_percent = 0;
-        for (unsigned i = 0; i < events; i++) {
-            rig->force_fire = 1;
-            rig_run(rig, 2);
-        }
-        rig_send(rig, stop, sizeof stop);
-        rig_run(rig, 500);
-        rig_send(rig, hold, sizeof hold);
-        rig_run(rig, 500);
-        rig->link_percent = 100;
-        rig_run(rig, 3000);
-        assert_delivered(rig, 0, events);
-    }
-}
-
 /* What was delivered is one unbroken stretch of what was driven. Gives its first index. */
 static size_t assert_unbroken(const struct rig *rig)
 {
@@ -489,6 +464,40 @@ static size_t assert_unbroken(const struct rig *rig)
     assert_true(end >= rig->delivered.count);
     assert_delivered(rig, end - rig->delivered.count, end);
     return end - rig->delivered.count;
+}
+
+/* A host need not wait for replies, and a wide output makes them before it has read the events of
+ * earlier packets. So the recorder may start at any stage of that, and must keep the two apart. */
+static void recorder_waits_for_what_a_stalled_link_has_not_taken(void **state)
+{
+    struct rig *rig = *state;
+    uint8_t stop[COMMAND_BYTES], hold[COMMAND_BYTES];
+    rig_encode(stop, STOP, 1, 0);
+    rig_encode(hold, START, 2, HOLD);
+    rig_stop(rig);
+    rig_command(rig, HISTORY, 1);
+    for (unsigned events = 20; events < 70; events++) {
+        arm(rig, 0, 0);
+        rig->link_percent = 0;
+        for (unsigned i = 0; i < events; i++) {
+            rig->force_fire = 1;
+            rig_run(rig, 2);
+        }
+        rig_send(rig, stop, sizeof stop);
+        rig_run(rig, 400);
+        rig_send(rig, hold, sizeof hold);
+        rig->fire_per_mille = 50;
+        rig_run(rig, 100);
+        rig->link_percent = 100;
+        rig_run(rig, 1500);
+        rig_command(rig, START, HOLD); /* the first is ignored if the stop's reply was still due */
+        rig_run(rig, 600);
+        assert_delivered(rig, 0, events);
+
+        rig->delivered.count = rig->packets = rig->fire_per_mille = 0;
+        rig_stop(rig);
+        assert_unbroken(rig);
+    }
 }
 
 /* The link is far too slow, and replies hold it up as well. */
