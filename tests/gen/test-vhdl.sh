@@ -54,6 +54,7 @@ exits 0 ghdl --elab-run bench
 has 'a field of a has an unknown bit' output
 exits 3 ctfprobe decode -m probe/metadata tracer.ctf.7
 has ' b:' output
+has 'a field was x or z in the simulation' said
 lacks ' a:' output
 
 # The pins of the wide links rest as they do in Verilog. Ethernet's ctfp_txd is not a UART's.
