@@ -26,6 +26,16 @@ static inline const char *ctfp_si_scale(double *value, int digits, enum ctfp_si_
     return prefixes[prefix - CTFP_NANO];
 }
 
+/* The cycles of a clock in so long a time, rounded down. UINT64_MAX if they are too many. */
+static inline uint64_t ctfp_cycles_in(uint64_t seconds, uint32_t nanoseconds, uint64_t hertz)
+{
+    const uint64_t giga = 1000000000;
+    uint64_t cycles, rest = hertz / giga * nanoseconds + hertz % giga * nanoseconds / giga;
+    bool overflows = __builtin_mul_overflow(seconds, hertz, &cycles) ||
+                     __builtin_add_overflow(cycles, rest, &cycles);
+    return overflows ? UINT64_MAX : cycles;
+}
+
 static inline const char *ctfp_time_unit(bool in_cycles, uint64_t count)
 {
     return !in_cycles ? "ns" : count == 1 ? "cycle" : "cycles";

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "base/si.h"
 #include "rate.h"
 
 static const char usage[] =
@@ -98,15 +99,10 @@ void add_probe_options(struct gen_request *request)
 /* Rounded down. 0 if it is negative, or too many. */
 static uint64_t cycles_in(struct ctfp_moment moment, uint64_t hertz)
 {
-    const uint64_t giga = 1000000000;
     if (moment.in_cycles)
         return moment.cycles;
-    uint64_t nanoseconds = moment.time.nanoseconds;
-    uint64_t part = hertz / giga * nanoseconds + hertz % giga * nanoseconds / giga;
-    uint64_t seconds = (uint64_t)moment.time.seconds;
-    return moment.time.seconds < 0 || seconds > (UINT64_MAX - part) / hertz
-               ? 0
-               : seconds * hertz + part;
+    uint64_t cycles = ctfp_cycles_in((uint64_t)moment.time.seconds, moment.time.nanoseconds, hertz);
+    return moment.time.seconds < 0 || cycles == UINT64_MAX ? 0 : cycles;
 }
 
 static int take_flush(struct gen_request *request)

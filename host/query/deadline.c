@@ -1,15 +1,6 @@
 #include "query/deadline.h"
 
-/* Rounded down. */
-static uint64_t units_in(struct ctfp_time time, uint64_t per_second)
-{
-    uint64_t units, ns = time.nanoseconds;
-    uint64_t rest = ns * (per_second / CTFP_NS_PER_SECOND) +
-                    ns * (per_second % CTFP_NS_PER_SECOND) / CTFP_NS_PER_SECOND;
-    bool overflows = __builtin_mul_overflow((uint64_t)time.seconds, per_second, &units) ||
-                     __builtin_add_overflow(units, rest, &units);
-    return overflows ? UINT64_MAX : units;
-}
+#include "base/si.h"
 
 struct ctfp_deadline *ctfp_deadline_new(struct ctfp_arena *arena, const struct ctfp_pair *pair,
                                         const struct ctfp_moment *longest,
@@ -25,7 +16,8 @@ struct ctfp_deadline *ctfp_deadline_new(struct ctfp_arena *arena, const struct c
     deadline->longest =
         longest->in_cycles
             ? longest->cycles
-            : units_in(longest->time, pair->clock ? pair->clock->frequency : CTFP_NS_PER_SECOND);
+            : ctfp_cycles_in((uint64_t)longest->time.seconds, longest->time.nanoseconds,
+                             pair->clock ? pair->clock->frequency : CTFP_NS_PER_SECOND);
     return deadline;
 }
 
