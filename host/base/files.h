@@ -29,6 +29,12 @@ static inline bool ctfp_is_input_file(const char *path, const struct stat *statu
     return fstat(STDIN_FILENO, &other) == 0 && ctfp_is_same_inode(&other, status);
 }
 
+static inline bool ctfp_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 /* False sets errno. */
 static inline bool ctfp_write_all(int descriptor, const void *bytes, size_t size)
 {

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/files.h"
 #include "check_assertions.h"
 
 static const char usage[] =
@@ -169,10 +169,9 @@ static int count_all(struct reading *reading)
 /* As in `check events.tsdl` or `check probe/metadata`, which can be no trace. */
 static bool names_metadata(const char *path)
 {
-    struct stat status;
-    bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-    return !is_folder && (ctfp_ends_with(path, ".tsdl") || strcmp(path, "metadata") == 0 ||
-                          ctfp_ends_with(path, "/metadata"));
+    return !ctfp_is_folder(path) &&
+           (ctfp_ends_with(path, ".tsdl") || strcmp(path, "metadata") == 0 ||
+            ctfp_ends_with(path, "/metadata"));
 }
 
 /* A file named `metadata` is a trace's, and has to be complete. */

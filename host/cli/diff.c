@@ -1,7 +1,7 @@
 /* ctfprobe diff: finds where two traces first differ. */
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/files.h"
 #include "reading.h"
 
 static const char usage[] =
@@ -20,18 +20,6 @@ static const char ending[] =
     "\n"
     "Exit: 0 the same events; 1 not the same, undecided after a loss, or failed; 2 wrong usage.";
 
-static bool write_out(void *context, const char *bytes, size_t size)
-{
-    (void)context;
-    return fwrite(bytes, 1, size, stdout) == size;
-}
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 /* Both sides take the options that were given, but each has its own reader. */
 static int open_side(struct reading *side, const struct reading *given, char **path,
                      const char *other_path)
@@ -40,7 +28,7 @@ static int open_side(struct reading *side, const struct reading *given, char **p
     *side = *given;
     side->reader = reader;
     side->strict = true; /* so that --last reads every packet */
-    if (is_folder(*path) && !is_folder(other_path))
+    if (ctfp_is_folder(*path) && !ctfp_is_folder(other_path))
         side->metadata_count = 0;
     return open_inputs(side, path, 1);
 }
@@ -56,7 +44,7 @@ static int compare(struct reading *given, const struct ctfp_diff_options *option
             code = open_side(&sides[i], given, &paths[i], paths[!i]);
     if (code == GO_ON) {
         enum ctfp_diff_result result =
-            ctfp_diff(sides[0].reader, sides[1].reader, options, write_out, &given->losses);
+            ctfp_diff(sides[0].reader, sides[1].reader, options, write_stdout, &given->losses);
         if (result == CTFP_DIFF_FAILED)
             fail_reading(&sides[!ctfp_reader_error(sides[0].reader)]);
         finish_losses(&given->losses, false);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/ascii.h"
+#include "base/files.h"
 #include "base/limits.h"
 #include "base/page.h"
 #include "input/inputs.h"
@@ -95,8 +96,7 @@ static const char *file_in(struct ctfp_arena *arena, const char *folder, const c
 {
     const char *path = join(arena, folder, name);
     struct stat status;
-    bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-    return !is_folder && lstat(path, &status) == 0 ? path : NULL;
+    return !ctfp_is_folder(path) && lstat(path, &status) == 0 ? path : NULL;
 }
 
 /* With its slash; "" for the current folder. */

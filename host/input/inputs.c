@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/files.h"
 #include "base/limits.h"
 #include "decode/twin.h"
 #include "metadata/metadata.h"
@@ -105,8 +106,7 @@ static struct ctfp_source *read_whole(const struct ctfp_inputs *inputs, const ch
                                       size_t *room)
 {
     struct ctfp_message *error = inputs->error;
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+    if (ctfp_is_folder(path)) {
         ctfp_fail(error, path, "this is a folder, not metadata");
         ctfp_hint(error, "name the file in it, which is usually called 'metadata'");
         return NULL;

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "base/files.h"
 #include "view/view.h"
 
 enum {
@@ -48,8 +49,7 @@ static bool refuse_pipes(const struct ctfp_view_options *options, struct ctfp_me
 {
     for (size_t i = 0; i < options->input_count; i++) {
         const char *path = options->inputs[i];
-        struct stat status;
-        if (ctfp_is_pipe(path) && !(stat(path, &status) == 0 && S_ISDIR(status.st_mode))) {
+        if (ctfp_is_pipe(path) && !ctfp_is_folder(path)) {
             ctfp_fail(error, strcmp(path, "-") == 0 ? "standard input" : path,
                       "a view reads its input many times, and a pipe can be read only once");
             return ctfp_hint(error, "save it in a file, which can be viewed while it grows");
