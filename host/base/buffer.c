@@ -7,11 +7,8 @@
 #include "base/bits.h"
 #include "base/compiler.h"
 
-bool ctfp_buffer_grow(struct ctfp_buffer *buffer, size_t more)
+static bool set_capacity(struct ctfp_buffer *buffer, size_t capacity)
 {
-    if (more > SIZE_MAX / 4 || buffer->size > SIZE_MAX / 4)
-        return false;
-    size_t capacity = CTFP_MAX(buffer->size + more, buffer->capacity + buffer->capacity / 2);
     uint8_t *data = realloc(buffer->data, capacity + CTFP_BITS_SLACK);
     if (!data)
         return false;
@@ -19,6 +16,18 @@ bool ctfp_buffer_grow(struct ctfp_buffer *buffer, size_t more)
     buffer->data = data;
     buffer->capacity = capacity;
     return true;
+}
+
+bool ctfp_buffer_grow(struct ctfp_buffer *buffer, size_t more)
+{
+    return more <= SIZE_MAX / 4 && buffer->size <= SIZE_MAX / 4 &&
+           set_capacity(buffer,
+                        CTFP_MAX(buffer->size + more, buffer->capacity + buffer->capacity / 2));
+}
+
+void ctfp_buffer_shrink(struct ctfp_buffer *buffer)
+{
+    set_capacity(buffer, buffer->size);
 }
 
 bool ctfp_buffer_append(struct ctfp_buffer *buffer, const void *bytes, size_t size)

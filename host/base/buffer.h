@@ -28,6 +28,7 @@ static inline bool ctfp_buffer_reserve(struct ctfp_buffer *buffer, size_t more)
 bool ctfp_write_to_buffer(void *buffer, const char *bytes, size_t size);
 
 void ctfp_buffer_drop_front(struct ctfp_buffer *buffer, size_t size);
+void ctfp_buffer_shrink(struct ctfp_buffer *buffer); /* its capacity, to its size */
 void ctfp_buffer_free(struct ctfp_buffer *buffer);
 
 /* A buffer as an array. */

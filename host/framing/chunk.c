@@ -245,10 +245,10 @@ void ctfp_chunk_frame(struct ctfp_chunk *chunk, struct ctfp_decoder *decoder)
     chunk->start = chunk->end = chunk->from + at;
     if (has_start)
         take_packets(&f, at, headers);
+    ctfp_buffer_free(&f.unwrapped);
     if (chunk->end - chunk->from > chunk->bytes.size || !place_plain(&f))
         chunk->packets.size = chunk->stream_count = 0, chunk->end = chunk->start;
     ctfp_buffer_free(&f.plain);
-    ctfp_buffer_free(&f.unwrapped);
 
     for (size_t i = 0; i < chunk->stream_count; i++)
         for (size_t k = 0; k < CTFP_MIN(chunk->streams[i].count, (uint64_t)CTFP_REMEMBERED); k++)

@@ -10,7 +10,7 @@ enum {
     LOOKAHEAD_BYTES = 8 << 20,
     LOOKAHEAD_MILLISECONDS = 200, /* twice the probe's longest flush time */
     PEEK_MILLISECONDS = 20,
-    COMMITTED_BYTES = CTFP_AWAITED_BYTES + (1 << 19), /* more than one job takes */
+    COMMITTED_BYTES = 1 << 19, /* more than one job takes, but for its last packet */
 };
 
 static bool shares_pass(const struct ctfp_demux *demux)
@@ -225,6 +225,7 @@ static bool is_alone_for(struct ctfp_demux *demux, size_t size)
     struct ctfp_source *source = demux->scanner.source;
     struct ctfp_framer *framer = &demux->scanner.framer;
     uint64_t at = CTFP_MAX(demux->alone_until, source->offset) - source->offset;
+    size += COMMITTED_BYTES + (size_t)CTFP_MIN(framer->largest_packet, CTFP_AWAITED_BYTES);
     if (at >= size)
         return true;
     if (source->offset < demux->look_again || ctfp_demux_stream_count(demux) != 1 ||
@@ -260,8 +261,7 @@ static int64_t lookahead_deadline(struct ctfp_demux *demux)
             oldest = stream->first->arrived;
         is_holding |= stream->first != NULL;
     }
-    if (is_alone_for(demux,
-                     LOOKAHEAD_BYTES - CTFP_MIN(held, (size_t)LOOKAHEAD_BYTES) + COMMITTED_BYTES))
+    if (is_alone_for(demux, LOOKAHEAD_BYTES - CTFP_MIN(held, (size_t)LOOKAHEAD_BYTES)))
         return 0;
     return held < LOOKAHEAD_BYTES ? CTFP_MAX(oldest + LOOKAHEAD_MILLISECONDS, 1) : 0;
 }
@@ -326,12 +326,13 @@ bool ctfp_demux_read(struct ctfp_demux *demux, bool must, struct ctfp_message *e
             break;
         if (!demux->scanner.source && !open_next_file(demux, error))
             return false;
-        bool may_commit =
-            must && !shares_pass(demux) &&
-            (!needs_lookahead(demux) || is_alone_for(demux, LOOKAHEAD_BYTES + COMMITTED_BYTES));
+        bool may_commit = must && !shares_pass(demux) &&
+                          (!needs_lookahead(demux) || is_alone_for(demux, LOOKAHEAD_BYTES));
         enum ctfp_commit commit = may_commit ? ctfp_commit_chunk(demux) : CTFP_COMMIT_NOTHING;
         if (commit != CTFP_COMMIT_NOTHING)
             return commit == CTFP_COMMIT_DONE || ctfp_fail_memory(error);
+        if (demux->look_again)
+            ctfp_source_shrink(demux->scanner.source); /* as its bytes move to the queues */
         bool is_taken = false;
         enum ctfp_fill result = read_frame(demux, deadline, &is_taken, error);
         if (result != CTFP_FILL_DONE)

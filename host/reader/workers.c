@@ -7,6 +7,7 @@
 
 enum {
     JOBS_PER_THREAD = 3, /* ahead, for all demuxes together */
+    JOBS_OF_A_PIPE = 3, /* ahead: one thread reads for them all, and what it holds takes room too */
     ALL_ROOM = 10 << 20,
     ROOM_BESIDE_PAIRS = 3 << 20,
     LEAST_ROOM = 64 << 10,
@@ -158,6 +159,7 @@ static void send_jobs(struct ctfp_demux *demux)
     for (const struct ctfp_job *job = ahead->first; job; job = job->next)
         count++;
     size_t most = CTFP_MIN(workers->jobs_ahead, CTFP_MAX(workers->share / ahead->job_bytes, 2) - 1);
+    most = ctfp_source_is_seekable(source) ? most : CTFP_MIN(most, (size_t)JOBS_OF_A_PIPE);
     for (; count < most; count++) {
         uint64_t from = CTFP_MAX(ahead->first ? ahead->end : 0, source->offset),
                  until = from + ahead->chunk_bytes;

@@ -190,6 +190,15 @@ bool ctfp_source_gather(struct ctfp_source *source, size_t size, struct ctfp_mes
     return true;
 }
 
+void ctfp_source_shrink(struct ctfp_source *source)
+{
+    if (source->taken < PIPE_BYTES)
+        return;
+    ctfp_buffer_drop_front(&source->buffer, source->taken);
+    ctfp_buffer_shrink(&source->buffer);
+    source->taken = 0;
+}
+
 int64_t ctfp_milliseconds(void)
 {
     struct timespec now;

@@ -115,6 +115,9 @@ uint64_t ctfp_source_file_offset(const struct ctfp_source *source);
  */
 bool ctfp_source_read_ahead(struct ctfp_source *source, size_t size, int milliseconds);
 
+/* Gives back the memory of what has been taken, if that is much. May move the bytes. */
+void ctfp_source_shrink(struct ctfp_source *source);
+
 /* On a clock that only goes forward, and is never 0. */
 int64_t ctfp_milliseconds(void);
 
