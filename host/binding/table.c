@@ -21,7 +21,7 @@ static const struct ctfp_field fixed_fields[FIXED_COLUMNS] = {
      .form = CTFP_FORM_BOOLEAN,
      .enumeration =
          &(const struct ctfp_enumeration){
-             .ranges = {(struct ctfp_range[]){{0, 0, 0}, {1, 1, 1}}, 2}}},
+             .ranges = {(struct ctfp_range[]){{0, 0, 0}, {1, 1, 1}}, .count = 2}}},
 };
 
 static bool has_column(const struct ctfp_arrow_table *table, size_t fixed)
