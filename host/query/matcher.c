@@ -1,6 +1,24 @@
 /* Fills the window: queues starts by their keys, gives them their ends, and notes the gaps. */
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise() */
+#include <sys/mman.h>
+
 #include "query/latency_groups.h"
 #include "query/window.h"
+
+enum {
+    HUGE_PAGE = 2 << 20,
+    SMALL_PAGES = 128 << 10, /* bytes, which are all that a short trace touches */
+};
+
+/* Page faults would take a tenth of the time, so it asks for huge pages for all but its start. */
+static struct ctfp_pair_entry *new_window(struct ctfp_arena *arena)
+{
+    size_t size = CTFP_PAIR_WINDOW * sizeof(struct ctfp_pair_entry);
+    char *room = ctfp_arena_alloc(arena, 1, HUGE_PAGE + SMALL_PAGES + size);
+    room += -((uintptr_t)room + SMALL_PAGES) % HUGE_PAGE;
+    madvise(room + SMALL_PAGES, size, MADV_HUGEPAGE);
+    return (void *)room;
+}
 
 void ctfp_matcher_init(struct ctfp_matcher *matcher, const struct ctfp_pair *pair,
                        struct ctfp_arena *arena, ctfp_verdict_handler *handler, void *context)
@@ -9,7 +27,7 @@ void ctfp_matcher_init(struct ctfp_matcher *matcher, const struct ctfp_pair *pai
         .pair = pair,
         .handler = handler,
         .context = context,
-        .entries = ctfp_arena_alloc(arena, CTFP_PAIR_WINDOW, sizeof *matcher->entries),
+        .entries = new_window(arena),
         .buckets = ctfp_arena_alloc(arena, 1 << BUCKET_BITS, sizeof *matcher->buckets),
     };
 }
@@ -141,13 +159,14 @@ struct arrival {
     struct ctfp_clock_value now;
     uint64_t key;
     uint32_t group;
+    bool is_plain; /* it has no key or group; a constant, so that the code for those drops out */
 };
 
 /* While there is only one key, that takes no search. */
 CTFP_INLINE uint64_t latest_for(const struct ctfp_matcher *matcher, const struct arrival *arrival)
 {
     const struct producer *producer = arrival->producer;
-    if (producer->has_several_keys || arrival->key != producer->first_key)
+    if (!arrival->is_plain && (producer->has_several_keys || arrival->key != producer->first_key))
         return latest_of(matcher, matcher->latest, arrival->key);
     return producer->latest_entry > matcher->judged ? producer->latest_entry : 0;
 }
@@ -180,9 +199,11 @@ CTFP_INLINE struct ctfp_pair_entry *add_entry(struct ctfp_matcher *matcher,
     if (matcher->count - matcher->judged == CTFP_PAIR_WINDOW)
         ctfp_judge_oldest(matcher);
     struct producer *producer = arrival->producer;
-    if (CTFP_UNLIKELY(!producer->latest_entry))
-        producer->first_key = arrival->key;
-    producer->has_several_keys |= arrival->key != producer->first_key;
+    if (!arrival->is_plain) {
+        if (CTFP_UNLIKELY(!producer->latest_entry))
+            producer->first_key = arrival->key;
+        producer->has_several_keys |= arrival->key != producer->first_key;
+    }
 
     uint64_t *bucket = bucket_of(matcher, matcher->latest, arrival->key);
     uint64_t serial = latest_for(matcher, arrival);
@@ -299,7 +320,7 @@ CTFP_INLINE bool read_key(const struct ctfp_pair_key *parts, const struct ctfp_b
                           const struct ctfp_record *record, struct arrival *arrival)
 {
     arrival->key = 0;
-    if (!parts->count)
+    if (arrival->is_plain || !parts->count)
         return true;
     struct ctfp_event event = ctfp_batch_event(batch, (size_t)(record - batch->records));
     uint64_t key;
@@ -316,7 +337,7 @@ CTFP_INLINE void take_part(struct ctfp_matcher *matcher, const struct ctfp_pair_
     bool is_in_loss = producer->has_loss && ctfp_time_compare(ctfp_time_at(matcher, arrival->now),
                                                               producer->gap_end) <= 0;
 
-    if (CTFP_UNLIKELY(matcher->pair->groups)) {
+    if (!arrival->is_plain && matcher->pair->groups) {
         struct ctfp_event event = ctfp_batch_event(batch, (size_t)(record - batch->records));
         arrival->group = ctfp_latency_group_of(matcher->pair->groups, &event);
     }
@@ -337,6 +358,27 @@ CTFP_INLINE void take_part(struct ctfp_matcher *matcher, const struct ctfp_pair_
         close_starts(matcher, matcher->latest, CTFP_INTERRUPTED);
 }
 
+CTFP_INLINE void take_records(struct ctfp_matcher *matcher, const struct ctfp_batch *batch,
+                              struct arrival arrival)
+{
+    /* Starts and ends come in no order that can be foreseen, so each is looked up a turn early. */
+    const struct ctfp_pair_role *roles = matcher->pair->roles;
+    const struct ctfp_record *record = batch->records, *last = record + batch->count - 1;
+    const struct ctfp_pair_role *role = &roles[record->event->index];
+    for (bool ends = role->ends; record <= last; record++) {
+        const struct ctfp_pair_role *next = &roles[record[record < last].event->index];
+        bool next_ends = next->ends;
+        arrival.producer->now.cycles = arrival.now.cycles = record->cycles;
+        if (!arrival.standing.takes_part)
+            arrival.producer->hides_starts |= role->starts;
+        else if (ends)
+            take_part(matcher, role, true, batch, record, &arrival);
+        else if (role->starts)
+            take_part(matcher, role, false, batch, record, &arrival);
+        role = next, ends = next_ends;
+    }
+}
+
 void ctfp_matcher_batch(struct ctfp_matcher *matcher, const struct ctfp_batch *batch,
                         struct ctfp_pair_standing standing)
 {
@@ -348,24 +390,11 @@ void ctfp_matcher_batch(struct ctfp_matcher *matcher, const struct ctfp_batch *b
             : NULL;
     if (!producer)
         return;
-    struct arrival arrival = {producer, standing, {clock, 0}, 0, 0};
     producer->now.clock = clock;
-    /* Starts and ends come in no order that can be foreseen, so each is looked up a turn early. */
-    const struct ctfp_pair_role *roles = matcher->pair->roles;
-    const struct ctfp_record *record = batch->records, *last = record + batch->count - 1;
-    const struct ctfp_pair_role *role = &roles[record->event->index];
-    for (bool ends = role->ends; record <= last; record++) {
-        const struct ctfp_pair_role *next = &roles[record[record < last].event->index];
-        bool next_ends = next->ends;
-        producer->now.cycles = arrival.now.cycles = record->cycles;
-        if (!standing.takes_part)
-            producer->hides_starts |= role->starts;
-        else if (ends)
-            take_part(matcher, role, true, batch, record, &arrival);
-        else if (role->starts)
-            take_part(matcher, role, false, batch, record, &arrival);
-        role = next, ends = next_ends;
-    }
+    if (standing.takes_part && !matcher->pair->key && !matcher->pair->groups)
+        take_records(matcher, batch, (struct arrival){producer, standing, {clock, 0}, 0, 0, true});
+    else
+        take_records(matcher, batch, (struct arrival){producer, standing, {clock, 0}, 0, 0, false});
     if (standing.is_chosen)
         matcher->offered = matcher->count;
 }
