@@ -238,6 +238,26 @@ void ctfp_packed_sort(struct ctfp_packed *packed)
         packed->groups[i].members = members;
 }
 
+bool ctfp_packed_pick(struct ctfp_packed *packed, size_t key)
+{
+    if (!ctfp_buffer_reserve(&packed->group_room, sizeof *packed->groups) ||
+        !ctfp_buffer_reserve(&packed->member_room, packed->count * sizeof(uint32_t)))
+        return false;
+    uint32_t *members = CTFP_ITEMS(packed->member_room, uint32_t);
+    const struct ctfp_packed_event *event = packed->events, *end = event + packed->count;
+    size_t count = 0;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; event != end; event++, i++) {
+        members[count] = i;
+        count += event->key.index == key;
+    }
+    packed->groups = CTFP_ITEMS(packed->group_room, struct ctfp_event_group);
+    *packed->groups =
+        (struct ctfp_event_group){ctfp_shortcut_of(&packed->plan->shortcuts, key), members, count};
+    packed->group_count = count != 0;
+    return true;
+}
+
 uint64_t ctfp_group_bits(const struct ctfp_packed *packed, const struct ctfp_event_group *group)
 {
     uint64_t bits = (uint64_t)group->count * group->shortcut->bits;

@@ -64,6 +64,9 @@ bool ctfp_packed_group(struct ctfp_packed *packed);
 /* Sets the groups' members, if that has not been done. */
 void ctfp_packed_sort(struct ctfp_packed *packed);
 
+/* Sets the group of one layout key alone, with its members. False if memory is short. */
+bool ctfp_packed_pick(struct ctfp_packed *packed, size_t key);
+
 /* What a group's events take in their packets, with the padding before each. */
 uint64_t ctfp_group_bits(const struct ctfp_packed *packed, const struct ctfp_event_group *group);
 

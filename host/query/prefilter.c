@@ -101,6 +101,7 @@ static bool make_tests(struct ctfp_prefilter *prefilter, const struct ctfp_filte
     size_t count = walk->key_count;
     if (!ctfp_buffer_reserve(&prefilter->tests, count * sizeof(struct test)))
         return false;
+    prefilter->wanted_count = 0;
     for (size_t key = 0; key < count; key++) {
         if (walk->strides[key].bits == UINT32_MAX)
             continue;
@@ -109,6 +110,8 @@ static bool make_tests(struct ctfp_prefilter *prefilter, const struct ctfp_filte
         struct test test = filter->is_left_out[index] ? hardly_any : any;
         for (size_t i = 0; i < filter->expression_count; i++)
             test = narrower(test, test_term(filter->expressions[i][index], shortcut));
+        if (!filter->is_left_out[index])
+            prefilter->wanted = key, prefilter->wanted_count++;
         uint64_t *low = CTFP_ITEMS(prefilter->tests, uint64_t) + key;
         low[0] = test.low, low[count] = test.span, low[2 * count] = test.last_bit;
     }
@@ -157,7 +160,7 @@ bool ctfp_prefilter_group(struct ctfp_prefilter *prefilter, const struct ctfp_fi
         if (index == packed->count)
             break;
         if (count > index / RARE + 2 || count == most)
-            return false;
+            return prefilter->wanted_count == 1 && ctfp_packed_pick(packed, prefilter->wanted);
         members[count] = (uint32_t)index;
         packed->groups[count] = (struct ctfp_event_group){
             ctfp_shortcut_of(&packed->plan->shortcuts, packed->events[index].key.index),
