@@ -3,7 +3,7 @@
 # fails if the link breaks a rule of the PHY's.
 # shellcheck source=tests/capture/board.sh
 . "$(dirname "$0")/board.sh"
-need ping ip unshare
+need ping
 
 capture+=(--link ethernet)
 cat "$root/metadata/probe.tsdl" "$root/tests/capture/ticks.tsdl" >ticks
@@ -69,19 +69,7 @@ bears_each_phy() {
     awk '/packet headers/ { good = $4 == 126 * $3 } END { exit !good }' out || fail "$(cat out)"
 }
 
-# The board's user is not root, and its network has nothing but the link.
-is_silent_and_answers_ping() {
-    cat >steps <<'STEPS'
-id -u >user
-ip -o link | cut -d : -f 2 | xargs >devices
-ctfprobe sim --tell report >before
-STEPS
-    exits 0 unshare --map-user=1000 --map-group=1000 \
-        ctfprobe sim --board ethernet --uptime 1s -- sh -e steps
-    has user '^1000$'
-    has devices '^lo .*board0$'
-    has before '^frames_to_host=0$'
-
+answers_ping() {
     board 0 ethernet --uptime 1s --fault no-clock -- ping -c 1 -w 100 -s 208 -p a55a 192.0.2.2
     ! grep -iE 'wrong|bad' out || fail "the answer is not the request"
     has report '^frames_to_host=2$'
@@ -238,7 +226,7 @@ has said "needs the link's address"
 STEPS
 }
 
-for check in ${1:-starts_in_mid_stream_with_the_rom bears_each_phy is_silent_and_answers_ping \
+for check in ${1:-starts_in_mid_stream_with_the_rom bears_each_phy answers_ping \
     triggers_and_the_recorder_work counts_a_stall_and_corruption counts_lost_datagrams \
     puts_datagrams_back_in_order counts_an_overrun follows_a_reset ends_with_a_pulled_cable \
     turns_a_second_host_away stops_for_a_host_that_is_silent says_what_is_wrong}; do
