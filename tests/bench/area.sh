@@ -68,6 +68,6 @@ measure "${four[@]}"
 measure '16 of 32 bits' "$(alike 16 32)" hx8k
 measure '64 of 32 bits' "$(alike 64 32)" '' --no-control
 measure '64 of 32 bits, one share' "$(alike 64 32 'share = all;')" '' --no-control
-for width in 8 32 64; do
+for width in 32 64; do
     measure "${four[@]::2}" hx8k --no-control --link axis --width $width
 done
