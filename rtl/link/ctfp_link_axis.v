@@ -62,7 +62,7 @@ module ctfp_link_axis #(
     assign s_axis_tready = BYTES == 1 || &lane;
 
     always @(posedge clk) begin
-        if (s_axis_tvalid && BYTES > 1) lane <= lane + 1'b1;
+        lane     <= s_axis_tvalid && BYTES > 1 ? lane + 1'b1 : 0;
         rx_data  <= s_axis_tdata[8*lane+:8];
         rx_valid <= s_axis_tvalid && s_axis_tkeep[lane] && !rst;
     end

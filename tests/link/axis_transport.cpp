@@ -82,6 +82,15 @@ bool offer_commands()
     return true;
 }
 
+/* Offers an empty word for one cycle and takes it back, as a transport does that is reset. */
+void withdraw_a_word(uint64_t cycle)
+{
+    if (cycle % 16 == 12 || cycle % 16 == 13) {
+        tracer.ctfp_s_axis_tkeep = 0;
+        tracer.ctfp_s_axis_tvalid = cycle % 16 == 12;
+    }
+}
+
 void run_cycle()
 {
     tracer.clk = 0;
@@ -111,6 +120,7 @@ int main(int argc, char **argv)
         tracer.tick_fire = now % spacing == 0;
         tracer.tick_n = 7 * now & 0xFFFFFF;
         tracer.ctfp_m_axis_tready = random_bits() % 100 < percent;
+        withdraw_a_word(cycle);
         if (!end && cycle % 16 == 0 && !tracer.ctfp_s_axis_tvalid && !offer_commands())
             break;
         run_cycle();
