@@ -65,10 +65,11 @@ triggers_and_the_recorder_work() {
     snapshots_and_records jtag
 }
 
-# TCK stops in the middle of a scan until the probe overflows, and later bits flip on TDO.
+# TCK stops in the middle of a scan until the probe overflows, and later bits flip on TDO. The end
+# is counted in bytes too, since how many have gone by a given time depends on when the stall began.
 counts_a_stall_and_corruption() {
     board 3 "${busy[@]}" --at start+1500:stall=15ms --at start+11000:corrupt=40 \
-        --at start+22ms:hang --at start+23ms:signal=TERM -- "${capture[@]}" -m demo -o t
+        --at start+16000:hang --at start+16100:signal=TERM -- "${capture[@]}" -m demo -o t
     follows t log start end
     has lines '^lost'
     has err "lost in the probe: $(awk '/^lost/ { sum += $2 } END { print sum }' lines) events dropped"
@@ -77,8 +78,8 @@ counts_a_stall_and_corruption() {
 
 # After whole scans with TDO dead, it resets the TAPs and must find its node in the hub again.
 finds_the_link_again() {
-    board 3 "${busy[@]}" --fpga cyclone --at start+1500:lose=2500 --at start+6ms:hang \
-        --at start+7ms:signal=INT -- "${capture[@]}" -m demo -o t
+    board 3 "${busy[@]}" --fpga cyclone --at start+1500:lose=2500 --at start+9000:hang \
+        --at start+9100:signal=INT -- "${capture[@]}" -m demo -o t
     follows t log start end
     has lines '^missing'
     same <(tail -n 1 lines) <(tail -n 1 log) "the trace does not go on after the gap"
