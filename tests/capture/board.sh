@@ -59,3 +59,22 @@ snapshots_and_records() {
     follows t log anywhere end
     has_no_loss
 }
+
+# reset_begins_a_run BYTES MAX_SIZE LINK [OPTION]...: the reset comes after so many bytes.
+reset_begins_a_run() {
+    board 0 "${@:3}" --at "start+$1:reset" -- "${capture[@]}" -m demo --max-size "$2" -o t
+    has err 'run 2 begins'
+    follows t log start anywhere
+    has_no_loss
+    follows t/run-2 log.2 start anywhere
+    has_no_loss
+}
+
+# unplugging_leaves_a_trace BYTES LINK [OPTION]...: the cable is pulled after so many bytes.
+unplugging_leaves_a_trace() {
+    board 1 "${@:2}" --at "start+$1:unplug" -- "${capture[@]}" -m demo -o t
+    has err 'unplugged'
+    follows t log start anywhere
+    sed -i '${/^missing$/d}' lines # the packet that was on its way
+    has_no_loss
+}

@@ -125,12 +125,7 @@ STEPS
 }
 
 follows_a_reset() {
-    board 0 "${busy[@]}" --at start+2500:reset -- "${capture[@]}" -m demo --max-size 8K -o t
-    has err 'run 2 begins'
-    follows t log start anywhere
-    has_no_loss
-    follows t/run-2 log.2 start anywhere
-    has_no_loss
+    reset_begins_a_run 2500 8K "${busy[@]}"
 }
 
 # Nothing tells a host that a cable has gone, so it fails only once it cannot stop the probe.

@@ -58,20 +58,11 @@ counts_a_stall_and_corruption() {
 }
 
 follows_a_reset() {
-    board 0 "${busy[@]}" --at start+6000:reset -- "${capture[@]}" -m demo --max-size 20K -o t
-    has err 'run 2 begins'
-    follows t log start anywhere
-    has_no_loss
-    follows t/run-2 log.2 start anywhere
-    has_no_loss
+    reset_begins_a_run 6000 20K "${busy[@]}"
 }
 
 ends_with_a_pulled_cable() {
-    board 1 "${busy[@]}" --at start+6000:unplug -- "${capture[@]}" -m demo -o t
-    has err 'unplugged'
-    follows t log start anywhere
-    sed -i '${/^missing$/d}' lines # the packet that was on its way
-    has_no_loss
+    unplugging_leaves_a_trace 6000 "${busy[@]}"
 }
 
 # The most that the link adds after a packet is four zeros.

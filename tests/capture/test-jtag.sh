@@ -86,20 +86,11 @@ finds_the_link_again() {
 }
 
 follows_a_reset() {
-    board 0 "${busy[@]}" --at start+2500:reset -- "${capture[@]}" -m demo --max-size 5K -o t
-    has err 'run 2 begins'
-    follows t log start anywhere
-    has_no_loss
-    follows t/run-2 log.2 start anywhere
-    has_no_loss
+    reset_begins_a_run 2500 5K "${busy[@]}"
 }
 
 ends_with_a_pulled_cable() {
-    board 1 "${busy[@]}" --at start+4000:unplug -- "${capture[@]}" -m demo -o t
-    has err 'unplugged'
-    follows t log start anywhere
-    sed -i '${/^missing$/d}' lines # the packet that was on its way
-    has_no_loss
+    unplugging_leaves_a_trace 4000 "${busy[@]}"
 }
 
 # Its OpenOCD listens nowhere and leaves processors alone, whatever the board file says. It outlives a
